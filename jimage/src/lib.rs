@@ -1,0 +1,1 @@
+//! Reads the JDK's runtime image, `lib/modules`.

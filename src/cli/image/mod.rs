@@ -1,0 +1,1 @@
+//! `bootlayer image`: stands in for the JDK's `jimage`.

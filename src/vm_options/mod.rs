@@ -1,0 +1,1 @@
+//! The VM options that each release accepts, ignores or refuses.
