@@ -1,6 +1,19 @@
 //! Module descriptors: what `module-info.class` declares, or what the JVM derives for a plain jar.
 
+mod automatic;
+mod clauses;
+mod constants;
+mod hash_order;
+pub mod names;
+mod read;
+mod scan;
+
 use std::sync::Arc;
+
+pub use automatic::{PlainJar, automatic_name, derive_automatic, service_file_lines};
+pub use scan::scan_packages;
+
+use crate::classfile::Throwable;
 
 /// The dotted name of a module, package or class. Clones share the text.
 pub type Name = Arc<str>;
@@ -132,4 +145,10 @@ impl Grant {
         let index = grants.binary_search_by(|grant| (*grant.package).cmp(package));
         index.ok().map(|index| &grants[index])
     }
+}
+
+/// The exception for a descriptor that breaks a rule.
+#[cold]
+fn invalid(message: impl Into<String>) -> Throwable {
+    Throwable::new("java.lang.module.InvalidModuleDescriptorException", message)
 }

@@ -1,6 +1,35 @@
 //! Facts about class files and module descriptors.
 
 facts! {
+    /// Minor version 65535 marks a class that uses preview features.
+    has_preview_classes: 11..,
+    /// From major version 56 on, the minor version is 0 or 65535; below it, any will do.
+    reserves_minor_versions: 12..,
+    /// The constant pool may hold computed constants.
+    has_dynamic_constants: 11..,
+    /// The descriptor in a name-and-type constant is checked whether or not anything refers to it.
+    checks_each_name_and_type: 9..,
+    /// So is its name.
+    checks_names_apart_from_references: 18..,
+    /// An illegal class name in a descriptor has a message of its own.
+    blames_class_in_descriptor: 12..,
+    /// `<clinit>` must be static and take nothing, and an interface has no `<init>`.
+    checks_initializer_types: 9..,
+    /// The message for illegal modifiers of a method leaves out the flags that mean nothing.
+    masks_method_modifiers: 26..,
+    /// The message for a duplicate field or method names it.
+    names_duplicate_members: 9..,
+
     /// A descriptor from a newer release is refused.
     refuses_newer_descriptors: 10..,
+    /// An attribute of a descriptor must be as long as it says.
+    checks_descriptor_attribute_lengths: 16..,
+    /// A descriptor of version 54 or later cannot require `java.base` as `static`.
+    refuses_static_java_base: 10..,
+    /// Nor as `transitive`.
+    refuses_transitive_java_base: 10..=24,
+    /// No descriptor can require `java.base` as synthetic.
+    refuses_synthetic_java_base: 21..,
+    /// The message for a provider that a plain jar lacks names the jar.
+    names_jar_of_missing_provider: 20..,
 }

@@ -1,0 +1,80 @@
+//! The checks of fields and methods.
+
+use super::attributes::Place;
+use super::names::{CLINIT, INIT};
+use super::{Checked, Checker, FORMAT_ERROR, Throwable, access, decode, first_repeated, require};
+
+impl Checker<'_> {
+    pub(super) fn check_fields(&mut self) -> Checked {
+        let subject = self.subject;
+        let mut fields = Vec::new();
+        for _ in 0..self.reader.u16()? {
+            let [flags, name, descriptor, attributes] = self.reader.u16s()?;
+            self.check_field_modifiers(flags)?;
+            require!(subject, self.is_utf8(name), "Invalid constant pool index {name} for field name");
+            let name = self.text(name);
+            subject.check_field_name(name)?;
+            require!(
+                subject,
+                self.is_utf8(descriptor),
+                "Invalid constant pool index {descriptor} for field signature"
+            );
+            let descriptor = self.text(descriptor);
+            subject.check_field_type(name, descriptor)?;
+            let is_static = flags & access::STATIC != 0;
+            self.check_attributes(attributes, Place::Field { is_static, descriptor })?;
+            fields.push((name, descriptor));
+        }
+        self.check_distinct("field", &fields)
+    }
+
+    pub(super) fn check_methods(&mut self) -> Checked {
+        let subject = self.subject;
+        let mut methods = Vec::new();
+        for _ in 0..self.reader.u16()? {
+            let [mut flags, name, descriptor, attributes] = self.reader.u16s()?;
+            require!(subject, self.is_utf8(name), "Illegal constant pool index {name} for method name");
+            let name = self.text(name);
+            subject.check_method_name(name)?;
+            require!(
+                subject,
+                self.is_utf8(descriptor),
+                "Illegal constant pool index {descriptor} for method signature"
+            );
+            let descriptor = self.text(descriptor);
+            let strict = subject.rules.release.checks_initializer_types();
+            if name == CLINIT {
+                let is_static = subject.major < 51 || flags & access::STATIC != 0;
+                require!(subject, is_static || !strict, "Method <clinit> is not static");
+                flags = if is_static { access::STATIC } else { flags };
+            } else {
+                self.check_method_modifiers(flags, name)?;
+            }
+            let misplaced = strict && name == INIT && self.is_interface();
+            require!(subject, !misplaced, "Interface cannot have a method named <init>");
+            let slots =
+                subject.check_method_type(name, descriptor)? + usize::from(flags & access::STATIC == 0);
+            require!(subject, slots <= 255, "Too many arguments in method signature");
+            let has_body = flags & (access::NATIVE | access::ABSTRACT) == 0;
+            let seen = self.check_attributes(attributes, Place::Method { has_body, slots })?;
+            require!(
+                subject,
+                !has_body || seen.contains(&&b"Code"[..]),
+                "Absent Code attribute in method that is not native or abstract"
+            );
+            methods.push((name, descriptor));
+        }
+        self.check_distinct("method", &methods)
+    }
+
+    fn check_distinct(&self, kind: &str, members: &[(&[u8], &[u8])]) -> Checked {
+        let Some((name, descriptor)) = first_repeated(members) else { return Ok(()) };
+        let (name, descriptor, class) = (decode(name), decode(descriptor), self.subject.name);
+        let message = if self.subject.rules.release.names_duplicate_members() {
+            format!("Duplicate {kind} name \"{name}\" with signature \"{descriptor}\" in class file {class}")
+        } else {
+            format!("Duplicate {kind} name&signature in class file {class}")
+        };
+        Err(Throwable::new(FORMAT_ERROR, message))
+    }
+}

@@ -1,0 +1,175 @@
+//! The checks that HotSpot makes as it reads a class file, before it loads any supertype.
+//!
+//! The file is read once from start to end, so that of two faults the earlier is reported.
+
+mod attributes;
+mod constants;
+mod members;
+mod modifiers;
+mod names;
+mod version;
+
+use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, access, decode, tag};
+use crate::release::Release;
+
+/// How a JVM is set up to read a class.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// The JVM's release.
+    pub release: Release,
+    /// Whether it runs with `--enable-preview`.
+    pub preview: bool,
+    /// Whether it spares the class its format checks: in the boot loader, or with verification off.
+    pub trusted: bool,
+}
+
+const FORMAT_ERROR: &str = "java.lang.ClassFormatError";
+const OBJECT: &[u8] = b"java/lang/Object";
+
+impl From<FormatError> for Throwable {
+    fn from(error: FormatError) -> Self {
+        match error.flaw {
+            super::Flaw::Truncated => Throwable::new(FORMAT_ERROR, "Truncated class file"),
+            _ => Throwable::new(FORMAT_ERROR, error.to_string()),
+        }
+    }
+}
+
+type Checked<T = ()> = Result<T, Throwable>;
+
+/// What is known of the class being read.
+#[derive(Clone, Copy)]
+struct Subject<'c> {
+    name: &'c str,
+    rules: Rules,
+    major: u16,
+    minor: u16,
+}
+
+/// Fails with a `ClassFormatError` unless the condition holds. The class's name ends the message.
+macro_rules! require {
+    ($subject:expr, $condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($subject.fault(format_args!($($message)+)));
+        }
+    };
+}
+use require;
+
+impl Subject<'_> {
+    #[cold]
+    fn fault(&self, what: std::fmt::Arguments<'_>) -> Throwable {
+        Throwable::new(FORMAT_ERROR, format!("{what} in class file {}", self.name))
+    }
+}
+
+/// The checks that follow the constant pool.
+struct Checker<'c> {
+    subject: Subject<'c>,
+    pool: &'c Pool<'c>,
+    reader: Reader<'c>,
+    access: u16,
+}
+
+impl<'a> ClassFile<'a> {
+    /// Reads a class as HotSpot does when it is asked to define `asked_name` (in internal form):
+    /// the magic number, the version, then the format. The name that the class declares and its
+    /// supertypes are the caller's to check.
+    pub fn parse_as_jvm(bytes: &'a [u8], asked_name: &str, rules: Rules) -> Result<Self, Throwable> {
+        let mut reader = Reader::new(bytes);
+        let (magic, [minor, major]) = (reader.u32()?, reader.u16s()?);
+        let subject = Subject { name: asked_name, rules, major, minor };
+        require!(subject, magic == MAGIC, "Incompatible magic value {magic}");
+        subject.check_version()?;
+        let pool = subject.read_pool(bytes, &mut reader)?;
+        Checker { subject, pool: &pool, reader, access: 0 }.check()?;
+        Ok(Self::after_pool(major, minor, pool, reader)?)
+    }
+}
+
+impl<'c> Checker<'c> {
+    fn check(mut self) -> Checked {
+        let (subject, pool) = (self.subject, self.pool);
+        let module_constant = pool.tags().find(|&(_, tag)| tag >= tag::MODULE);
+        if module_constant.is_none() {
+            self.check_constants()?;
+        }
+        self.peek(8)?;
+        let [flags, this, parent] = self.reader.u16s()?;
+        self.access = subject.class_modifiers(flags)?;
+        if let Some((_, tag)) = module_constant {
+            return Err(subject.fault(format_args!("Unknown constant tag {tag}")));
+        }
+        require!(subject, self.is_class(this), "Invalid this class index {this} in constant pool");
+        let name = pool.class_bytes(this).unwrap_or_default();
+        // A trusted class gets no further checks, and the wrong name is found before any of them.
+        if subject.rules.trusted || decode(name) != subject.name {
+            return Ok(());
+        }
+        self.check_supertypes(name, parent)?;
+        self.check_fields()?;
+        self.check_methods()?;
+        self.check_class_attributes()?;
+        if !self.reader.rest().is_empty() {
+            let message = format!("Extra bytes at the end of class file {}", subject.name);
+            return Err(Throwable::new(FORMAT_ERROR, message));
+        }
+        let extends_object = pool.class_bytes(parent).is_none_or(|parent| parent == OBJECT);
+        require!(
+            subject,
+            extends_object || !self.is_interface(),
+            "Interfaces must have java.lang.Object as superclass"
+        );
+        Ok(())
+    }
+
+    fn check_supertypes(&mut self, name: &[u8], parent: u16) -> Checked {
+        let (subject, pool) = (self.subject, self.pool);
+        let is_array = |index| pool.class_bytes(index).is_some_and(|name| name.starts_with(b"["));
+        let valid = if parent == 0 { name == OBJECT } else { self.is_class(parent) };
+        require!(subject, valid, "Invalid superclass index {parent}");
+        require!(subject, !is_array(parent), "Bad superclass name");
+        let mut names = Vec::new();
+        for _ in 0..self.reader.u16()? {
+            let index = self.reader.u16()?;
+            require!(subject, self.is_class(index), "Interface name has bad constant pool index {index}");
+            require!(subject, !is_array(index), "Bad interface name");
+            names.extend(pool.class_bytes(index));
+        }
+        match first_repeated(&names) {
+            Some(name) => Err(subject.fault(format_args!("Duplicate interface name \"{}\"", decode(name)))),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails as truncated unless that many bytes are left: HotSpot looks ahead before it judges.
+    fn peek(&self, length: usize) -> Checked {
+        { self.reader }.take(length)?;
+        Ok(())
+    }
+
+    fn is_class(&self, index: u16) -> bool {
+        self.pool.tag(index) == tag::CLASS
+    }
+
+    fn is_utf8(&self, index: u16) -> bool {
+        self.pool.tag(index) == tag::UTF8
+    }
+
+    fn is_interface(&self) -> bool {
+        self.access & access::INTERFACE != 0
+    }
+
+    fn text(&self, index: u16) -> &'c [u8] {
+        self.pool.utf8_bytes(index).unwrap_or_default()
+    }
+}
+
+/// The first item that equals an earlier one.
+fn first_repeated<T: Copy + Eq + std::hash::Hash>(items: &[T]) -> Option<T> {
+    if items.len() < 2 {
+        return None;
+    }
+    let mut seen = hashbrown::HashSet::with_capacity(items.len());
+    items.iter().copied().find(|&item| !seen.insert(item))
+}

@@ -1,0 +1,168 @@
+//! The constant pool: where each constant starts, and the names that it holds.
+
+use std::borrow::Cow;
+
+use super::{Flaw, FormatError, Reader};
+
+/// The tags of constants (JVMS 4.4).
+#[allow(missing_docs, reason = "the names are those of the specification")]
+pub mod tag {
+    pub const UTF8: u8 = 1;
+    pub const INTEGER: u8 = 3;
+    pub const FLOAT: u8 = 4;
+    pub const LONG: u8 = 5;
+    pub const DOUBLE: u8 = 6;
+    pub const CLASS: u8 = 7;
+    pub const STRING: u8 = 8;
+    pub const FIELDREF: u8 = 9;
+    pub const METHODREF: u8 = 10;
+    pub const INTERFACE_METHODREF: u8 = 11;
+    pub const NAME_AND_TYPE: u8 = 12;
+    pub const METHOD_HANDLE: u8 = 15;
+    pub const METHOD_TYPE: u8 = 16;
+    pub const DYNAMIC: u8 = 17;
+    pub const INVOKE_DYNAMIC: u8 = 18;
+    pub const MODULE: u8 = 19;
+    pub const PACKAGE: u8 = 20;
+}
+
+/// Decodes modified UTF-8. What Rust cannot hold, such as half a surrogate pair, becomes U+FFFD.
+#[inline]
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    simd_cesu8::mutf8::decode_lossy(bytes)
+}
+
+/// A constant pool. An accessor gives `None` for an index that is not of the kind it asks for.
+#[derive(Clone, Debug)]
+pub struct Pool<'a> {
+    file: &'a [u8],
+    /// The offset of each constant's tag, or [`UNUSABLE`].
+    offsets: Vec<u32>,
+}
+
+/// Stands for index 0 and for the slot after a long or a double. It lies outside every file.
+const UNUSABLE: u32 = u32::MAX;
+
+/// Steps over what follows a constant's tag, and gives those bytes without any length.
+#[inline]
+pub(super) fn body<'a>(reader: &mut Reader<'a>, index: u16, tag: u8) -> Result<&'a [u8], FormatError> {
+    use tag::*;
+    let length = match tag {
+        UTF8 => usize::from(reader.u16()?),
+        CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
+        METHOD_HANDLE => 3,
+        INTEGER | FLOAT | FIELDREF..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
+        LONG | DOUBLE => 8,
+        _ => return Err(FormatError { offset: reader.offset() - 1, flaw: Flaw::Tag { index, tag } }),
+    };
+    reader.take(length)
+}
+
+impl<'a> Pool<'a> {
+    /// Reads the pool at which `reader` stands in `file`.
+    pub(crate) fn parse(file: &'a [u8], reader: &mut Reader<'a>) -> Result<Self, FormatError> {
+        Self::parse_with(file, reader, |reader, index, tag| body(reader, index, tag).map(drop))
+    }
+
+    /// Reads the pool, and has `step` move past each constant once its tag is read.
+    #[inline]
+    pub(crate) fn parse_with<E: From<FormatError>>(
+        file: &'a [u8],
+        reader: &mut Reader<'a>,
+        mut step: impl FnMut(&mut Reader<'a>, u16, u8) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        if i32::try_from(file.len()).is_err() {
+            return Err(reader.error(Flaw::TooLarge).into());
+        }
+        let count = usize::from(reader.u16()?);
+        let mut offsets = Vec::with_capacity(count.min(file.len()) + 1);
+        offsets.push(UNUSABLE);
+        while offsets.len() < count {
+            let index = offsets.len() as u16;
+            offsets.push(reader.offset() as u32);
+            let tag = reader.u8()?;
+            step(reader, index, tag)?;
+            if matches!(tag, tag::LONG | tag::DOUBLE) && offsets.len() < count {
+                offsets.push(UNUSABLE);
+            }
+        }
+        Ok(Self { file, offsets })
+    }
+
+    /// One more than the highest index.
+    pub fn count(&self) -> u16 {
+        self.offsets.len() as u16
+    }
+
+    /// The tag of a constant, or 0 where there is none.
+    #[inline]
+    pub fn tag(&self, index: u16) -> u8 {
+        self.entry(index).map_or(0, |(tag, _)| tag)
+    }
+
+    /// Each index that holds a constant, with its tag.
+    pub fn tags(&self) -> impl Iterator<Item = (u16, u8)> {
+        (1..self.count()).map(|index| (index, self.tag(index))).filter(|&(_, tag)| tag != 0)
+    }
+
+    /// A constant's tag, and a reader at what follows it.
+    #[inline]
+    pub(crate) fn entry(&self, index: u16) -> Option<(u8, Reader<'a>)> {
+        let offset = *self.offsets.get(usize::from(index))?;
+        let (&tag, rest) = self.file.get(offset as usize..)?.split_first()?;
+        Some((tag, Reader::new(rest)))
+    }
+
+    /// The indexes that a constant with that tag holds.
+    #[inline]
+    pub(crate) fn links<const N: usize>(&self, index: u16, wanted: u8) -> Option<[u16; N]> {
+        self.entry(index).filter(|&(tag, _)| tag == wanted)?.1.u16s().ok()
+    }
+
+    /// A text constant, still in modified UTF-8.
+    #[inline]
+    pub fn utf8_bytes(&self, index: u16) -> Option<&'a [u8]> {
+        let (_, mut reader) = self.entry(index).filter(|&(tag, _)| tag == tag::UTF8)?;
+        Some(reader.table::<1>().ok()?.as_flattened())
+    }
+
+    /// The text that a class, string, method type, module or package constant points to.
+    #[inline]
+    pub(crate) fn linked_bytes(&self, index: u16, tag: u8) -> Option<&'a [u8]> {
+        let [text] = self.links(index, tag)?;
+        self.utf8_bytes(text)
+    }
+
+    /// The name in a class constant, still in modified UTF-8.
+    #[inline]
+    pub fn class_bytes(&self, index: u16) -> Option<&'a [u8]> {
+        self.linked_bytes(index, tag::CLASS)
+    }
+
+    /// A name and a descriptor, still in modified UTF-8.
+    #[inline]
+    pub fn name_and_type_bytes(&self, index: u16) -> Option<(&'a [u8], &'a [u8])> {
+        let [name, descriptor] = self.links(index, tag::NAME_AND_TYPE)?;
+        Some((self.utf8_bytes(name)?, self.utf8_bytes(descriptor)?))
+    }
+
+    /// A text constant.
+    pub fn utf8(&self, index: u16) -> Option<Cow<'a, str>> {
+        self.utf8_bytes(index).map(decode)
+    }
+
+    /// The internal name of a class, or the descriptor of an array.
+    pub fn class(&self, index: u16) -> Option<Cow<'a, str>> {
+        self.class_bytes(index).map(decode)
+    }
+
+    /// The value of a string literal.
+    pub fn string(&self, index: u16) -> Option<Cow<'a, str>> {
+        self.linked_bytes(index, tag::STRING).map(decode)
+    }
+
+    /// The descriptor of a method type.
+    pub fn method_type(&self, index: u16) -> Option<Cow<'a, str>> {
+        self.linked_bytes(index, tag::METHOD_TYPE).map(decode)
+    }
+}

@@ -1,0 +1,73 @@
+//! Field and method descriptors (JVMS 4.3), such as `[I` and `(JLa/B;)V`.
+//!
+//! A malformed descriptor yields the types before its fault.
+
+/// The length of the field descriptor, or the `V`, with which `text` starts.
+#[inline]
+pub fn type_length(text: &[u8]) -> Option<usize> {
+    let dimensions = text.iter().position(|&byte| byte != b'[')?;
+    match text[dimensions] {
+        b'L' => memchr::memchr(b';', text).map(|end| end + 1),
+        b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => Some(dimensions + 1),
+        b'V' if dimensions == 0 => Some(1),
+        _ => None,
+    }
+}
+
+/// Splits the first type off `text`.
+fn next_type<'a>(text: &mut &'a str) -> Option<&'a str> {
+    let (first, rest) = text.split_at_checked(type_length(text.as_bytes())?)?;
+    *text = rest;
+    Some(first)
+}
+
+/// The descriptors of a method's parameters.
+pub fn parameters(method: &str) -> impl Iterator<Item = &str> {
+    let mut rest = method.strip_prefix('(').unwrap_or_default();
+    std::iter::from_fn(move || next_type(&mut rest))
+}
+
+/// The descriptor of a method's result, which is `V` for none.
+pub fn return_type(method: &str) -> Option<&str> {
+    // A class's name may hold a parenthesis, so the parameters are stepped over.
+    let length: usize = parameters(method).map(str::len).sum();
+    method.get(1 + length..)?.strip_prefix(')')
+}
+
+/// The class that a field descriptor names, itself or as the element of an array.
+pub fn class_of(field: &str) -> Option<&str> {
+    field.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';')
+}
+
+/// The class that must be loaded for a class constant: none for an array of primitives.
+pub fn element_class(constant: &str) -> Option<&str> {
+    if constant.starts_with('[') { class_of(constant) } else { Some(constant) }
+}
+
+/// Every class that a field or method descriptor names, from left to right.
+pub fn classes(descriptor: &str) -> impl Iterator<Item = &str> {
+    let mut rest = descriptor;
+    let types = std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(['(', ')']);
+        next_type(&mut rest)
+    });
+    types.filter_map(class_of)
+}
+
+/// A field descriptor as Java source writes the type, such as `java.lang.String[]`.
+pub fn java_type(field: &str) -> String {
+    let element = field.trim_start_matches('[');
+    let name = match element {
+        "B" => "byte",
+        "C" => "char",
+        "D" => "double",
+        "F" => "float",
+        "I" => "int",
+        "J" => "long",
+        "S" => "short",
+        "V" => "void",
+        "Z" => "boolean",
+        _ => class_of(element).unwrap_or(element),
+    };
+    name.replace('/', ".") + &"[]".repeat(field.len() - element.len())
+}
