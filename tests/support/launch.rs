@@ -92,7 +92,7 @@ impl<'a> Launch<'a> {
     }
 
     /// The launch fails with `words`, and bootlayer gives the same error.
-    pub fn is_refused(self, words: &str) {
+    pub fn fails_with(self, words: &str) {
         self.judge(&format!("fail with {words:?}"), |v| v.output.status != Some(0) && v.output.says(words));
     }
 

@@ -5,7 +5,7 @@
 //! project.jar("mods/a.jar", Files::module("a; requires java.sql; exports a.api"));
 //! project.jar("old.jar", Files::classes("javax.sql.Extra"));
 //! project.java("-p mods --add-modules a -cp old.jar").ask("a.api.Api javax.sql.Extra").boots();
-//! project.java("--add-modules b").is_refused("Module b not found");
+//! project.java("--add-modules b").fails_with("Module b not found");
 //! ```
 //!
 //! A project gathers the differences of all its launches, and fails the test when it is dropped.
