@@ -1,0 +1,4 @@
+/** What the shop and its plug-ins share. */
+module shop.api {
+    exports shop.api;
+}

@@ -1,0 +1,6 @@
+/** The till. */
+module shop.app {
+    requires shop.api;
+
+    uses shop.api.Discount;
+}
