@@ -1,0 +1,14 @@
+"""Every row, by `family/name`. A family is a module here with a `ROWS` of its own."""
+
+from collections.abc import Callable
+
+from measure import Row
+from setting import Setting
+
+from . import image, launcher, warm
+
+ROWS: dict[str, Callable[[Setting], Row]] = {
+    f"{family.__name__.removeprefix('rows.')}/{name}": row
+    for family in (launcher, warm, image)
+    for name, row in family.ROWS.items()
+}
