@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::compare::{self, rows};
+use crate::support::copies::Copies;
 use crate::support::{Class, Files, Project, jdks, modular_jdks, oracle};
 
 #[test]
@@ -56,7 +57,7 @@ fn tells_the_copies_of_a_class_apart() {
             let mut ours = jvm.clone();
             ours["location"] = json!(project.path(location));
             ours["entry"] = json!(entry);
-            compare::class(&launch, &verdict, jvm, &ours).is_empty()
+            compare::class(&launch, &verdict, &mut Copies::default(), jvm, &ours).is_empty()
         };
         assert!(accepts(0, "a.jar", "META-INF/versions/9/a/A.class"));
         assert!(!accepts(0, "a.jar", "a/A.class"));

@@ -1,15 +1,14 @@
 //! Sets bootlayer's answers beside a JVM's, and words each difference.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::copies::Copies;
 use super::jdk::Jdk;
 use super::launch::Launch;
-use super::oracle::{Definition, Verdict};
+use super::oracle::Verdict;
 use super::process::Output;
 use super::transcript;
 
@@ -154,8 +153,10 @@ fn classes(launch: &Launch, jdk: &Jdk, verdict: &Verdict, expected: &[Value]) ->
         Ok(ours) if rows(&ours).len() == expected.len() => ours,
         _ => return vec![format!("which: not one row for each name: {which}")],
     };
+    let mut copies = Copies::default();
+    let pairs = expected.iter().zip(rows(&ours));
     let mut found: Vec<_> =
-        expected.iter().zip(rows(&ours)).flat_map(|(jvm, ours)| class(launch, verdict, jvm, ours)).collect();
+        pairs.flat_map(|(jvm, ours)| class(launch, verdict, &mut copies, jvm, ours)).collect();
     let all_load = expected.iter().all(|row| row["error"].is_null());
     let status_is_fixed = !all_load || verdict.output.status == Some(0);
     if found.is_empty() && status_is_fixed && which.status != Some((!all_load).into()) {
@@ -165,7 +166,13 @@ fn classes(launch: &Launch, jdk: &Jdk, verdict: &Verdict, expected: &[Value]) ->
 }
 
 /// Compares one row of `which`, down to the very bytes that the JVM defined.
-pub fn class(launch: &Launch, verdict: &Verdict, jvm: &Value, ours: &Value) -> Vec<String> {
+pub fn class(
+    launch: &Launch,
+    verdict: &Verdict,
+    copies: &mut Copies,
+    jvm: &Value,
+    ours: &Value,
+) -> Vec<String> {
     let name = text(&jvm["name"]);
     if jvm["error"] != ours["error"] {
         return vec![format!("{name}: the JVM has {jvm}, bootlayer has {}", outcome(ours))];
@@ -191,7 +198,7 @@ pub fn class(launch: &Launch, verdict: &Verdict, jvm: &Value, ours: &Value) -> V
     if place(&source) != place(&location) {
         found.push(format!("{name}: the JVM loads it from {source}, bootlayer from {location}"));
     } else if !location.starts_with("jrt:")
-        && !is_among(definitions, Path::new(&location), &text(&ours["entry"]))
+        && !copies.is_among(definitions, Path::new(&location), &text(&ours["entry"]))
     {
         found.push(format!("{name}: the JVM defines another copy than {} in {location}", ours["entry"]));
     }
@@ -202,25 +209,4 @@ fn outcome(row: &Value) -> String {
     let keys = ["error", "message", "loader", "module", "location", "entry"];
     let given = keys.iter().filter(|key| !row[key].is_null());
     given.map(|key| format!("{key} {}", row[key])).collect::<Vec<_>>().join(", ")
-}
-
-fn is_among(definitions: &[Definition], location: &Path, entry: &str) -> bool {
-    let mut bytes = Vec::new();
-    if location.is_dir() {
-        bytes = fs::read(location.join(entry)).unwrap_or_default();
-    } else {
-        // Some tests damage a jar in ways that only the JVM tolerates; they hold one copy of each class.
-        let Ok(mut jar) = zip::ZipArchive::new(File::open(location).unwrap()) else { return true };
-        match jar.by_name(entry).map(|mut file| file.read_to_end(&mut bytes)) {
-            Ok(Ok(_)) => {}
-            Err(zip::result::ZipError::FileNotFound) => return false,
-            _ => return true,
-        }
-    }
-    definitions.is_empty() || definitions.iter().any(|definition| definition.checksum == Some(crc32(&bytes)))
-}
-
-fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
-    !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
 }

@@ -15,6 +15,7 @@
 
 pub mod class;
 pub mod compare;
+pub mod copies;
 pub mod descriptor;
 pub mod files;
 pub mod jdk;

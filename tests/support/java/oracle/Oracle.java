@@ -3,6 +3,7 @@ package oracle;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,13 @@ public final class Oracle extends ClassLoader implements Runnable {
     public Oracle(ClassLoader app) {
         super(app);
         Runtime.getRuntime().addShutdownHook(new Thread(this));
+    }
+
+    /** Passes an agent's jar on. The launch must open {@code jdk.internal.loader} to unnamed modules. */
+    void appendToClassPathForInstrumentation(String jar) throws ReflectiveOperationException {
+        Method append = getParent().getClass().getDeclaredMethod("appendToClassPathForInstrumentation", String.class);
+        append.setAccessible(true);
+        append.invoke(getParent(), jar);
     }
 
     @Override
