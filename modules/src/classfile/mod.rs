@@ -12,12 +12,14 @@ pub mod opcode;
 mod pool;
 mod reader;
 pub mod signature;
+pub mod verifier;
 
 pub use class::{BootstrapMethod, ClassFile};
 pub use code::{Code, Handler, Instruction, Instructions};
 pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};
 pub use jvm::Rules;
 pub use member::{Attributes, Member};
+pub(crate) use pool::constant_body;
 pub use pool::{Pool, decode, tag};
 pub(crate) use reader::Reader;
 pub use reader::{Flaw, FormatError};

@@ -45,7 +45,11 @@ const UNUSABLE: u32 = u32::MAX;
 
 /// Steps over what follows a constant's tag, and gives those bytes without any length.
 #[inline]
-pub(super) fn body<'a>(reader: &mut Reader<'a>, index: u16, tag: u8) -> Result<&'a [u8], FormatError> {
+pub(crate) fn constant_body<'a>(
+    reader: &mut Reader<'a>,
+    index: u16,
+    tag: u8,
+) -> Result<&'a [u8], FormatError> {
     use tag::*;
     let length = match tag {
         UTF8 => usize::from(reader.u16()?),
@@ -61,26 +65,32 @@ pub(super) fn body<'a>(reader: &mut Reader<'a>, index: u16, tag: u8) -> Result<&
 impl<'a> Pool<'a> {
     /// Reads the pool at which `reader` stands in `file`.
     pub(crate) fn parse(file: &'a [u8], reader: &mut Reader<'a>) -> Result<Self, FormatError> {
-        Self::parse_with(file, reader, |reader, index, tag| body(reader, index, tag).map(drop))
+        Self::parse_with(
+            file,
+            reader,
+            |error| error,
+            |reader, index, tag| constant_body(reader, index, tag).map(drop),
+        )
     }
 
     /// Reads the pool, and has `step` move past each constant once its tag is read.
     #[inline]
-    pub(crate) fn parse_with<E: From<FormatError>>(
+    pub(crate) fn parse_with<E>(
         file: &'a [u8],
         reader: &mut Reader<'a>,
+        convert: impl Fn(FormatError) -> E,
         mut step: impl FnMut(&mut Reader<'a>, u16, u8) -> Result<(), E>,
     ) -> Result<Self, E> {
         if i32::try_from(file.len()).is_err() {
-            return Err(reader.error(Flaw::TooLarge).into());
+            return Err(convert(reader.error(Flaw::TooLarge)));
         }
-        let count = usize::from(reader.u16()?);
+        let count = usize::from(reader.u16().map_err(&convert)?);
         let mut offsets = Vec::with_capacity(count.min(file.len()) + 1);
         offsets.push(UNUSABLE);
         while offsets.len() < count {
             let index = offsets.len() as u16;
             offsets.push(reader.offset() as u32);
-            let tag = reader.u8()?;
+            let tag = reader.u8().map_err(&convert)?;
             step(reader, index, tag)?;
             if matches!(tag, tag::LONG | tag::DOUBLE) && offsets.len() < count {
                 offsets.push(UNUSABLE);

@@ -24,7 +24,7 @@ pub struct PlainJar<'a> {
 /// Derives an automatic module as `ModuleFinder` does. The error is the cause that the JVM gives
 /// under "Unable to derive module descriptor for" the jar.
 pub fn derive_automatic(jar: &PlainJar<'_>, release: Release) -> Result<Descriptor, Throwable> {
-    let (derived, version) = automatic_name(jar.file_name);
+    let (derived, version) = name_and_version(jar.file_name, release);
     let name = jar.automatic_module_name.unwrap_or(&derived);
     names::check("module name", name).map_err(|message| match jar.automatic_module_name {
         Some(_) => {
@@ -95,8 +95,13 @@ fn provides(jar: &PlainJar<'_>, module: &Descriptor, release: Release) -> Result
     Ok(provides)
 }
 
-/// The module name, which may be illegal, and the version that a jar's file name stands for.
+/// The module name, which may be illegal, and the version that a jar's file name stands for in the
+/// newest release. Older ones drop a few more versions, such as `1-+b`.
 pub fn automatic_name(file_name: &str) -> (String, Option<String>) {
+    name_and_version(file_name, Release(u16::MAX))
+}
+
+fn name_and_version(file_name: &str, release: Release) -> (String, Option<String>) {
     let stem = file_name.strip_suffix(".jar").unwrap_or(file_name);
     let starts_version = |tail: &str| {
         let after = tail.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -106,13 +111,16 @@ pub fn automatic_name(file_name: &str) -> (String, Option<String>) {
     let (head, version) = hyphen.map_or((stem, None), |at| (&stem[..at], Some(&stem[at + 1..])));
     let words: Vec<_> =
         head.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    (words.join("."), version.filter(|version| is_version(version)).map(str::to_owned))
+    (words.join("."), version.filter(|version| is_version(version, release)).map(str::to_owned))
 }
 
 /// Whether `ModuleDescriptor.Version` parses a text that starts with a digit: neither the
 /// pre-release nor the build may be announced and then missing.
-fn is_version(text: &str) -> bool {
+fn is_version(text: &str, release: Release) -> bool {
     let Some((_, mut rest)) = text.split_once(['-', '+']) else { return true };
+    if release.allows_adjacent_version_separators() {
+        return rest.split_once('+').map_or(!rest.is_empty(), |(_, build)| !build.is_empty());
+    }
     while let Some(first) = rest.chars().next() {
         // A token is a number, or any one character and the text up to a digit or separator.
         let in_token =

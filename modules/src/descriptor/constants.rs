@@ -1,7 +1,7 @@
 //! The names in a descriptor's constant pool, each decoded once.
 
 use super::{Name, Throwable, invalid};
-use crate::classfile::{Pool, decode, tag};
+use crate::classfile::{Flaw, FormatError, Pool, Reader, constant_body, decode, tag};
 
 pub(super) struct Constants<'a> {
     pool: Pool<'a>,
@@ -10,8 +10,15 @@ pub(super) struct Constants<'a> {
 }
 
 impl<'a> Constants<'a> {
-    pub fn new(pool: Pool<'a>) -> Self {
-        Self { decoded: vec![None; pool.count().into()], pool, scratch: Vec::new() }
+    pub fn read(file: &'a [u8], reader: &mut Reader<'a>) -> Result<Self, Throwable> {
+        let pool = Pool::parse_with(file, reader, malformed, |reader, index, tag| {
+            if tag == tag::DYNAMIC {
+                return Err(malformed(reader.error(Flaw::Tag { index, tag })));
+            }
+            let content = constant_body(reader, index, tag).map_err(malformed)?;
+            if tag == tag::UTF8 && !content.is_ascii() { check_utf8(content) } else { Ok(()) }
+        })?;
+        Ok(Self { decoded: vec![None; pool.count().into()], pool, scratch: Vec::new() })
     }
 
     fn expect(&self, index: u16, tag: u8, kind: &str) -> Result<(), Throwable> {
@@ -72,6 +79,38 @@ impl<'a> Constants<'a> {
         self.scratch.extend(internal.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }));
         Ok(decode(&self.scratch).into())
     }
+}
+
+#[cold]
+pub(super) fn malformed(error: FormatError) -> Throwable {
+    match error.flaw {
+        Flaw::Tag { index, .. } => invalid(format!("Bad constant pool entry: {index}")),
+        _ => invalid("Truncated module-info.class"),
+    }
+}
+
+/// Fails as `DataInput.readUTF` does.
+fn check_utf8(text: &[u8]) -> Result<(), Throwable> {
+    let fail = |detail: String| {
+        Err(Throwable::new("java.io.UTFDataFormatException", format!("malformed input{detail}")))
+    };
+    let mut at = 0;
+    while let Some(first) = text.get(at) {
+        let following = match first {
+            0..0x80 => 0,
+            0xC0..0xE0 => 1,
+            0xE0..0xF0 => 2,
+            _ => return fail(format!(" around byte {at}")),
+        };
+        match text.get(at + 1..at + 1 + following) {
+            None => return fail(": partial character at end".into()),
+            Some(rest) if rest.iter().any(|byte| byte >> 6 != 2) => {
+                return fail(format!(" around byte {}", at + 2));
+            }
+            Some(_) => at += 1 + following,
+        }
+    }
+    Ok(())
 }
 
 /// Undoes the escapes of JVMS 4.2.3.

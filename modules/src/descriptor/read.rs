@@ -1,9 +1,9 @@
 //! Reading `module-info.class` as `ModuleDescriptor.read` does: the file's outline and attributes.
 
-use super::constants::Constants;
+use super::constants::{Constants, malformed};
 use super::hash_order::bucket;
 use super::{Descriptor, Hashes, Name, Throwable, invalid, names};
-use crate::classfile::{Flaw, FormatError, MAGIC, Pool, Reader, access, decode};
+use crate::classfile::{MAGIC, Reader, access, decode};
 use crate::release::Release;
 
 /// Finds the packages of a module that does not list them: sorted and distinct.
@@ -49,9 +49,9 @@ impl Descriptor {
         module.packages = packages;
         if !module.holds_what_it_mentions() {
             let mentioned = module.mentioned_packages();
-            let absent = mentioned.iter().filter(|package| !module.contains(package));
+            let absent = module.mentions().filter(|package| !module.contains(package));
             let first = absent.min_by_key(|package| bucket(package, mentioned.len()));
-            return Err(invalid(format!("Package {} {absence}", first.unwrap_or(&""))));
+            return Err(invalid(format!("Package {} {absence}", first.unwrap_or_default())));
         }
         Ok(module)
     }
@@ -61,10 +61,14 @@ impl Descriptor {
         providers.chain(&self.main_class).map(|class| names::package_of(class))
     }
 
-    /// The packages that are exported or open, or hold a provider or the main class, sorted.
+    /// The packages that are exported or open, or hold a provider or the main class.
+    fn mentions(&self) -> impl Iterator<Item = &str> {
+        self.exports.iter().chain(&self.opens).map(|grant| &*grant.package).chain(self.class_packages())
+    }
+
+    /// The same, sorted and distinct.
     fn mentioned_packages(&self) -> Vec<&str> {
-        let granted = self.exports.iter().chain(&self.opens).map(|grant| &*grant.package);
-        let mut packages: Vec<_> = granted.chain(self.class_packages()).collect();
+        let mut packages: Vec<_> = self.mentions().collect();
         packages.sort_unstable();
         packages.dedup();
         packages
@@ -90,13 +94,6 @@ pub(super) fn in_named_package(class: &str) -> Result<(), Throwable> {
     }
 }
 
-fn malformed(error: FormatError) -> Throwable {
-    match error.flaw {
-        Flaw::Tag { index, .. } => invalid(format!("Bad constant pool entry: {index}")),
-        _ => invalid("Truncated module-info.class"),
-    }
-}
-
 /// A descriptor being read.
 pub(super) struct Parser<'a> {
     reader: Reader<'a>,
@@ -117,11 +114,13 @@ impl<'a> Parser<'a> {
             return Err(invalid("Must be >= 53.0"));
         }
         let newest = release.class_version();
-        let minor_fits = major < 56 || minor == 0 || minor == u16::MAX && major == newest;
+        let minor_fits = major < 56
+            || minor == 0
+            || minor == u16::MAX && (major == newest || !release.refuses_old_preview_descriptors());
         if release.refuses_newer_descriptors() && !((53..=newest).contains(&major) && minor_fits) {
             return Err(invalid(format!("Unsupported major.minor version {major}.{minor}")));
         }
-        let constants = Constants::new(Pool::parse(bytes, &mut reader).map_err(malformed)?);
+        let constants = Constants::read(bytes, &mut reader)?;
         Ok(Self { reader, constants, release, major, module: Descriptor::default() })
     }
 
@@ -196,7 +195,7 @@ impl<'a> Parser<'a> {
                 b"ModuleHashes" => self.module.hashes = Some(self.hashes()?),
                 b"ModuleResolution" => self.resolution()?,
                 _ if BANNED.contains(&name) => {
-                    return Err(invalid(format!("Attribute {} not allowed", decode(name))));
+                    return Err(invalid(format!("{} attribute not allowed", decode(name))));
                 }
                 _ => drop(self.reader.take(length.min(self.reader.rest().len()))),
             }

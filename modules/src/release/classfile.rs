@@ -9,19 +9,23 @@ facts! {
     has_dynamic_constants: 11..,
     /// The descriptor in a name-and-type constant is checked whether or not anything refers to it.
     checks_each_name_and_type: 9..,
-    /// So is its name.
-    checks_names_apart_from_references: 18..,
-    /// An illegal class name in a descriptor has a message of its own.
-    blames_class_in_descriptor: 12..,
+
+    /// The message for an illegal class name in a descriptor speaks only of a dot.
+    blames_dot_in_descriptor: 0..=8,
+    /// That message allows that the name may be empty.
+    blames_empty_name_in_descriptor: 11..,
     /// `<clinit>` must be static and take nothing, and an interface has no `<init>`.
     checks_initializer_types: 9..,
-    /// The message for illegal modifiers of a method leaves out the flags that mean nothing.
-    masks_method_modifiers: 26..,
+
+    /// The message for a duplicate interface names it.
+names_duplicate_interfaces: 0..=8 | 11..,
     /// The message for a duplicate field or method names it.
-    names_duplicate_members: 9..,
+    names_duplicate_members: 0..=8 | 11..,
 
     /// A descriptor from a newer release is refused.
     refuses_newer_descriptors: 10..,
+    /// So is one that uses the preview features of an older release.
+    refuses_old_preview_descriptors: 24..,
     /// An attribute of a descriptor must be as long as it says.
     checks_descriptor_attribute_lengths: 16..,
     /// A descriptor of version 54 or later cannot require `java.base` as `static`.
@@ -30,6 +34,8 @@ facts! {
     refuses_transitive_java_base: 10..=24,
     /// No descriptor can require `java.base` as synthetic.
     refuses_synthetic_java_base: 21..,
+    /// In a module's version, a separator may follow another.
+    allows_adjacent_version_separators: 18..,
     /// The message for a provider that a plain jar lacks names the jar.
     names_jar_of_missing_provider: 20..,
 }

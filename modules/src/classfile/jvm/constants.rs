@@ -2,7 +2,7 @@
 
 use super::names::INIT;
 use super::{Checked, Checker, FORMAT_ERROR, Pool, Reader, Subject, Throwable, require};
-use crate::classfile::pool::body;
+use crate::classfile::constant_body;
 use crate::classfile::tag::*;
 
 const NEW_INVOKE_SPECIAL: u8 = 8;
@@ -13,7 +13,7 @@ impl Subject<'_> {
         let (count, _) = (ahead.u16()?, ahead.u8()?);
         require!(self, count > 0, "Illegal constant pool size {count}");
         let release = self.rules.release;
-        Pool::parse_with(file, reader, |reader, index, tag| {
+        Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {
             let since = match tag {
                 UTF8 | INTEGER..=NAME_AND_TYPE => 0,
                 METHOD_HANDLE | METHOD_TYPE | INVOKE_DYNAMIC => 51,
@@ -24,7 +24,7 @@ impl Subject<'_> {
             require!(self, self.major >= since, "Class file version does not support constant tag {tag}");
             let fits = !matches!(tag, LONG | DOUBLE) || index < count - 1;
             require!(self, fits, "Invalid constant pool entry {index}");
-            let content = body(reader, index, tag)?;
+            let content = constant_body(reader, index, tag)?;
             { *reader }.u8()?;
             let legal = tag != UTF8 || self.rules.trusted || is_modified_utf8(content, self.major <= 47);
             require!(self, legal, "Illegal UTF8 string in constant pool");
@@ -108,11 +108,11 @@ impl Checker<'_> {
         let (subject, pool) = (self.subject, self.pool);
         match tag {
             CLASS => subject.check_class_name(pool.class_bytes(index).unwrap_or_default()),
-            METHOD_TYPE => {
-                subject.check_method_type(b"", pool.linked_bytes(index, tag).unwrap_or_default()).map(drop)
-            }
+            METHOD_TYPE => subject
+                .check_method_type(b"type", pool.linked_bytes(index, tag).unwrap_or_default())
+                .map(drop),
             NAME_AND_TYPE => self.check_name_and_type(index),
-            FIELDREF..=INTERFACE_METHODREF | DYNAMIC => self.check_reference(index, tag),
+            FIELDREF..=INTERFACE_METHODREF | DYNAMIC | INVOKE_DYNAMIC => self.check_reference(index, tag),
             METHOD_HANDLE => {
                 let (kind, member) = pool.handle_links(index).unwrap_or_default();
                 let (name, text) = self.member_name(member);
@@ -139,16 +139,10 @@ impl Checker<'_> {
             return Err(Throwable::new(FORMAT_ERROR, message));
         }
         let (name, descriptor) = (self.text(name), self.text(descriptor));
-        let with_name = subject.rules.release.checks_names_apart_from_references();
+
         if descriptor.starts_with(b"(") {
-            if with_name {
-                subject.check_method_name(name)?;
-            }
             subject.check_method_type(name, descriptor).map(drop)
         } else {
-            if with_name {
-                subject.check_field_name(name)?;
-            }
             subject.check_field_type(name, descriptor)
         }
     }
@@ -158,20 +152,26 @@ impl Checker<'_> {
         let (_, name, descriptor) = self.pool.typed_name(index).unwrap_or_default();
         let checked_elsewhere = subject.rules.release.checks_each_name_and_type();
         let is_field = matches!(tag, FIELDREF | DYNAMIC);
-        if is_field {
-            subject.check_field_name(name)?
-        } else {
-            subject.check_method_name(name)?
+        let kind = match tag {
+            FIELDREF => "Field",
+            DYNAMIC => "CONSTANT_Dynamic",
+            _ => "Method",
+        };
+        let misfits = descriptor.is_empty() || descriptor.starts_with(b"(") == is_field;
+        if misfits && checked_elsewhere {
+            return Err(subject.illegal_type(kind, name, descriptor));
         }
-        if descriptor.is_empty() || descriptor.starts_with(b"(") == is_field {
-            return Err(subject.illegal_type(if is_field { "Field" } else { "Method" }, name, descriptor));
+        let callable = tag != METHODREF || !name.starts_with(b"<") || name == INIT;
+        if is_field {
+            subject.check_field_name(name)?;
+        } else if callable || !checked_elsewhere {
+            subject.check_method_name(name)?;
         }
         match (checked_elsewhere, is_field) {
             (true, _) => {}
             (false, true) => subject.check_field_type(name, descriptor)?,
             (false, false) => drop(subject.check_method_type(name, descriptor)?),
         }
-        let callable = tag != METHODREF || !name.starts_with(b"<") || name == INIT;
         require!(subject, callable, "Bad method name at constant pool index {}", self.member_name(index).0);
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! The checks of fields and methods.
 
-use super::attributes::Place;
 use super::names::{CLINIT, INIT};
 use super::{Checked, Checker, FORMAT_ERROR, Throwable, access, decode, first_repeated, require};
 
@@ -22,7 +21,7 @@ impl Checker<'_> {
             let descriptor = self.text(descriptor);
             subject.check_field_type(name, descriptor)?;
             let is_static = flags & access::STATIC != 0;
-            self.check_attributes(attributes, Place::Field { is_static, descriptor })?;
+            self.check_field_attributes(attributes, is_static.then_some(descriptor))?;
             fields.push((name, descriptor));
         }
         self.check_distinct("field", &fields)
@@ -56,12 +55,7 @@ impl Checker<'_> {
                 subject.check_method_type(name, descriptor)? + usize::from(flags & access::STATIC == 0);
             require!(subject, slots <= 255, "Too many arguments in method signature");
             let has_body = flags & (access::NATIVE | access::ABSTRACT) == 0;
-            let seen = self.check_attributes(attributes, Place::Method { has_body, slots })?;
-            require!(
-                subject,
-                !has_body || seen.contains(&&b"Code"[..]),
-                "Absent Code attribute in method that is not native or abstract"
-            );
+            self.check_method_attributes(attributes, has_body, slots)?;
             methods.push((name, descriptor));
         }
         self.check_distinct("method", &methods)
@@ -69,7 +63,8 @@ impl Checker<'_> {
 
     fn check_distinct(&self, kind: &str, members: &[(&[u8], &[u8])]) -> Checked {
         let Some((name, descriptor)) = first_repeated(members) else { return Ok(()) };
-        let (name, descriptor, class) = (decode(name), decode(descriptor), self.subject.name);
+        let (name, descriptor, class) =
+            (decode(name), decode(descriptor).replace('/', "."), self.subject.name);
         let message = if self.subject.rules.release.names_duplicate_members() {
             format!("Duplicate {kind} name \"{name}\" with signature \"{descriptor}\" in class file {class}")
         } else {

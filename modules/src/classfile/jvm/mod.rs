@@ -3,6 +3,8 @@
 //! The file is read once from start to end, so that of two faults the earlier is reported.
 
 mod attributes;
+mod body;
+mod class_attributes;
 mod constants;
 mod members;
 mod modifiers;
@@ -137,6 +139,9 @@ impl<'c> Checker<'c> {
             names.extend(pool.class_bytes(index));
         }
         match first_repeated(&names) {
+            Some(_) if !subject.rules.release.names_duplicate_interfaces() => {
+                Err(subject.fault(format_args!("Duplicate interface name")))
+            }
             Some(name) => Err(subject.fault(format_args!("Duplicate interface name \"{}\"", decode(name)))),
             None => Ok(()),
         }

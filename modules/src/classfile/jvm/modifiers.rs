@@ -7,8 +7,6 @@ use crate::classfile::access::*;
 const VISIBILITY: u16 = PUBLIC | PROTECTED | PRIVATE;
 const OF_CLASSES: u16 = PUBLIC | FINAL | SUPER | INTERFACE | ABSTRACT | SYNTHETIC | ANNOTATION | ENUM;
 const OF_FIELDS: u16 = VISIBILITY | STATIC | FINAL | VOLATILE | TRANSIENT | SYNTHETIC | ENUM;
-const OF_METHODS: u16 =
-    VISIBILITY | STATIC | FINAL | SYNCHRONIZED | BRIDGE | VARARGS | NATIVE | ABSTRACT | STRICT | SYNTHETIC;
 
 impl Subject<'_> {
     /// Flags that mean nothing before Java 5.
@@ -87,8 +85,7 @@ impl Checker<'_> {
         };
         if illegal {
             let (name, class) = (decode(name), subject.name);
-            let flags =
-                if subject.rules.release.masks_method_modifiers() { flags & OF_METHODS } else { flags };
+
             let message = format!("Method {name} in class {class} has illegal modifiers: 0x{flags:X}");
             return Err(Throwable::new(FORMAT_ERROR, message));
         }

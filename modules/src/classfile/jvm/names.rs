@@ -39,9 +39,21 @@ impl Subject<'_> {
             b"V" => void,
             [b'L', name @ .., b';'] => {
                 let legal = self.is_name(name, true);
-                if self.major >= 49 && self.rules.release.blames_class_in_descriptor() {
-                    require!(self, legal, "Class name is empty or contains illegal character in descriptor");
+                let release = self.rules.release;
+                if self.major >= 49 && release.blames_dot_in_descriptor() {
+                    require!(
+                        self,
+                        !name.contains(&b'.'),
+                        "Class name contains illegal character '.' in descriptor"
+                    );
+                    return Ok(Some(&text[length..]));
                 }
+                let empty = if release.blames_empty_name_in_descriptor() { "is empty or " } else { "" };
+                require!(
+                    self,
+                    legal || self.major < 49,
+                    "Class name {empty}contains illegal character in descriptor"
+                );
                 legal
             }
             _ => true,

@@ -27,8 +27,8 @@ impl Subject<'_> {
             return (major < OLDEST || (major, minor) > (newest, 0)).then(too_new);
         }
         let strict = rules.release.reserves_minor_versions();
-        let minor_is_reserved = major >= if strict { 56 } else { newest };
-        if minor == PREVIEW && (!strict || minor_is_reserved && major <= newest) {
+        let minor_is_reserved = major >= if strict { 56 } else { OLDEST + 1 };
+        if minor == PREVIEW && major != OLDEST && (!strict || minor_is_reserved && major <= newest) {
             if major != newest {
                 return Some(format!(
                     "{name} {version} was compiled with preview features that are unsupported. This version of \

@@ -1,0 +1,205 @@
+//! How two types relate, and which classes are loaded to find out.
+//!
+//! The class that is demanded is loaded first. If it is an interface, any object will do, and the
+//! class that is offered is not loaded.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::frame::Frame;
+use super::types::{Element, Names, Reference, Type};
+use super::{Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
+use crate::classfile::{ClassFile, Member, decode};
+
+/// How many slots may be copied or compared for one class, which bounds time and memory.
+const WORK_LIMIT: usize = 1 << 25;
+/// A longer chain of superclasses is taken for a cycle.
+const DEPTH_LIMIT: usize = 4096;
+
+/// The state of verifying one class.
+pub(super) struct Verifier<'c, H: Hierarchy> {
+    pub class: &'c ClassFile<'c>,
+
+    pub hierarchy: &'c mut H,
+    pub names: Names<'c>,
+    pub this: Reference,
+    /// Whether this is the older verifier, which infers types.
+    pub infers: bool,
+    pub frame: Frame,
+    /// The method's result.
+    pub result: Type,
+    pub offset: u32,
+    pub faults: Vec<Fault<H::Error>>,
+    pub refused: HashSet<(Reference, Reference)>,
+    method: Option<Member<'c>>,
+    /// For each element that has been asked for, the class if it loaded.
+    loaded: Vec<Option<Option<TypeId>>>,
+    /// The elements of the superclasses that merges have found.
+    found: HashMap<TypeId, Element>,
+    work: usize,
+}
+
+impl<'c, H: Hierarchy> Verifier<'c, H> {
+    pub fn new(class: &'c ClassFile<'c>, hierarchy: &'c mut H) -> Self {
+        let mut names = Names::new(class.pool());
+        Self {
+            class,
+            hierarchy,
+            this: names.class(class.name_bytes()),
+            names,
+            infers: false,
+            frame: Frame::default(),
+            result: Type::Other,
+            offset: 0,
+            faults: Vec::new(),
+            refused: HashSet::new(),
+            method: None,
+            loaded: Vec::new(),
+            found: HashMap::new(),
+            work: 0,
+        }
+    }
+
+    pub fn enter(&mut self, method: Member<'c>) {
+        (self.method, self.offset) = (Some(method), 0);
+    }
+
+    pub fn spend(&mut self, slots: usize) -> Followed {
+        self.work += slots;
+        if self.work > WORK_LIMIT { Err(Malformed("the code is too large to follow")) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn report(&mut self, kind: FaultKind<H::Error>) {
+        let method = self.method.map(|method| format!("{}{}", method.name(), method.descriptor()));
+        self.faults.push(Fault { method: method.unwrap_or_default(), offset: self.offset, kind });
+    }
+
+    fn load_state(&mut self, element: Element) -> &mut Option<Option<TypeId>> {
+        if self.loaded.len() <= element.index() {
+            self.loaded.resize(element.index() + 32, None);
+        }
+        &mut self.loaded[element.index()]
+    }
+
+    /// Loads a class, and reports the first time that it cannot.
+    pub fn load(&mut self, element: Element) -> Option<TypeId> {
+        if let Some(known) = *self.load_state(element) {
+            return known;
+        }
+        let name = decode(self.names.bytes(element));
+        let loaded = self.hierarchy.load(&name);
+        let loaded =
+            loaded.map_err(|error| self.report(FaultKind::Unloadable { name: name.into(), error })).ok();
+        *self.load_state(element).insert(loaded)
+    }
+
+    /// The class and its superclasses.
+    pub fn lineage(&self, class: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(class), |&class| self.hierarchy.superclass(class)).take(DEPTH_LIMIT)
+    }
+
+    /// Demands that a value of one type be usable as another.
+    #[inline]
+    pub fn assign(&mut self, from: Type, to: Type) {
+        if let (Type::Reference(from), Type::Reference(to)) = (from, to)
+            && from != to
+            && self.is_assignable(from, to) == Some(false)
+        {
+            self.refuse(from, to);
+        }
+    }
+
+    #[cold]
+    pub fn refuse(&mut self, from: Reference, to: Reference) {
+        if self.refused.insert((from, to)) {
+            let [from, to] = [from, to].map(|reference| match *self.load_state(reference.element) {
+                Some(Some(class)) => Names::spell(reference, self.hierarchy.name(class).as_bytes()),
+                _ => Names::spell(reference, self.names.bytes(reference.element)),
+            });
+            self.report(FaultKind::NotAssignable { from, to });
+        }
+    }
+
+    /// `None` if a class that would decide it cannot be loaded.
+    pub fn is_assignable(&mut self, from: Reference, to: Reference) -> Option<bool> {
+        let shared = from.dimensions.min(to.dimensions);
+        let [from, to] = [from, to].map(|side| side.with_dimensions(side.dimensions - shared));
+        if from == to {
+            return Some(true);
+        }
+        if to.is_array() || to.element.is_primitive() || !from.is_array() && from.element.is_primitive() {
+            return Some(false);
+        }
+        if to == Reference::OBJECT {
+            return Some(true);
+        }
+        if from.is_array() {
+            if !self.infers {
+                self.load(to.element)?;
+            }
+            return Some(to.is_array_interface());
+        }
+        let target = self.load(to.element)?;
+        if self.hierarchy.is_interface(target) {
+            return Some(true);
+        }
+        let source = self.load(from.element)?;
+        Some(self.lineage(source).any(|class| class == target))
+    }
+
+    /// The type of a slot that holds `known` on one path and `arriving` on another.
+    pub fn merge(&mut self, arriving: Type, known: Type) -> Type {
+        match (arriving, known) {
+            _ if arriving == known => known,
+            (Type::Null, Type::Reference(_)) => known,
+            (Type::Reference(_), Type::Null) => arriving,
+            (Type::Reference(arriving), Type::Reference(known)) => {
+                self.common_type(arriving, known).map_or(Type::Other, Type::Reference)
+            }
+            _ => Type::Other,
+        }
+    }
+
+    fn common_type(&mut self, arriving: Reference, known: Reference) -> Option<Reference> {
+        if known == Reference::OBJECT || arriving == known {
+            return Some(known);
+        }
+        // An array of primitives is an object, and has nothing else in common with another type.
+        let [arriving, known] = [arriving, known].map(|side| match side.element.is_primitive() {
+            true => Reference::OBJECT.with_dimensions(side.dimensions.saturating_sub(1)),
+            false => side,
+        });
+        if arriving.dimensions != known.dimensions {
+            let flatter = if arriving.dimensions < known.dimensions { arriving } else { known };
+            let stays = flatter.with_dimensions(0).is_array_interface();
+            return Some(if stays { flatter } else { Reference::OBJECT.with_dimensions(flatter.dimensions) });
+        }
+        Some(Reference { element: self.common_class(arriving.element, known.element)?, ..known })
+    }
+
+    fn common_class(&mut self, arriving: Element, known: Element) -> Option<Element> {
+        let object = Reference::OBJECT.element;
+        if known == object || arriving == known {
+            return Some(known);
+        }
+        let target = self.load(known)?;
+        if self.hierarchy.is_interface(target) {
+            return Some(known);
+        }
+        if arriving == object {
+            return Some(object);
+        }
+        let source = self.load(arriving)?;
+        let above_source: Vec<_> = self.lineage(source).collect();
+        let Some(common) = self.lineage(target).find(|class| above_source.contains(class)) else {
+            return Some(object);
+        };
+        if common == target {
+            return Some(known);
+        }
+        let element =
+            *self.found.entry(common).or_insert_with(|| self.names.unnamed(self.hierarchy.name(common)));
+        *self.load_state(element) = Some(Some(common));
+        Some(element)
+    }
+}

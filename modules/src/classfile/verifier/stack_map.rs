@@ -1,0 +1,106 @@
+//! The `StackMapTable` attribute (JVMS 4.7.4), expanded to whole frames.
+
+use std::ops::Range;
+
+use super::types::Type;
+use super::{Followed, Hierarchy, Malformed, Verifier};
+use crate::classfile::{Reader, signature};
+
+const BAD_FRAME: Malformed = Malformed("an illegal frame in the stack map");
+
+/// The frames that a method declares, by rising offset.
+#[derive(Default)]
+pub(super) struct StackMap {
+    frames: Vec<Declared>,
+    /// The slots of all frames. Frames with the same locals share them.
+    slots: Vec<Type>,
+}
+
+struct Declared {
+    offset: u32,
+    locals: Range<usize>,
+    stack: Range<usize>,
+}
+
+impl StackMap {
+    /// The offset of the frame with that number.
+    pub fn offset(&self, number: usize) -> Option<u32> {
+        self.frames.get(number).map(|frame| frame.offset)
+    }
+
+    /// The locals and the stack of the frame with that number.
+    pub fn frame(&self, number: usize) -> (&[Type], &[Type]) {
+        let Declared { locals, stack, .. } = &self.frames[number];
+        (&self.slots[locals.clone()], &self.slots[stack.clone()])
+    }
+
+    /// The locals and the stack at the target of a jump.
+    pub fn target(&self, offset: u32) -> Followed<(&[Type], &[Type])> {
+        let number = self.frames.binary_search_by_key(&offset, |frame| frame.offset);
+        Ok(self.frame(number.map_err(|_| Malformed("the target of a jump has no frame in the stack map"))?))
+    }
+}
+
+impl<H: Hierarchy> Verifier<'_, H> {
+    /// Expands a table, starting from the current frame, which holds the parameters of `descriptor`.
+    pub(super) fn stack_map(&mut self, table: &[u8], descriptor: &str) -> Followed<StackMap> {
+        let mut reader = Reader::new(table);
+        let mut map = StackMap { frames: Vec::new(), slots: self.frame.locals.clone() };
+        let mut locals = 0..map.slots.len();
+        // A frame that drops locals counts a long or a double as one.
+        let mut widths: Vec<usize> =
+            signature::parameters(descriptor).map(|p| 1 + usize::from(matches!(p, "J" | "D"))).collect();
+        if widths.iter().sum::<usize>() < locals.len() {
+            widths.insert(0, 1);
+        }
+        for _ in 0..reader.u16()? {
+            let kind = reader.u8()?;
+            let delta = match kind {
+                0..128 => u16::from(kind % 64),
+                128..247 => return Err(BAD_FRAME),
+                _ => reader.u16()?,
+            };
+            if let 248..=250 = kind {
+                for _ in kind..251 {
+                    locals.end = locals.end.saturating_sub(widths.pop().ok_or(BAD_FRAME)?).max(locals.start);
+                }
+            } else if kind > 251 {
+                let start = map.slots.len();
+                let added = if kind == 255 {
+                    widths.clear();
+                    reader.u16()?
+                } else {
+                    self.spend(locals.len())?;
+                    map.slots.extend_from_within(locals);
+                    u16::from(kind - 251)
+                };
+                for _ in 0..added {
+                    widths.push(self.declared_type(&mut reader, &mut map.slots)?);
+                }
+                locals = start..map.slots.len();
+            }
+            let start = map.slots.len();
+            for _ in 0..if kind == 255 { reader.u16()? } else { matches!(kind, 64..128 | 247).into() } {
+                self.declared_type(&mut reader, &mut map.slots)?;
+            }
+            let offset = map.frames.last().map_or(0, |last| last.offset + 1) + u32::from(delta);
+            map.frames.push(Declared { offset, locals: locals.clone(), stack: start..map.slots.len() });
+        }
+        Ok(map)
+    }
+
+    /// Reads one type into `slots`, and gives its width.
+    fn declared_type(&mut self, reader: &mut Reader<'_>, slots: &mut Vec<Type>) -> Followed<usize> {
+        let (kind, width) = match reader.u8()? {
+            0..=2 => (Type::Other, 1),
+            3 | 4 => (Type::Other, 2),
+            5 => (Type::Null, 1),
+            6 => (Type::UninitializedThis, 1),
+            7 => (Type::Reference(self.names.constant(reader.u16()?)?), 1),
+            8 => (Type::Uninitialized(reader.u16()?), 1),
+            _ => return Err(BAD_FRAME),
+        };
+        slots.extend(std::iter::repeat_n(kind, width));
+        Ok(width)
+    }
+}
