@@ -64,9 +64,9 @@ fn expansion_has_limits() {
         .write("nested", "-cp app.jar @path")
         .write("main", "app.Main @gone");
     project.write("option", "-cp").write("jar", "-jar app.jar").jar("@at.jar", Files::classes("p.Same"));
-    project.java("-cp @path @main @gone").ask(COPIES).starts();
+    project.java("-cp @path @main @gone").ask(COPIES).on_every_jdk().agrees();
     project.java("@option @path app.Main").ask(COPIES).starts();
-    project.java("@jar @gone").starts();
+    project.java("@jar @gone").on_every_jdk().agrees();
     project.java("@nested").fails_with("Could not find or load main class @path");
     project.java("-cp @@at.jar").ask(COPIES).boots();
     project.java("-cp app.jar @").agrees();

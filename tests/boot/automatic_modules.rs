@@ -9,7 +9,7 @@ const EVERYTHING: &str = "-p mods --add-modules ALL-MODULE-PATH";
 #[test]
 fn names_and_versions_come_from_the_file() {
     let project = Project::new();
-    let names = "plain a-b-1.2.3-SNAPSHOT c__d..e-2 f-1.0- g-1x-2.0 -h- i-1. j-1.0+build.5 k-2-3 log4j-1.2-api-2.17 \
+    let names = "plain a-b-1.2.3-SNAPSHOT c__d..e-2 f-1.0- g-x1-2.0 -h- i-1. j-1.0+build.5 k-2.0-3 log4j-1.2-api-2.17 \
                  Upper-01.002 l-1.0.Final m-1.0-+ né-1 o$p var-1 module-1.0_2 q-1..2 r-1.0+ s.jar";
     for (number, name) in names.split_whitespace().enumerate() {
         project.jar(&format!("mods/{name}.jar"), Files::classes(&format!("p{number}.C")));

@@ -98,12 +98,13 @@ fn recorded_hashes_tie_modules_together() {
     project.build("jar --create --file lib.jar --module-path mods --hash-modules app -C lib .");
     project.jar("rebuilt/app.jar", Files::module("app@2; requires lib"));
     project.dir("exploded", Files::module("app; requires lib"));
-    project.java("-p mods:lib.jar --add-modules app").boots();
+    // JDK 9 hashes a jar in another way than the later release that recorded the hash.
+    project.java("-p mods:lib.jar --add-modules app").on_every_jdk().agrees();
     project.java("-p rebuilt:lib.jar --add-modules app").fails_with("recorded in lib");
     project
         .java("-p exploded:lib.jar --add-modules app")
         .fails_with("Unable to compute the hash of module app");
-    project.java("-p mods:lib.jar --add-modules app --patch-module app=exploded").boots();
+    project.java("-p mods:lib.jar --add-modules app --patch-module app=exploded").on_releases(11..).boots();
 }
 
 /// One fault of each step, in the JVM's order.

@@ -30,7 +30,7 @@ fn directives_may_not_repeat_or_contradict() {
         ("a; exports p; exports p to b", "already declared"),
         ("a; uses p.C; uses p.C", "already declared"),
         ("open a; opens p", "open module"),
-        ("a; uses Top", "unnamed package"),
+        ("a; uses Top", "in a named package"),
         ("a; provides p.C", "Error reading module"),
         ("a; main Main", "unnamed package"),
     ]);

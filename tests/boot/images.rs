@@ -63,7 +63,7 @@ fn an_image_may_carry_vm_options() {
     if jdk.release < 14 {
         return eprintln!("jlink has --add-options from JDK 14, and the newest here is {}", jdk.release);
     }
-    let (project, image) = linked(jdk, "'--add-options=--add-opens=lib/lib=app --limit-modules=lib'");
+    let (project, image) = linked(jdk, "'--add-options=-Dx --add-opens=lib/lib=app --limit-modules=lib'");
     project.java("-m app").on(&image).starts();
     project.java("").env("JAVA_TOOL_OPTIONS", "--limit-modules=java.base").on(&image).boots();
 }

@@ -8,6 +8,7 @@ mod support;
 
 mod argfiles;
 mod automatic_modules;
+mod build_tools;
 mod class_path;
 mod consistency;
 mod damaged_jars;

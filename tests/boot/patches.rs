@@ -28,7 +28,7 @@ fn elements_are_searched_in_order_before_the_module() {
 fn system_modules_of_every_loader_can_be_patched() {
     let project = Project::new();
     project.jar("base.jar", Files::classes("java.util.zip.Adler32 java.lang.Mine java.fresh.C"));
-    project.dir("base", Files::classes("java.util.Stack other.C"));
+    project.dir("base", Files::classes("java.util.Timer other.C"));
     project.dir("log", Files::classes("java.util.logging.Level log.C"));
     project.dir("sql", Files::classes("java.sql.Date java.sql.Mine java.sql.sub.C"));
     project.jar("javac.jar", Files::classes("com.sun.tools.javac.Main tool.C"));
@@ -36,7 +36,7 @@ fn system_modules_of_every_loader_can_be_patched() {
     let options: String = patches.split(' ').map(|patch| format!(" --patch-module {patch}")).collect();
     project
         .java(&options)
-        .ask("java.util.zip.Adler32 java.lang.Mine java.fresh.C java.util.Stack other.C java.util.Vector")
+        .ask("java.util.zip.Adler32 java.lang.Mine java.fresh.C java.util.Timer other.C java.util.Vector")
         .ask("java.util.logging.Level log.C java.sql.Date java.sql.Mine java.sql.sub.C java.sql.Array")
         .ask("com.sun.tools.javac.Main tool.C")
         .on_every_jdk()

@@ -62,7 +62,7 @@ fn the_launchers_variable_cannot_name_what_to_run() {
     for (value, words) in [
         ("-jar app.jar", "Option -jar is not allowed"),
         ("-m a/b", "Option -m is not allowed"),
-        ("--list-modules", "Option --list-modules is not allowed"),
+        ("--dry-run", "Option --dry-run is not allowed"),
         ("-version", "Option -version is not allowed"),
         ("@jar", "Option -jar in @jar is not allowed"),
         ("-cp app.jar app.Main", "Cannot specify main class"),
