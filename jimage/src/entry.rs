@@ -26,7 +26,7 @@ impl<'a> Entry<'a> {
 
     /// Its full name, such as `/java.base/java/lang/Object.class`.
     pub fn name(&self) -> String {
-        ["/", self.module(), "/", &self.path()].concat()
+        self.location.name()
     }
 
     /// The size of its content, uncompressed.

@@ -108,7 +108,7 @@ impl Image {
         Ok(names)
     }
 
-    /// All resources, in the order of the hash table, less any whose record is damaged.
+    /// All resources, in the order of the file, less any whose record is damaged.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.index().locations().filter_map(|location| self.entry(location.ok()?))
     }

@@ -7,7 +7,7 @@ use crate::{ByteOrder, ErrorKind, Header};
 const HASH_MULTIPLIER: u32 = 0x0100_0193;
 /// The longest string of a class file, and so of an image.
 const MAX_STRING: usize = u16::MAX as usize;
-const EMPTY_SLOT: [u8; 4] = [0; 4];
+const EMPTY_SLOT: u32 = 0;
 
 pub(crate) const MODULES_TREE: &str = "modules";
 pub(crate) const PACKAGES_TREE: &str = "packages";
@@ -55,7 +55,12 @@ impl<'a> Location<'a> {
     }
 
     pub fn path(&self) -> String {
-        String::from_utf8(self.path_parts().concat()).unwrap_or_else(|error| decode(error.as_bytes()))
+        decode(self.path_parts().concat())
+    }
+
+    pub fn name(&self) -> String {
+        let [parent, slash, base, dot, extension] = self.path_parts();
+        decode([b"/", self.module.as_bytes(), b"/", parent, slash, base, dot, extension].concat())
     }
 
     /// Whether this is a directory of the `/modules` or `/packages` tree. Their roots have no module.
@@ -64,8 +69,9 @@ impl<'a> Location<'a> {
     }
 }
 
-pub(crate) fn decode(name: &[u8]) -> String {
-    simd_cesu8::mutf8::decode_lossy(name).into_owned()
+pub(crate) fn decode(name: Vec<u8>) -> String {
+    String::from_utf8(name)
+        .unwrap_or_else(|error| simd_cesu8::mutf8::decode_lossy(error.as_bytes()).into_owned())
 }
 
 impl<'a> Index<'a> {
@@ -82,15 +88,16 @@ impl<'a> Index<'a> {
     /// The record named `/module/path`, or just `path` if `module` is empty.
     pub fn find(&self, module: &str, path: &str) -> Option<Location<'a>> {
         let path = simd_cesu8::mutf8::encode(path);
-        let location = self.location(self.candidate(module, &path)?).ok()?;
+        let location = self.location(self.candidate(module, &[&path])?).ok()?;
         (location.module == module && location.has_path(&path)).then_some(location)
     }
 
     /// The only record that can have this name. An absent name may lead to any other.
-    fn candidate(&self, module: &str, path: &[u8]) -> Option<u32> {
+    fn candidate(&self, module: &str, path_parts: &[&[u8]]) -> Option<u32> {
         let slash: &[u8] = if module.is_empty() { b"" } else { b"/" };
         let slot = |seed: u32| {
-            let name = [slash, module.as_bytes(), slash, path].into_iter().flatten();
+            let name =
+                [slash, module.as_bytes(), slash].into_iter().chain(path_parts.iter().copied()).flatten();
             let hash = name.fold(seed, |hash, &byte| hash.wrapping_mul(HASH_MULTIPLIER) ^ u32::from(byte));
             ((hash & 0x7FFF_FFFF) as usize).checked_rem(self.redirects.len())
         };
@@ -102,9 +109,11 @@ impl<'a> Index<'a> {
         Some(self.order.u32(*self.offsets.get(slot)?))
     }
 
-    /// Every record, in the order of the hash table.
+    /// Every record, in the order of the file, which is much faster to read than that of the hash table.
     pub fn locations(self) -> impl Iterator<Item = Result<Location<'a>, ErrorKind>> {
-        self.offsets.iter().filter(|at| **at != EMPTY_SLOT).map(move |&at| self.location(self.order.u32(at)))
+        let mut offsets: Vec<_> = self.offsets.iter().map(|&at| self.order.u32(at)).collect();
+        offsets.sort_unstable();
+        offsets.into_iter().filter(|&at| at != EMPTY_SLOT).map(move |at| self.location(at))
     }
 
     pub fn location(&self, at: u32) -> Result<Location<'a>, ErrorKind> {
@@ -163,7 +172,7 @@ impl<'a> Index<'a> {
 
     /// Checks that a look-up of the record's own name leads to it.
     pub fn check_reachable(&self, location: &Location) -> Result<(), ErrorKind> {
-        if self.candidate(location.module, &location.path_parts().concat()) == Some(location.at) {
+        if self.candidate(location.module, &location.path_parts()) == Some(location.at) {
             return Ok(());
         }
         Err(self.damaged(location.at, "the hash table does not lead to this entry"))

@@ -157,7 +157,7 @@ impl Image {
         let index = self.index();
         let package = index.find(PACKAGES_TREE, package)?;
         let link = |&[_flags, module]: &[[u8; 4]; 2]| match index.string(index.order.u32(module).into()) {
-            Some(name) => Ok(Child { name: decode(name), kind: ChildKind::Link }),
+            Some(name) => Ok(Child { name: decode(name.to_vec()), kind: ChildKind::Link }),
             None => Err(index.damaged(package.at, "a package's module is outside the string table")),
         };
         Some(index.words(&package).and_then(|words| words.as_chunks().0.iter().map(link).collect()))

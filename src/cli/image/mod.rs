@@ -126,12 +126,19 @@ impl JimageArgs {
                 selected.push(Named { name, entry });
             }
         }
-        selected.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        // The file is nearly in order, and the stable sort makes use of that.
+        selected.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(selected)
     }
 }
 
 /// A name from an image, with any control characters escaped so that they cannot drive a terminal.
 fn printable(name: &str) -> Cow<'_, str> {
-    if name.contains(char::is_control) { name.escape_debug().to_string().into() } else { name.into() }
+    // Nearly every name is plain ASCII, which a loop without an early exit sees fastest.
+    let is_plain = name.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if !is_plain && name.contains(char::is_control) {
+        name.escape_debug().to_string().into()
+    } else {
+        name.into()
+    }
 }
