@@ -49,8 +49,12 @@ pub(super) fn judge(vm: Vm, flag: &str) -> Verdict {
     if table::is_beyond(vm.release) && !row.is_retired() {
         return Verdict::Unchecked;
     }
-    let [newer, older] =
-        row.around(vm.release).map(|(rules, status)| judge_as(vm, rules, status, &row, &written));
+    let neighbours = row.around(vm.release);
+    // On its way out a flag is obsolete for a release or more, and then any spelling of it is ignored.
+    if let [(_, Status::Absent), (_, Status::Flag(_) | Status::DebugOnly(_))] = neighbours {
+        return Verdict::Unchecked;
+    }
+    let [newer, older] = neighbours.map(|(rules, status)| judge_as(vm, rules, status, &row, &written));
     let is_in_doubt = newer == Verdict::Accepted && is_outside_later_range(vm.release, &row, &written);
     if discriminant(&newer) == discriminant(&older) && !is_in_doubt { newer } else { Verdict::Unchecked }
 }

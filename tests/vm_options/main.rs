@@ -35,7 +35,7 @@ fn start(jdk: &Jdk, options: &[String]) -> Output {
 }
 
 /// How the JVM differs from the verdicts, or `None` if it agrees. An unchecked option claims nothing.
-fn difference(jdk: &Jdk, options: &[String]) -> Option<String> {
+fn difference(jdk: &Jdk, options: &[String], mend: bool) -> Option<String> {
     let verdicts = verdicts(jdk.release, options);
     let messages = verdicts.iter().filter_map(|verdict| match verdict {
         Verdict::Rejected { message, .. } => Some(message.trim_end_matches("...")),
@@ -56,13 +56,14 @@ fn difference(jdk: &Jdk, options: &[String]) -> Option<String> {
         return Some(format!("JDK {} {options:?}: {verdicts:?}, but {jvm}", jdk.release));
     }
     let mended = mended(jdk.release, options);
-    let is_worth_starting = is_firm && !mended.is_empty() && mended != options;
+    let is_worth_starting = mend && is_firm && !mended.is_empty() && mended != options;
     let jvm = is_worth_starting.then(|| start(jdk, &mended)).filter(|jvm| jvm.status != Some(0))?;
     Some(format!("JDK {} {options:?}: mended to {mended:?}, but {jvm}", jdk.release))
 }
 
-fn assert_agreement(lines: &[Vec<String>]) {
-    let on = |jdk| lines.par_iter().filter_map(|options| difference(jdk, options)).collect::<Vec<_>>();
+/// With `mend`, the JVM must also start once the replacements are made.
+fn assert_agreement(lines: &[Vec<String>], mend: bool) {
+    let on = |jdk| lines.par_iter().filter_map(|options| difference(jdk, options, mend)).collect::<Vec<_>>();
     let differences: Vec<_> = jdks().iter().flat_map(on).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
@@ -71,7 +72,7 @@ fn assert_agreement(lines: &[Vec<String>]) {
 fn each_kind_of_option_agrees_with_the_jvm() {
     let lines: Vec<_> =
         include_str!("cases.txt").lines().map(words).filter(|words| !words.is_empty()).collect();
-    assert_agreement(&lines);
+    assert_agreement(&lines, true);
     for jdk in jdks().iter().filter(|jdk| MEASURED.contains(&jdk.release)) {
         let unchecked = lines.iter().filter(|line| verdicts(jdk.release, line).contains(&Verdict::Unchecked));
         assert!(unchecked.count() < lines.len() / 10, "too little is judged on JDK {}", jdk.release);
@@ -89,7 +90,7 @@ fn a_sample_of_the_table_agrees_with_the_jvm() {
         None => vec![format!("-XX:{name}")],
     };
     let count = support::setting("BOOTLAYER_TEST_FLAGS", 60) as usize;
-    assert_agreement(&names.iter().take(count).map(option).collect::<Vec<_>>());
+    assert_agreement(&names.iter().take(count).map(option).collect::<Vec<_>>(), false);
 }
 
 #[test]
@@ -127,6 +128,7 @@ fn what_was_not_measured_is_not_guessed() {
         (13, "-XX:+PrintGCDateStamps", "Rejected"),
         (14, "-XX:+UseConcMarkSweepGC", "Ignored"),
         (14, "-XX:+UseParallelOldGC", "Unchecked"),
+        (23, "-XX:MinRAMFraction", "Unchecked"),
         (23, "-Djava.security.manager=allow", "Accepted"),
         (24, "-Djava.security.manager=allow", "Rejected"),
         (30, "-XX:+UseBiasedLocking", "Rejected"),

@@ -1,4 +1,4 @@
-//! Sizes and ratios that are well formed, but too small, too big or at odds with each other.
+//! Sizes, counts and ratios that are well formed, but too small, too big or at odds with each other.
 //!
 //! Near a limit the outcome depends on the collector, the page size or the build, and is left unchecked.
 
@@ -6,7 +6,9 @@ use super::{Check, Fault, Setting, Settings};
 use crate::vm_options::number::{GB, KB, MB};
 use crate::vm_options::{Verdict, history};
 
-pub(super) const FLAGS: [&str; 8] = [
+pub(super) const FLAGS: [&str; 10] = [
+    "CICompilerCount",
+    "ParallelGCThreads",
     "InitialHeapSize",
     "MinHeapSize",
     "MaxMetaspaceSize",
@@ -17,7 +19,7 @@ pub(super) const FLAGS: [&str; 8] = [
     "ObjectAlignmentInBytes",
 ];
 
-pub(super) const CHECKS: [Check; 9] = [
+pub(super) const CHECKS: [Check; 10] = [
     maximum_heap,
     initial_heap,
     minimum_heap,
@@ -27,6 +29,7 @@ pub(super) const CHECKS: [Check; 9] = [
     free_ratios,
     tenuring,
     alignment,
+    threads,
 ];
 
 fn too_small(position: usize, message: impl Into<String>, what: &str) -> Fault {
@@ -157,4 +160,13 @@ fn alignment(settings: &Settings) -> Option<Fault> {
         };
         (position, Verdict::rejected(message, "an alignment is a power of two"))
     })
+}
+
+/// How few threads will do depends on the compilers and the collector in use.
+fn threads(settings: &Settings) -> Option<Fault> {
+    let few = |(flag, enough)| settings.last(flag).filter(|setting| setting.value < enough);
+    Some((
+        [("CICompilerCount", 2), ("ParallelGCThreads", 1)].into_iter().find_map(few)?.position,
+        Verdict::Unchecked,
+    ))
 }
