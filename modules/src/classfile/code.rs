@@ -126,6 +126,12 @@ impl<'c> Instruction<'c> {
         }
     }
 
+    /// Whether it has [`targets`](Self::targets).
+    #[inline]
+    pub fn jumps(&self) -> bool {
+        matches!(self.opcode, IFEQ..=JSR | TABLESWITCH | LOOKUPSWITCH | IFNULL..=JSR_W)
+    }
+
     /// The offsets to which it can jump. A switch's default comes first.
     #[inline]
     pub fn targets(&self) -> impl Iterator<Item = u32> + use<'c> {
@@ -165,7 +171,7 @@ impl<'c> Instructions<'c> {
     }
 
     /// The next instruction, or why it cannot be read, in which case the position stays.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self) -> Result<Instruction<'c>, FormatError> {
         let (offset, mut reader) = (self.offset(), self.reader);
         let invalid = |opcode| self.reader.error(Flaw::Instruction(opcode));
@@ -184,19 +190,24 @@ impl<'c> Instructions<'c> {
                 reader.take(3 - offset as usize % 4)?;
                 switch_length(opcode, reader).ok_or_else(|| invalid(opcode))?
             }
-            BIPUSH | LDC | ILOAD..=ALOAD | ISTORE..=ASTORE | RET | NEWARRAY => 1,
-            SIPUSH | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => 2,
-            NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => 2,
-            MULTIANEWARRAY => 3,
-            INVOKEINTERFACE | INVOKEDYNAMIC | GOTO_W | JSR_W => 4,
             _ if opcode > JSR_W => return Err(invalid(opcode)),
-            _ => 0,
+            _ => OPERAND_LENGTHS[usize::from(opcode)].into(),
         };
         let operands = reader.take(length)?;
         self.reader = reader;
         Ok(Instruction { offset, opcode, wide, operands })
     }
 }
+
+/// The length of each instruction's operands, where it is fixed.
+static OPERAND_LENGTHS: [u8; 256] = by_opcode!(0, |opcode| match opcode {
+    BIPUSH | LDC | ILOAD..=ALOAD | ISTORE..=ASTORE | RET | NEWARRAY => 1,
+    SIPUSH | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => 2,
+    NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => 2,
+    MULTIANEWARRAY => 3,
+    INVOKEINTERFACE | INVOKEDYNAMIC | GOTO_W | JSR_W => 4,
+    _ => 0,
+});
 
 /// The length of a switch's operands, from its default on.
 fn switch_length(opcode: u8, mut operands: Reader<'_>) -> Option<usize> {

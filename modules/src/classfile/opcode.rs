@@ -106,3 +106,17 @@ pub const IFNULL: u8 = 198;
 pub const IFNONNULL: u8 = 199;
 pub const GOTO_W: u8 = 200;
 pub const JSR_W: u8 = 201;
+
+/// Builds a table with a row for each opcode at compile time: a look-up costs less than a branch
+/// that is hard to predict.
+macro_rules! by_opcode {
+    ($blank:expr, |$opcode:ident| $row:expr) => {{
+        let (mut table, mut $opcode) = ([$blank; 256], 0u8);
+        while $opcode <= JSR_W {
+            table[$opcode as usize] = $row;
+            $opcode += 1;
+        }
+        table
+    }};
+}
+pub(super) use by_opcode;

@@ -3,10 +3,19 @@
 use super::{Name, Throwable, invalid};
 use crate::classfile::{Flaw, FormatError, Pool, Reader, constant_body, decode, tag};
 
+const NOT_TEXT: u8 = 0xFF;
+
+fn is_illegal(byte: u8) -> bool {
+    (byte == b'.') | (byte == b';') | (byte == b'[')
+}
+
 pub(super) struct Constants<'a> {
     pool: Pool<'a>,
     decoded: Vec<Option<Name>>,
-    scratch: Vec<u8>,
+    file: &'a [u8],
+    /// The file up to the end of the pool, with a dot for each slash and [`NOT_TEXT`] for each byte
+    /// that no class or package name may hold. One pass over it all costs less than one for each name.
+    dotted: Vec<u8>,
 }
 
 impl<'a> Constants<'a> {
@@ -18,9 +27,20 @@ impl<'a> Constants<'a> {
             let content = constant_body(reader, index, tag).map_err(malformed)?;
             if tag == tag::UTF8 && !content.is_ascii() { check_utf8(content) } else { Ok(()) }
         })?;
-        Ok(Self { decoded: vec![None; pool.count().into()], pool, scratch: Vec::new() })
+        let translate = |&byte| {
+            if is_illegal(byte) {
+                NOT_TEXT
+            } else if byte == b'/' {
+                b'.'
+            } else {
+                byte
+            }
+        };
+        let dotted = file[..reader.offset()].iter().map(translate).collect();
+        Ok(Self { decoded: vec![None; pool.count().into()], pool, file, dotted })
     }
 
+    #[inline]
     fn expect(&self, index: u16, tag: u8, kind: &str) -> Result<(), Throwable> {
         match self.pool.tag(index) {
             found if found == tag => Ok(()),
@@ -31,9 +51,10 @@ impl<'a> Constants<'a> {
         }
     }
 
+    #[inline]
     pub fn bytes(&self, index: u16) -> Result<&'a [u8], Throwable> {
         self.expect(index, tag::UTF8, "Utf8")?;
-        Ok(self.pool.utf8_bytes(index).unwrap_or_default())
+        Ok(self.pool.utf8_bytes(index).unwrap_or(&self.file[..0]))
     }
 
     /// A text, where index 0 stands for none.
@@ -65,19 +86,17 @@ impl<'a> Constants<'a> {
         Ok(self.decoded[usize::from(index)].insert(name).clone())
     }
 
-    fn dotted(&mut self, internal: &[u8]) -> Result<Name, String> {
-        let is_illegal = |byte: u8| (byte == b'.') | (byte == b';') | (byte == b'[');
-        if internal.is_empty() {
-            return Err("has zero length".into());
+    fn dotted(&self, internal: &'a [u8]) -> Result<Name, String> {
+        let start = internal.as_ptr().addr() - self.file.as_ptr().addr();
+        let dotted = &self.dotted[start..start + internal.len()];
+        match str::from_utf8(dotted) {
+            Ok("") => Err("has zero length".into()),
+            Ok(name) => Ok(name.into()),
+            Err(_) => match internal.iter().find(|&&byte| is_illegal(byte)) {
+                Some(&illegal) => Err(format!("has illegal character: '{}'", char::from(illegal))),
+                None => Ok(decode(dotted).into()),
+            },
         }
-        // The fold has no early exit, so that it compiles to vector instructions.
-        if internal.iter().fold(false, |found, &byte| found | is_illegal(byte)) {
-            let illegal = internal.iter().copied().find(|&byte| is_illegal(byte)).unwrap_or_default();
-            return Err(format!("has illegal character: '{}'", char::from(illegal)));
-        }
-        self.scratch.clear();
-        self.scratch.extend(internal.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }));
-        Ok(decode(&self.scratch).into())
     }
 }
 

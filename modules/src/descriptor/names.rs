@@ -37,6 +37,9 @@ fn illegal_segment(dotted: &str) -> Option<&str> {
 
 /// Whether the word is a Java identifier and no keyword.
 pub fn is_identifier(word: &str) -> bool {
+    if word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return !word.is_empty() && !is_reserved(word);
+    }
     let mut chars = word.chars();
     chars.next().is_some_and(is_identifier_start) && chars.all(is_identifier_part) && !is_reserved(word)
 }

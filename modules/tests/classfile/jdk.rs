@@ -73,7 +73,7 @@ impl Jdk {
             }
         };
         fs::create_dir_all(&classes).unwrap();
-        compile(&["Oracle.java", "Sample.java", "Flows.java"]);
+        compile(&["Oracle.java", "Sample.java", "Flows.java", "base/Base.java"]);
         let (major, _) =
             bootlayer_modules::classfile::version(&fs::read(classes.join("Oracle.class")).unwrap()).unwrap();
         let release = Release(major - 44);

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use bootlayer_modules::classfile::verifier::{FaultKind, Hierarchy, verify};
+use bootlayer_modules::classfile::verifier::{Fault, FaultKind, Hierarchy, verify};
 use bootlayer_modules::classfile::{ClassFile, Rules, opcode, tag};
 
-use crate::jars::extra_jars;
-use crate::jdk::{Differences, JDKS, Jdk};
+use crate::jars::{entry_names, extra_jars};
+use crate::jdk::{Differences, JDKS, Jdk, modular_jdks};
 use crate::mutation::{scaled, with_version};
 use crate::world::World;
 
@@ -131,6 +131,25 @@ fn a_missing_or_changed_class_fails_as_in_the_jvm() {
     differences.assert_none();
 }
 
+#[test]
+fn a_member_that_became_protected_is_refused_on_other_objects() {
+    let mut differences = Differences::default();
+    for jdk in JDKS.iter() {
+        let mut base = jdk.class("base/Base");
+        let flags = base.windows(2).position(|window| window == [0, 0xC1]).unwrap();
+        base[flags + 1] = 0xC4;
+        let cases = ["Own", "Others"].map(|whose| (format!("Flows$Reads{whose} base/Base"), base.clone()));
+        compare(jdk, &[], &cases, &mut differences);
+
+        let (mut world, bytes) = (World::new(jdk, &[]), jdk.class("Flows$ReadsOthers"));
+        world.replace("base/Base", Some(base));
+        let faults = verify(&ClassFile::parse(&bytes).unwrap(), jdk.release, &mut world);
+        let kind = FaultKind::NotAssignable { from: "base/Base".into(), to: "Flows$ReadsOthers".into() };
+        assert_eq!(faults, [Fault { method: "m(Lbase/Base;)I".into(), offset: 1, kind }]);
+    }
+    differences.assert_none();
+}
+
 /// Whether the class calls interfaces only as version 49 allows.
 fn fits_java_5(class: &ClassFile<'_>) -> bool {
     let instructions =
@@ -182,4 +201,37 @@ fn the_jdks_classes_have_no_fault() {
             assert_eq!(verify(&class, jdk.release, &mut world), [], "{name} of JDK {}", jdk.release);
         }
     }
+}
+
+/// Every class of `BOOTLAYER_TEST_JARS` and of the JDK's own jar that we refuse, the JVM refuses too.
+#[test]
+fn no_class_of_a_library_is_refused_wrongly() {
+    let jdk = modular_jdks().max_by_key(|jdk| jdk.release).unwrap();
+    let jars = [extra_jars(), vec![jdk.home.join("lib/jrt-fs.jar")]].concat();
+    let mut world = World::new(jdk, &jars);
+    let rules = Rules { release: jdk.release, preview: true, trusted: false };
+    let mut cases = vec![("Old Old".to_owned(), with_subroutine())];
+    let mut differences = Differences::default();
+    for jar in &jars {
+        for entry in entry_names(&zip::ZipArchive::new(std::fs::File::open(jar).unwrap()).unwrap()) {
+            let Some(name) = entry.strip_suffix(".class").filter(|name| !name.contains('-')) else {
+                continue;
+            };
+            let bytes = world.bytes(name).unwrap();
+            match ClassFile::parse_as_jvm(&bytes, name, rules) {
+                Ok(class) => {
+                    let faults = verify(&class, jdk.release, &mut world);
+                    if faults.iter().any(|fault| !matches!(fault.kind, FaultKind::Unloadable { .. })) {
+                        cases.push((format!("{name} {name}"), bytes));
+                    }
+                }
+                Err(error) => {
+                    let jvm = jdk.ask("Oracle.define", &["--enable-preview"], &[(name.to_owned(), bytes)]);
+                    differences.compare(jdk, name, &jvm[0], &error.to_string());
+                }
+            }
+        }
+    }
+    compare(jdk, &jars, &cases, &mut differences);
+    differences.assert_none();
 }

@@ -20,14 +20,14 @@ impl Subject<'_> {
             };
             return !text.is_empty() && !text.contains("//") && text.char_indices().all(legal);
         }
-        let mut previous = b'/';
-        for &byte in text {
-            if matches!(byte, b'.' | b';' | b'[') || byte == b'/' && (!slashes || previous == b'/') {
-                return false;
-            }
-            previous = byte;
-        }
-        previous != b'/'
+        // The folds have no early exit, so that they compile to vector instructions.
+        let banned =
+            |byte: u8| (byte == b'.') | (byte == b';') | (byte == b'[') | (!slashes & (byte == b'/'));
+        let doubled =
+            || text.iter().zip(&text[1..]).fold(false, |found, (&a, &b)| found | ((a == b'/') & (b == b'/')));
+        !matches!(text, [] | [b'/', ..] | [.., b'/'])
+            && !text.iter().fold(false, |found, &byte| found | banned(byte))
+            && !(slashes && doubled())
     }
 
     /// What follows the legal type with which `text` starts.

@@ -7,16 +7,12 @@ use crate::classfile::opcode::{ASTORE_3, ISTORE};
 use crate::classfile::{Code, Handler};
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
-    pub(super) fn check(&mut self, code: &Code<'c>, descriptor: &str) -> Followed {
+    pub(super) fn check(&mut self, code: &Code<'c>) -> Followed {
         let handlers = self.handlers(code)?;
         self.offset = 0;
-        let map = code
-            .stack_map_table()
-            .map(|table| self.stack_map(table, descriptor))
-            .transpose()?
-            .unwrap_or_default();
+        let map = self.stack_map(code.stack_map_table())?;
         let (mut instructions, mut next_frame, mut reachable) = (code.instructions(), 0, true);
-        let mut next_handler = if handlers.is_empty() { u32::MAX } else { 0 };
+        let mut next_handler = 0;
         while (instructions.offset() as usize) < code.bytes().len() {
             self.offset = instructions.offset();
             let instruction = instructions.read()?;
@@ -33,19 +29,22 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             }
             // A handler sees the locals as they were before a store, and after anything else.
             let stores = matches!(instruction.opcode, ISTORE..=ASTORE_3);
-            if stores {
+            if stores && !handlers.is_empty() {
                 self.fit_handlers(&handlers, &map, &mut next_handler)?;
             }
             self.step(&instruction, code)?;
-            for target in instruction.targets() {
-                let (locals, stack) = map.target(target)?;
-                self.fit(locals, stack)?;
+            if instruction.jumps() {
+                for target in instruction.targets() {
+                    let (locals, stack) = map.target(target)?;
+                    self.fit(locals, stack)?;
+                }
             }
-            if !stores {
+            if !stores && !handlers.is_empty() {
                 self.fit_handlers(&handlers, &map, &mut next_handler)?;
             }
             reachable = instruction.falls_through();
         }
+        self.spare_map = map;
         if reachable { Err(Malformed("control falls off the end of the code")) } else { Ok(()) }
     }
 

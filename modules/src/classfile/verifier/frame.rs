@@ -21,10 +21,12 @@ impl Frame {
         self.locals_changed = true;
     }
 
+    #[inline]
     pub fn local(&self, index: usize) -> Type {
         self.locals.get(index).copied().unwrap_or(Type::Other)
     }
 
+    #[inline]
     pub fn store(&mut self, index: usize, kind: Type) {
         if self.local(index) != kind {
             self.locals.resize(self.locals.len().max(index + 1), Type::Other);
@@ -33,20 +35,26 @@ impl Frame {
         }
     }
 
+    #[inline]
     pub fn push(&mut self, value: Value) {
-        self.stack.extend(value.types());
+        for _ in 0..value.slots {
+            self.stack.push(value.kind);
+        }
     }
 
+    #[inline]
     pub fn pop(&mut self) -> Followed<Type> {
         self.stack.pop().ok_or(UNDERFLOW)
     }
 
     /// The index of the lowest of the top `slots`.
+    #[inline]
     pub fn below(&self, slots: usize) -> Followed<usize> {
         self.stack.len().checked_sub(slots).ok_or(UNDERFLOW)
     }
 
     /// Pops slots whose types do not matter, and pushes primitives.
+    #[inline]
     pub fn replace(&mut self, popped: usize, pushed: usize) -> Followed {
         self.stack.truncate(self.below(popped)?);
         self.push(Value { kind: Type::Other, slots: pushed });
@@ -56,6 +64,10 @@ impl Frame {
     /// Copies the top `slots`, to below the `skipped` slots under them.
     pub fn duplicate(&mut self, slots: usize, skipped: usize) -> Followed {
         let start = self.below(slots + skipped)?;
+        if slots + skipped == 1 {
+            self.stack.push(self.stack[start]);
+            return Ok(());
+        }
         self.stack.extend_from_within(start + skipped..);
         self.stack[start..].rotate_right(slots);
         Ok(())

@@ -1,95 +1,143 @@
 //! What a use of a field or method demands of its operands.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
-use super::types::{BAD_CONSTANT, Reference, Type};
-use super::{Followed, Hierarchy, Malformed, Verifier};
+use super::types::{BAD_CONSTANT, Reference, Type, Value};
+use super::{Followed, Hierarchy, Malformed, TypeId, Verifier};
 use crate::classfile::opcode::*;
-use crate::classfile::{Code, Reader, decode};
+use crate::classfile::{Code, Pool, Reader, decode, tag};
 
-/// The type demanded of each slot, from the deepest.
-type Operands = SmallVec<[Type; 16]>;
+/// The members that a class uses, each decoded once.
+pub(super) struct Uses {
+    /// For each constant, one more than its place in `known`, or 0.
+    places: Vec<u16>,
+    known: Vec<Use>,
+    /// The operands of them all.
+    slots: Vec<Type>,
+    /// The class's superclasses, each with the length of its name, once they are needed.
+    superclasses: Vec<(TypeId, usize)>,
+}
+
+#[derive(Clone)]
+struct Use {
+    /// None for a call site.
+    owner: Option<Reference>,
+    is_field: bool,
+    constructs: bool,
+    /// A slot for the receiver, then the parameters or the field's value.
+    operands: Range<usize>,
+    result: Value,
+}
+
+impl Uses {
+    pub fn new(pool: &Pool<'_>) -> Self {
+        let count = usize::from(pool.count());
+        Self {
+            places: vec![0; count],
+            known: Vec::with_capacity(count / 6),
+            slots: Vec::with_capacity(count / 2),
+            superclasses: Vec::new(),
+        }
+    }
+}
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     /// Pops slots that must be of those types, and gives the deepest. The older verifier checks them
     /// from the deepest up, and the newer from the top down.
+    #[inline]
     pub(super) fn pop_operands(&mut self, demanded: &[Type]) -> Followed<Type> {
         let base = self.frame.below(demanded.len())?;
         for turn in 0..demanded.len() {
             let slot = if self.infers { turn } else { demanded.len() - 1 - turn };
             self.assign(self.frame.stack[base + slot], demanded[slot]);
         }
-        Ok(self.frame.stack.drain(base..).next().unwrap_or(Type::Other))
+        let deepest = self.frame.stack.get(base).copied();
+        self.frame.stack.truncate(base);
+        Ok(deepest.unwrap_or(Type::Other))
     }
 
-    pub(super) fn access_field(&mut self, opcode: u8, index: u16) -> Followed {
-        let (owner, name, descriptor) = self.class.pool().typed_name(index).ok_or(BAD_CONSTANT)?;
-        self.spend(descriptor.len() / 16)?;
-        let value = self.names.value(&mut { descriptor })?;
-        let owner = matches!(opcode, GETFIELD | PUTFIELD).then(|| self.names.constant(owner)).transpose()?;
-        let stores = matches!(opcode, PUTSTATIC | PUTFIELD);
-        let mut operands: Operands = owner.map(Type::Reference).into_iter().collect();
-        if stores {
-            operands.extend(value.types());
+    #[inline]
+    fn member(&mut self, index: u16) -> Followed<Use> {
+        let place = *self.uses.places.get(usize::from(index)).ok_or(BAD_CONSTANT)?;
+        if place > 0 {
+            return Ok(self.uses.known[usize::from(place) - 1].clone());
         }
-        let receiver = self.pop_operands(&operands)?;
-        if let Some(owner) = owner {
-            self.check_protected(receiver, owner, name, descriptor);
-        }
-        if !stores {
-            self.frame.push(value);
-        }
-        Ok(())
+        let pool = self.class.pool();
+        let (owner, name, descriptor) = pool.typed_name(index).ok_or(BAD_CONSTANT)?;
+        self.spend(descriptor.len())?;
+        let owner = (pool.tag(index) < tag::DYNAMIC).then(|| self.names.constant(owner)).transpose()?;
+        let (slots, is_field) = (&mut self.uses.slots, pool.tag(index) == tag::FIELDREF);
+        let start = slots.len();
+        slots.push(Type::Other);
+        let result = if is_field {
+            self.names.value(&mut { descriptor }).inspect(|value| slots.extend(value.types()))
+        } else {
+            self.names.method(descriptor, |parameter| slots.extend(parameter.types()))
+        }?;
+        let member =
+            Use { owner, is_field, constructs: name == b"<init>", operands: start..slots.len(), result };
+        self.uses.known.push(member.clone());
+        self.uses.places[usize::from(index)] = self.uses.known.len() as u16;
+        Ok(member)
     }
 
-    pub(super) fn invoke(&mut self, opcode: u8, index: u16, code: &Code<'c>) -> Followed {
-        let (owner, name, descriptor) = self.class.pool().typed_name(index).ok_or(BAD_CONSTANT)?;
-        self.spend(descriptor.len() / 4)?;
-        let has_receiver = !matches!(opcode, INVOKESTATIC | INVOKEDYNAMIC);
-        let owner = has_receiver.then(|| self.names.constant(owner)).transpose()?;
-        let constructs = name == b"<init>";
-        let mut operands = Operands::new();
-        operands.extend(owner.map(|owner| match opcode {
-            INVOKESPECIAL if constructs => Type::Other,
-            INVOKESPECIAL => {
-                self.check_supertype(owner);
-                Type::Reference(self.this)
+    pub(super) fn use_member(&mut self, opcode: u8, index: u16, code: &Code<'c>) -> Followed {
+        let Use { owner, is_field, constructs, mut operands, result } = self.member(index)?;
+        if is_field != (opcode <= PUTFIELD) {
+            return Err(BAD_CONSTANT);
+        }
+        self.spend(operands.len())?;
+        if matches!(opcode, GETSTATIC | GETFIELD) {
+            operands.end = operands.start + 1;
+        }
+        match owner.filter(|_| !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC)) {
+            None => operands.start += 1,
+            Some(owner) => {
+                self.uses.slots[operands.start] = match opcode {
+                    INVOKESPECIAL if constructs => Type::Other,
+                    INVOKESPECIAL => {
+                        self.check_supertype(owner)?;
+                        Type::Reference(self.this)
+                    }
+                    _ => Type::Reference(owner),
+                };
             }
-            _ => Type::Reference(owner),
-        }));
-        let result = self.names.method(descriptor, |parameter| operands.extend(parameter.types()))?;
-        let receiver = self.pop_operands(&operands)?;
-        match (opcode, owner) {
-            (INVOKESPECIAL, _) if constructs => self.construct(receiver, descriptor, code)?,
-            (INVOKEVIRTUAL, Some(owner)) => self.check_protected(receiver, owner, name, descriptor),
+        }
+        let slots = std::mem::take(&mut self.uses.slots);
+        let receiver = self.pop_operands(&slots[operands]);
+        self.uses.slots = slots;
+        match (opcode, owner, receiver?) {
+            (INVOKESPECIAL, _, receiver) if constructs => self.construct(receiver, index, code)?,
+            (GETFIELD | PUTFIELD | INVOKEVIRTUAL, Some(owner), Type::Reference(receiver)) => {
+                self.check_protected(receiver, owner, index)
+            }
             _ => {}
         }
-        self.frame.push(result);
+        if !matches!(opcode, PUTSTATIC | PUTFIELD) {
+            self.frame.push(result);
+        }
         Ok(())
     }
 
     /// `invokespecial` may only name this class or a supertype. A direct one is not loaded again.
-    fn check_supertype(&mut self, owner: Reference) {
+    fn check_supertype(&mut self, owner: Reference) -> Followed {
         let name = decode(self.names.bytes(owner.element));
-        if owner != self.this
-            && !self
-                .class
-                .super_name()
-                .into_iter()
-                .chain(self.class.interfaces())
-                .any(|direct| direct == name)
-        {
+        let direct = self.class.super_name().into_iter().chain(self.class.interfaces());
+        let (count, is_direct) =
+            direct.fold((0, false), |(count, found), direct| (count + 1, found || direct == name));
+        if !is_direct {
             self.assign(Type::Reference(self.this), Type::Reference(owner));
         }
+        self.spend(count)
     }
 
-    fn construct(&mut self, receiver: Type, descriptor: &[u8], code: &Code<'c>) -> Followed {
+    fn construct(&mut self, receiver: Type, constructor: u16, code: &Code<'c>) -> Followed {
         let class = match receiver {
             Type::UninitializedThis => self.this,
             Type::Uninitialized(offset) => {
                 let operand = code.bytes().get(usize::from(offset) + 1..).unwrap_or_default();
                 let class = self.names.constant(Reader::new(operand).u16()?)?;
-                self.check_protected(Type::Reference(class), class, b"<init>", descriptor);
+                self.check_protected(class, class, constructor);
                 class
             }
             _ => return Err(Malformed("a constructor is called on an object that is not new")),
@@ -99,23 +147,30 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     /// A protected member of a superclass in another package may only be used on this class's instances.
-    fn check_protected(&mut self, receiver: Type, owner: Reference, name: &[u8], descriptor: &[u8]) {
-        let Type::Reference(receiver) = receiver else { return };
-        if receiver == self.this
-            || owner == self.this
-            || owner.is_array()
-            || receiver.is_array() && name == b"clone"
-        {
+    fn check_protected(&mut self, receiver: Reference, owner: Reference, member: u16) {
+        if receiver == self.this || owner.is_array() {
             return;
         }
-        let Some(user) = self.load(self.this.element) else { return };
-        let owner = self.names.bytes(owner.element);
-        let Some(owner) = self.lineage(user).find(|&class| self.hierarchy.name(class).as_bytes() == owner)
-        else {
-            return;
-        };
-        if self.hierarchy.is_protected_from(user, owner, &decode(name), &decode(descriptor)) {
+        let Some((user, owner)) = self.as_superclass(owner) else { return };
+        let Some((_, name, descriptor)) = self.class.pool().typed_name(member) else { return };
+        let clones_array = receiver.is_array() && name == b"clone";
+        if !clones_array && self.hierarchy.is_protected_from(user, owner, &decode(name), &decode(descriptor))
+        {
             self.assign(Type::Reference(receiver), Type::Reference(self.this));
         }
+    }
+
+    /// This class and the given one, if that is one of its superclasses.
+    fn as_superclass(&mut self, class: Reference) -> Option<(TypeId, TypeId)> {
+        let this = self.load(self.this.element)?;
+        if self.uses.superclasses.is_empty() {
+            self.uses.superclasses =
+                self.lineage(this).skip(1).map(|above| (above, self.hierarchy.name(above).len())).collect();
+        }
+        let name = self.names.bytes(class.element);
+        let named = |&&(above, length): &&(TypeId, usize)| {
+            length == name.len() && self.hierarchy.name(above).as_bytes() == name
+        };
+        self.uses.superclasses.iter().find(named).map(|&(above, _)| (this, above))
     }
 }

@@ -130,7 +130,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         self.enter(method);
         let followed = code.map_err(Malformed::from).and_then(|code| {
             self.start_frame(method)?;
-            if self.infers { self.infer(&code) } else { self.check(&code, &method.descriptor()) }
+            if self.infers { self.infer(&code) } else { self.check(&code) }
         });
         if let Err(Malformed(why)) = followed {
             self.report(FaultKind::Malformed(why.to_owned()));

@@ -4,8 +4,11 @@
 //! class that is offered is not loaded.
 
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::frame::Frame;
+use super::members::Uses;
+use super::stack_map::StackMap;
 use super::types::{Element, Names, Reference, Type};
 use super::{Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
 use crate::classfile::{ClassFile, Member, decode};
@@ -27,6 +30,11 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
     pub frame: Frame,
     /// The method's result.
     pub result: Type,
+    /// The slots that each local takes, as a stack map counts them: a long or a double is one local.
+    pub widths: Vec<usize>,
+    /// The storage of the last method's stack map, to be used again.
+    pub spare_map: StackMap,
+    pub uses: Uses,
     pub offset: u32,
     pub faults: Vec<Fault<H::Error>>,
     pub refused: HashSet<(Reference, Reference)>,
@@ -47,8 +55,15 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             this: names.class(class.name_bytes()),
             names,
             infers: false,
-            frame: Frame::default(),
+            frame: Frame {
+                locals: Vec::with_capacity(32),
+                stack: Vec::with_capacity(32),
+                locals_changed: false,
+            },
             result: Type::Other,
+            widths: Vec::new(),
+            spare_map: StackMap::default(),
+            uses: Uses::new(class.pool()),
             offset: 0,
             faults: Vec::new(),
             refused: HashSet::new(),
@@ -63,6 +78,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         (self.method, self.offset) = (Some(method), 0);
     }
 
+    #[inline]
     pub fn spend(&mut self, slots: usize) -> Followed {
         self.work += slots;
         if self.work > WORK_LIMIT { Err(Malformed("the code is too large to follow")) } else { Ok(()) }
@@ -121,6 +137,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     /// `None` if a class that would decide it cannot be loaded.
+    #[inline(never)]
     pub fn is_assignable(&mut self, from: Reference, to: Reference) -> Option<bool> {
         let shared = from.dimensions.min(to.dimensions);
         let [from, to] = [from, to].map(|side| side.with_dimensions(side.dimensions - shared));
@@ -190,8 +207,11 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             return Some(object);
         }
         let source = self.load(arriving)?;
-        let above_source: Vec<_> = self.lineage(source).collect();
-        let Some(common) = self.lineage(target).find(|class| above_source.contains(class)) else {
+        let [sources, targets] =
+            [source, target].map(|class| self.lineage(class).collect::<SmallVec<[_; 16]>>());
+        self.work += sources.len() + targets.len();
+        let shared = sources.into_iter().rev().zip(targets.into_iter().rev()).take_while(|(a, b)| a == b);
+        let Some((common, _)) = shared.last() else {
             return Some(object);
         };
         if common == target {

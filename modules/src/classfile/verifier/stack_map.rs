@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::types::Type;
 use super::{Followed, Hierarchy, Malformed, Verifier};
-use crate::classfile::{Reader, signature};
+use crate::classfile::Reader;
 
 const BAD_FRAME: Malformed = Malformed("an illegal frame in the stack map");
 
@@ -42,17 +42,13 @@ impl StackMap {
 }
 
 impl<H: Hierarchy> Verifier<'_, H> {
-    /// Expands a table, starting from the current frame, which holds the parameters of `descriptor`.
-    pub(super) fn stack_map(&mut self, table: &[u8], descriptor: &str) -> Followed<StackMap> {
-        let mut reader = Reader::new(table);
-        let mut map = StackMap { frames: Vec::new(), slots: self.frame.locals.clone() };
+    /// Expands a table, starting from the current frame, which holds the method's parameters.
+    pub(super) fn stack_map(&mut self, table: Option<&[u8]>) -> Followed<StackMap> {
+        let mut reader = Reader::new(table.unwrap_or(&[0, 0]));
+        let mut map = std::mem::take(&mut self.spare_map);
+        map.frames.clear();
+        map.slots.clone_from(&self.frame.locals);
         let mut locals = 0..map.slots.len();
-        // A frame that drops locals counts a long or a double as one.
-        let mut widths: Vec<usize> =
-            signature::parameters(descriptor).map(|p| 1 + usize::from(matches!(p, "J" | "D"))).collect();
-        if widths.iter().sum::<usize>() < locals.len() {
-            widths.insert(0, 1);
-        }
         for _ in 0..reader.u16()? {
             let kind = reader.u8()?;
             let delta = match kind {
@@ -62,12 +58,13 @@ impl<H: Hierarchy> Verifier<'_, H> {
             };
             if let 248..=250 = kind {
                 for _ in kind..251 {
-                    locals.end = locals.end.saturating_sub(widths.pop().ok_or(BAD_FRAME)?).max(locals.start);
+                    locals.end =
+                        locals.end.saturating_sub(self.widths.pop().ok_or(BAD_FRAME)?).max(locals.start);
                 }
             } else if kind > 251 {
                 let start = map.slots.len();
                 let added = if kind == 255 {
-                    widths.clear();
+                    self.widths.clear();
                     reader.u16()?
                 } else {
                     self.spend(locals.len())?;
@@ -75,7 +72,8 @@ impl<H: Hierarchy> Verifier<'_, H> {
                     u16::from(kind - 251)
                 };
                 for _ in 0..added {
-                    widths.push(self.declared_type(&mut reader, &mut map.slots)?);
+                    let width = self.declared_type(&mut reader, &mut map.slots)?;
+                    self.widths.push(width);
                 }
                 locals = start..map.slots.len();
             }

@@ -11,8 +11,14 @@ const WIDTH: [usize; 5] = [1, 2, 1, 2, 1];
 const REFERENCE: u8 = 4;
 
 /// The slots popped and pushed by an instruction that makes no reference and demands no class.
-fn plain_effect(opcode: u8) -> (usize, usize) {
-    let width = |first: u8, kinds: u8| WIDTH[usize::from((opcode - first) % kinds)];
+static PLAIN_EFFECTS: [(usize, usize); 256] = by_opcode!((0, 0), |opcode| plain_effect(opcode));
+
+/// The width of an opcode's type, in a family that has that many.
+const fn width(opcode: u8, first: u8, kinds: u8) -> usize {
+    WIDTH[((opcode - first) % kinds) as usize]
+}
+
+const fn plain_effect(opcode: u8) -> (usize, usize) {
     match opcode {
         LCONST_0 | LCONST_1 | DCONST_0 | DCONST_1 | LDC2_W => (0, 2),
         ICONST_M1..=SIPUSH => (0, 1),
@@ -20,14 +26,14 @@ fn plain_effect(opcode: u8) -> (usize, usize) {
         IALOAD..=SALOAD | FCMPL | FCMPG => (2, 1),
         LASTORE | DASTORE => (4, 0),
         IASTORE..=SASTORE => (3, 0),
-        IADD..=DREM => (2 * width(IADD, 4), width(IADD, 4)),
-        INEG..=DNEG => (width(INEG, 4), width(INEG, 4)),
-        ISHL..=LUSHR => (1 + width(ISHL, 2), width(ISHL, 2)),
-        IAND..=LXOR => (2 * width(IAND, 2), width(IAND, 2)),
+        IADD..=DREM => (2 * width(opcode, IADD, 4), width(opcode, IADD, 4)),
+        INEG..=DNEG => (width(opcode, INEG, 4), width(opcode, INEG, 4)),
+        ISHL..=LUSHR => (1 + width(opcode, ISHL, 2), width(opcode, ISHL, 2)),
+        IAND..=LXOR => (2 * width(opcode, IAND, 2), width(opcode, IAND, 2)),
         I2L..=I2S => {
             // Each of the four types converts to the other three, and then an int is narrowed.
             const RESULTS: [usize; 15] = [2, 1, 2, 1, 1, 2, 1, 2, 2, 1, 2, 1, 1, 1, 1];
-            let index = usize::from(opcode - I2L);
+            let index = (opcode - I2L) as usize;
             (WIDTH[index / 3], RESULTS[index])
         }
         LCMP | DCMPL | DCMPG => (4, 1),
@@ -35,7 +41,7 @@ fn plain_effect(opcode: u8) -> (usize, usize) {
             (1, 0)
         }
         POP2 | IF_ICMPEQ..=IF_ACMPNE => (2, 0),
-        IRETURN..=DRETURN => (width(IRETURN, 4), 0),
+        IRETURN..=DRETURN => (width(opcode, IRETURN, 4), 0),
         ARRAYLENGTH | INSTANCEOF => (1, 1),
         _ => (0, 0),
     }
@@ -50,7 +56,12 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             let constructs = method.name_bytes() == b"<init>" && self.this != Reference::OBJECT;
             locals.push(if constructs { Type::UninitializedThis } else { Type::Reference(self.this) });
         }
-        let parameter = |value: Value| locals.extend(value.types());
+        self.widths.clear();
+        self.widths.resize(locals.len(), 1);
+        let parameter = |value: Value| {
+            locals.extend(value.types());
+            self.widths.push(value.slots);
+        };
         self.result = self.names.method(method.descriptor_bytes(), parameter)?.kind;
         self.spend(method.descriptor_bytes().len())
     }
@@ -74,6 +85,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         Ok(handlers)
     }
 
+    #[inline(always)]
     pub(super) fn step(&mut self, instruction: &Instruction<'c>, code: &Code<'c>) -> Followed {
         let opcode = instruction.opcode;
         let constant = || instruction.constant().unwrap_or_default();
@@ -102,8 +114,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             JSR | JSR_W => Type::ReturnAddress(instruction.targets().next().unwrap_or_default() as u16),
             ARETURN => return self.pop_operands(&[self.result]).map(drop),
             ATHROW => return self.pop_operands(&[Type::Reference(Reference::THROWABLE)]).map(drop),
-            GETSTATIC..=PUTFIELD => return self.access_field(opcode, constant()),
-            INVOKEVIRTUAL..=INVOKEDYNAMIC => return self.invoke(opcode, constant(), code),
+            GETSTATIC..=INVOKEDYNAMIC => return self.use_member(opcode, constant(), code),
             NEW => Type::Uninitialized(instruction.offset as u16),
             NEWARRAY | ANEWARRAY | CHECKCAST | MULTIANEWARRAY => {
                 let last = instruction.operands.last().copied().unwrap_or_default();
@@ -118,7 +129,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 )
             }
             _ => {
-                let (popped, pushed) = plain_effect(opcode);
+                let (popped, pushed) = PLAIN_EFFECTS[usize::from(opcode)];
                 return self.frame.replace(popped, pushed);
             }
         };
@@ -138,6 +149,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }))
     }
 
+    #[inline]
     fn load_local(&mut self, instruction: &Instruction<'_>, family: u8) -> Followed {
         let index = instruction.local().unwrap_or_default().into();
         let kind = if family == REFERENCE { self.frame.local(index) } else { Type::Other };

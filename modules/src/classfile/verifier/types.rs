@@ -121,7 +121,7 @@ pub(super) struct Names<'c> {
 
 impl<'c> Names<'c> {
     pub fn new(pool: &'c Pool<'c>) -> Self {
-        let expected = KNOWN.len() + usize::from(pool.count()) / 8;
+        let expected = 2 * KNOWN.len() + usize::from(pool.count()) / 6;
         let (mut names, mut elements) = (Vec::with_capacity(expected), HashMap::with_capacity(expected));
         names.extend(KNOWN);
         elements.extend(KNOWN.into_iter().zip((0..).map(Element)).skip(PRIMITIVES));
@@ -137,6 +137,7 @@ impl<'c> Names<'c> {
     }
 
     /// The type that a class constant names.
+    #[inline]
     pub fn constant(&mut self, index: u16) -> Followed<Reference> {
         if let Some(&Some(known)) = self.constants.get(usize::from(index)) {
             return Ok(known);

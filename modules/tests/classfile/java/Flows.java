@@ -27,6 +27,8 @@ public class Flows {
         void take(A a, Exception e) {}
     }
     public static class Heir extends Clones {}
+    public static class ReadsOwn extends base.Base { static int m(ReadsOwn own) { return ((base.Base) own).field; } }
+    public static class ReadsOthers extends base.Base { static int m(base.Base other) { return other.field; } }
     public static class Returns { static A m(B b) { return b; } }
     public static class ReturnsInterface { static I m(B b) { return b; } }
     public static class ReturnsObject { static Object m(B b) { return b; } }
