@@ -1,5 +1,23 @@
 //! The JVM's rules for modules, layers and class loaders, without a JVM.
+//!
+//! [`boot::boot`] turns a [`runtime::Runtime`] and options into a [`jvm::Jvm`], and
+//! [`define::Classes`] loads classes in it. Nothing here prints or reads the environment: faults
+//! and ignored inputs are values, returned beside a partial result.
 
+pub mod access;
+pub mod boot;
 pub mod classfile;
+pub mod define;
 pub mod descriptor;
+pub mod fault;
+pub mod finder;
+pub mod ignored;
+pub mod jvm;
+pub mod layer;
+pub mod loader;
+pub mod origin;
+pub mod parallel;
 pub mod release;
+pub mod resolve;
+pub mod runtime;
+pub mod source;

@@ -32,4 +32,6 @@ macro_rules! facts {
     };
 }
 
+mod boot;
 mod classfile;
+mod launcher;

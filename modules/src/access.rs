@@ -1,0 +1,117 @@
+//! What `java.lang.Module` answers: reads, exports and opens, after options and manifests.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::descriptor::{Grant, ModuleKind, Name};
+use crate::finder::Site;
+use crate::jvm::Jvm;
+use crate::resolve::{Module, ModuleId};
+
+/// A named module, or the unnamed module of any loader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Party {
+    /// A module of some layer.
+    Module(ModuleId),
+    /// `ALL-UNNAMED`.
+    Unnamed,
+}
+
+impl From<Option<ModuleId>> for Party {
+    fn from(module: Option<ModuleId>) -> Self {
+        module.map_or(Self::Unnamed, Self::Module)
+    }
+}
+
+/// How far a package is given to others. An open package also counts as exported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Access {
+    /// Its public types can be linked against.
+    Export,
+    /// All of it can be reflected on.
+    Open,
+}
+
+/// Who gets a package, its own module aside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Every module.
+    Everyone,
+    /// Only these, which may be none.
+    Only(Vec<Party>),
+}
+
+/// What options and manifests add to the descriptors.
+#[derive(Debug, Default)]
+pub struct Grants {
+    pub(crate) reads: HashSet<(ModuleId, Party)>,
+    pub(crate) packages: HashMap<Name, Vec<(ModuleId, Party, Access)>>,
+    /// Open to the unnamed modules wherever a system module holds them.
+    pub(crate) old_packages: HashSet<String>,
+}
+
+impl Jvm {
+    /// Whether code in `reader` may link against the exports of `other`.
+    pub fn reads(&self, reader: Party, other: Party) -> bool {
+        let Party::Module(id) = reader else { return true };
+        let resolved = match other {
+            Party::Module(other) => other == id || self.module(id).reads(other),
+            Party::Unnamed => self.module(id).descriptor().is_automatic(),
+        };
+        resolved || self.grants.reads.contains(&(id, other))
+    }
+
+    /// All that a module reads, itself aside, in no special order.
+    pub fn read_by(&self, id: ModuleId) -> impl Iterator<Item = Party> {
+        let module = self.module(id);
+        let added = self
+            .grants
+            .reads
+            .iter()
+            .filter(move |(reader, other)| *reader == id && *other != Party::Module(id));
+        let unnamed = module.descriptor().is_automatic().then_some(Party::Unnamed);
+        module.read_modules().map(Party::Module).chain(added.map(|(_, other)| *other)).chain(unnamed)
+    }
+
+    /// Whether `owner` gives one of its packages to `party`.
+    pub fn grants(&self, owner: Party, package: &str, access: Access, party: Party) -> bool {
+        let Party::Module(id) = owner else { return true };
+        owner == party
+            || match self.audience(id, package, access) {
+                Audience::Everyone => true,
+                Audience::Only(parties) => parties.contains(&party),
+            }
+    }
+
+    /// Who gets one of the module's packages.
+    pub fn audience(&self, id: ModuleId, package: &str, access: Access) -> Audience {
+        let module = self.module(id);
+        let descriptor = module.descriptor();
+        let exported = descriptor.export(package).filter(|_| access == Access::Export);
+        let declared = || exported.into_iter().chain(descriptor.open(package));
+        if descriptor.kind != ModuleKind::Normal || declared().any(|grant| grant.targets.is_empty()) {
+            return Audience::Everyone;
+        }
+        let added = self.grants.packages.get(package).into_iter().flatten();
+        let added =
+            added.filter(|(owner, _, level)| *owner == id && *level >= access).map(|(_, party, _)| *party);
+        let mut parties: Vec<Party> =
+            declared().flat_map(|grant| self.targets(module, grant)).chain(added).collect();
+        if module.reference.site == Site::System && self.grants.old_packages.contains(package) {
+            parties.push(Party::Unnamed);
+        }
+        parties.retain(|party| *party != Party::Module(id));
+        parties.sort_unstable();
+        parties.dedup();
+        Audience::Only(parties)
+    }
+
+    /// A qualified clause reaches the module of that name in the same layer or above, never below.
+    fn targets<'a>(&'a self, module: &Module, grant: &'a Grant) -> impl Iterator<Item = Party> + use<'a> {
+        let configuration = &self.layer_of(module.id).configuration;
+        grant
+            .targets
+            .iter()
+            .filter_map(|name| configuration.find(name))
+            .map(|target| Party::Module(target.id))
+    }
+}

@@ -1,0 +1,311 @@
+//! Defining classes: what a JVM has loaded so far, and the checks that a class must pass.
+
+mod class;
+mod error;
+mod packages;
+mod supertypes;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use dashmap::DashMap;
+use hashbrown::{DefaultHashBuilder, HashSet};
+
+use crate::classfile::{ClassFile, Rules, Throwable};
+use crate::descriptor::Name;
+use crate::jvm::Jvm;
+use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
+pub use class::{Class, ClassId, MemberInfo, Members};
+pub use error::{Cause, Denial, LoadError};
+use packages::Packages;
+
+/// A class, or what asking for it throws.
+pub type Loaded = Result<ClassId, Arc<LoadError>>;
+
+/// What `Class.forName` gives: an array belongs to the loader and module of its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Type {
+    /// The class, or an array's element class. None for an array of primitives.
+    pub class: Option<ClassId>,
+    /// Zero unless it is an array.
+    pub dimensions: usize,
+}
+
+type Hook<'j> = Box<dyn Fn(ClassId, Cow<'j, [u8]>) + Send + Sync + 'j>;
+type Map<V> = DashMap<Name, V, DefaultHashBuilder>;
+
+/// The classes that one run of a JVM has loaded. Threads can share it: each loader defines a class
+/// once, and remembers what it gave.
+pub struct Classes<'j> {
+    jvm: &'j Jvm,
+    defined: boxcar::Vec<Class<'j>>,
+    loaders: Vec<LoaderState<'j>>,
+    on_define: Option<Hook<'j>>,
+}
+
+struct LoaderState<'j> {
+    known: Map<Loaded>,
+    packages: Packages<'j>,
+    hits: AtomicU64,
+    delegations: AtomicU64,
+    definitions: AtomicU64,
+    nanoseconds: AtomicU64,
+}
+
+/// What a loader has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// Requests that it answered from memory.
+    pub hits: u64,
+    /// Requests that it passed to another loader.
+    pub delegations: u64,
+    /// Classes that it defined.
+    pub definitions: u64,
+    /// Time spent on the requests that were not hits.
+    pub time: Duration,
+}
+
+/// A class that waits for its supertypes.
+struct Pending<'j> {
+    class: Class<'j>,
+    bytes: Cow<'j, [u8]>,
+    asked_of: LoaderId,
+    /// Still to load, last first. Interfaces load before the superclass.
+    supertypes: Vec<String>,
+    has_superclass: bool,
+}
+
+impl Observer<'_> for &[LoaderState<'_>] {
+    fn hop(&mut self, loader: LoaderId, hop: Hop) {
+        if matches!(hop, Hop::Ask(..)) {
+            self[loader.0 as usize].delegations.fetch_add(1, Relaxed);
+        }
+    }
+}
+
+fn map<V>() -> Map<V> {
+    DashMap::with_hasher_and_shard_amount(DefaultHashBuilder::default(), 16)
+}
+
+impl<'j> Classes<'j> {
+    /// A run in which nothing is loaded yet.
+    pub fn new(jvm: &'j Jvm) -> Self {
+        let state = |_| {
+            let [hits, delegations, definitions, nanoseconds] = [0; 4].map(AtomicU64::new);
+            LoaderState {
+                known: map(),
+                packages: Packages::new(),
+                hits,
+                delegations,
+                definitions,
+                nanoseconds,
+            }
+        };
+        Self {
+            jvm,
+            defined: boxcar::Vec::new(),
+            loaders: jvm.loaders().map(state).collect(),
+            on_define: None,
+        }
+    }
+
+    /// Hands each class's bytes to `hook` as it is defined, for callers that would else read them again.
+    pub fn on_define(self, hook: impl Fn(ClassId, Cow<'j, [u8]>) + Send + Sync + 'j) -> Self {
+        Self { on_define: Some(Box::new(hook)), ..self }
+    }
+
+    /// The JVM.
+    pub fn jvm(&self) -> &'j Jvm {
+        self.jvm
+    }
+
+    /// A class that this has defined.
+    pub fn get(&self, id: ClassId) -> &Class<'j> {
+        &self.defined[id.0 as usize]
+    }
+
+    /// The class and its superclasses, upwards.
+    pub fn ancestry(&self, id: ClassId) -> impl Iterator<Item = (ClassId, &Class<'j>)> {
+        std::iter::successors(Some(id), |&id| self.get(id).superclass).map(|id| (id, self.get(id)))
+    }
+
+    /// What a loader has done so far.
+    pub fn statistics(&self, loader: LoaderId) -> Statistics {
+        let state = self.state(loader);
+        Statistics {
+            hits: state.hits.load(Relaxed),
+            delegations: state.delegations.load(Relaxed),
+            definitions: state.definitions.load(Relaxed),
+            time: Duration::from_nanos(state.nanoseconds.load(Relaxed)),
+        }
+    }
+
+    /// As `Class.forName(name, false, loader)`, for a dotted name or an array such as `[La.B;`.
+    pub fn for_name(&self, loader: LoaderId, name: &str) -> Result<Type, Arc<LoadError>> {
+        let not_found = || Arc::new(LoadError::not_found(name));
+        let (dimensions, element) = element_of(name).ok_or_else(not_found)?;
+        let class = element.map(|element| self.load(loader, &element.replace('.', "/"))).transpose()?;
+        Ok(Type { class, dimensions })
+    }
+
+    /// Loads a class by its internal name, such as `a/B`, and its supertypes before it.
+    pub fn load(&self, loader: LoaderId, name: &str) -> Loaded {
+        if let Some(known) = self.recall(loader, name) {
+            return known;
+        }
+        let started = Instant::now();
+        let loaded = self.load_anew(loader, name);
+        self.state(loader).nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+        loaded
+    }
+
+    /// A stack in place of recursion, since a hierarchy can be of any depth.
+    fn load_anew(&self, loader: LoaderId, name: &str) -> Loaded {
+        let mut stack: Vec<Pending<'j>> = Vec::new();
+        let mut in_progress = HashSet::new();
+        let mut answer = self.begin(loader, name, &mut stack, &mut in_progress);
+        while let Some(mut top) = stack.pop() {
+            let accepted = answer.map_or(Ok(()), |supertype| self.accept(&mut top, supertype));
+            match (accepted, top.supertypes.pop()) {
+                (Ok(()), Some(next)) => {
+                    let loader = top.class.place.loader;
+                    stack.push(top);
+                    answer = self
+                        .recall(loader, &next)
+                        .or_else(|| self.begin(loader, &next, &mut stack, &mut in_progress));
+                }
+                (outcome, _) => {
+                    in_progress.remove(&(top.class.place.loader, top.class.name.clone()));
+                    answer = Some(self.finish(top, outcome));
+                }
+            }
+        }
+        answer.expect("the last step either answers or leaves a class pending")
+    }
+
+    /// Answers at once, or leaves the class on the stack to wait for its supertypes.
+    fn begin(
+        &self,
+        loader: LoaderId,
+        name: &str,
+        stack: &mut Vec<Pending<'j>>,
+        in_progress: &mut HashSet<(LoaderId, Name)>,
+    ) -> Option<Loaded> {
+        let (name, entry) = (Name::from(name), [name, ".class"].concat());
+        let found = Query::with(&entry, QueryKind::Class, |query| {
+            self.jvm.find(loader, query, &mut self.loaders.as_slice())
+        });
+        let Some(place) = found else {
+            return Some(self.remember(
+                loader,
+                &name,
+                Err(LoadError::not_found(&name.replace('/', ".")).into()),
+            ));
+        };
+        if let Some(known) = (place.loader != loader).then(|| self.recall(place.loader, &name)).flatten() {
+            return Some(self.remember(loader, &name, known));
+        }
+        let fail = |cause, throwable| Arc::new(LoadError::at(&name, &place, cause, throwable));
+        if in_progress.contains(&(place.loader, name.clone())) {
+            return Some(Err(fail(
+                Cause::Circular,
+                Throwable::new("java.lang.ClassCircularityError", &*name),
+            )));
+        }
+        match self.read(loader, &name, &entry, place) {
+            Ok(pending) => {
+                in_progress.insert((place.loader, name));
+                stack.push(pending);
+                None
+            }
+            Err((cause, throwable)) => Some(self.remember(loader, &name, Err(fail(cause, throwable)))),
+        }
+    }
+
+    /// The checks that need no other class, in the JVM's order.
+    fn read(
+        &self,
+        asked_of: LoaderId,
+        name: &Name,
+        entry: &str,
+        place: Place<'j>,
+    ) -> Result<Pending<'j>, (Cause, Throwable)> {
+        let release = self.jvm.release();
+        let package = self.state(place.loader).packages.admit(name, &place, release)?;
+        let bytes = place.read(entry).map_err(|error| error::unreadable(name, error.to_string()))?;
+        error::check_package_name(&package, place.loader, release)?;
+        let switches = self.jvm.switches;
+        let trusted = place.loader == LoaderId::BOOT || !switches.verify;
+        let file =
+            ClassFile::parse_as_jvm(&bytes, name, Rules { release, preview: switches.preview, trusted })
+                .map_err(error::malformed)?;
+        error::check_name(name, &file.name(), release)?;
+        let superclass = file.super_name();
+        let has_superclass = superclass.is_some();
+        let mut supertypes: Vec<String> = file.interfaces().chain(superclass).map(Cow::into_owned).collect();
+        supertypes.reverse();
+        let class = Class::new(name.clone(), package, place, &file, release);
+        Ok(Pending { class, bytes, asked_of, supertypes, has_superclass })
+    }
+
+    fn accept(&self, pending: &mut Pending<'j>, supertype: Loaded) -> Result<(), Arc<LoadError>> {
+        let class = &mut pending.class;
+        let id = supertype.map_err(|error| LoadError::in_supertype(error, class))?;
+        if pending.has_superclass && pending.supertypes.is_empty() {
+            class.superclass = Some(id);
+        } else {
+            self.check_is_interface(class, id)?;
+            class.interfaces.push(id);
+        }
+        Ok(())
+    }
+
+    fn finish(&self, pending: Pending<'j>, outcome: Result<(), Arc<LoadError>>) -> Loaded {
+        let Pending { mut class, bytes, asked_of, .. } = pending;
+        let (name, definer) = (class.name.clone(), class.place.loader);
+        let outcome = outcome.and_then(|()| self.check_supertypes(&mut class));
+        // The entry stays locked while the class is stored, so that of two threads only one defines it.
+        let mut defined_now = None;
+        let define = || {
+            outcome?;
+            self.state(definer).definitions.fetch_add(1, Relaxed);
+            Ok(*defined_now.insert(ClassId(self.defined.push(class) as u32)))
+        };
+        let loaded = self.state(definer).known.entry(name.clone()).or_insert_with(define).clone();
+        if let (Some(hook), Some(id)) = (&self.on_define, defined_now) {
+            hook(id, bytes);
+        }
+        if asked_of == definer { loaded } else { self.remember(asked_of, &name, loaded) }
+    }
+
+    fn recall(&self, loader: LoaderId, name: &str) -> Option<Loaded> {
+        let state = self.state(loader);
+        let known = state.known.get(name)?.clone();
+        state.hits.fetch_add(1, Relaxed);
+        Some(known)
+    }
+
+    fn remember(&self, loader: LoaderId, name: &Name, loaded: Loaded) -> Loaded {
+        self.state(loader).known.entry(name.clone()).or_insert(loaded).clone()
+    }
+
+    fn state(&self, loader: LoaderId) -> &LoaderState<'j> {
+        &self.loaders[loader.0 as usize]
+    }
+}
+
+/// The dimensions of a name that `Class.forName` takes, and its class unless that is primitive.
+pub fn element_of(name: &str) -> Option<(usize, Option<&str>)> {
+    let element = name.trim_start_matches('[');
+    let dimensions = name.len() - element.len();
+    let class = match element {
+        _ if dimensions > 255 => return None,
+        _ if dimensions == 0 => element,
+        "B" | "C" | "D" | "F" | "I" | "J" | "S" | "Z" => return Some((dimensions, None)),
+        _ => element.strip_prefix('L')?.strip_suffix(';')?,
+    };
+    let is_legal = !class.contains(['/', '[', ';']) && class.split('.').all(|part| !part.is_empty());
+    is_legal.then_some((dimensions, Some(class)))
+}

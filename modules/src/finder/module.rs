@@ -1,0 +1,65 @@
+//! One jar or exploded directory as a module.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::classfile::Throwable;
+use crate::descriptor::{self, Descriptor, PlainJar};
+use crate::fault::Flaw;
+use crate::release::Release;
+use crate::source::{Files, Jar, Root};
+
+pub(super) const DESCRIPTOR: &str = "module-info.class";
+
+/// Reads the module at `path`, which is a directory with a descriptor if `exploded`, and else a jar.
+pub fn read_module(
+    files: &Arc<Files>,
+    path: &Path,
+    exploded: bool,
+    release: Release,
+) -> Result<(Descriptor, Root), Flaw> {
+    if exploded {
+        let root = Root::plain(files.directory(path));
+        return Ok((explicit(&root, release)?, root));
+    }
+    let jar = files.jar(path, release).map_err(|cause| match cause.exception {
+        "java.util.zip.ZipException" => Flaw::NotAZip(cause),
+        _ => Flaw::Unreadable(cause),
+    })?;
+    let root = Root::versioned(jar.clone(), release);
+    let descriptor = if root.lists(DESCRIPTOR) {
+        explicit(&root, release)?
+    } else {
+        automatic(&jar, &root, &path.file_name().unwrap_or_default().to_string_lossy(), release)?
+    };
+    Ok((descriptor, root))
+}
+
+fn explicit(root: &Root, release: Release) -> Result<Descriptor, Flaw> {
+    let bytes = root.read(DESCRIPTOR).map_err(|error| Flaw::Unreadable(Throwable::from_io(&error)))?;
+    let scan = || {
+        let names = root.names();
+        descriptor::scan_packages(names.iter().map(|name| &**name).filter(|name| counts(root, name)))
+    };
+    Descriptor::read(&bytes, release, Some(&scan)).map_err(Flaw::Descriptor)
+}
+
+/// A hidden file makes its directory a package in a jar, but not in a directory.
+pub(super) fn counts(root: &Root, name: &str) -> bool {
+    root.source.as_jar().is_some() || !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+}
+
+fn automatic(jar: &Jar, root: &Root, file_name: &str, release: Release) -> Result<Descriptor, Flaw> {
+    if let Some(error) = jar.manifest().and_then(|manifest| manifest.error.as_ref()) {
+        return Err(Flaw::Unreadable(error.throwable(release)));
+    }
+    let names = root.names();
+    let plain = PlainJar {
+        file_name,
+        automatic_module_name: jar.attribute("Automatic-Module-Name"),
+        main_class: jar.attribute("Main-Class"),
+        entries: &names.iter().map(|name| &**name).collect::<Vec<_>>(),
+        read: &|entry| root.read(entry).ok().map(|bytes| bytes.into_owned()),
+    };
+    descriptor::derive_automatic(&plain, release).map_err(Flaw::Automatic)
+}

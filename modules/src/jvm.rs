@@ -1,0 +1,104 @@
+//! A simulated JVM: its layers and its loaders.
+
+use std::sync::Arc;
+
+use crate::access::Grants;
+use crate::layer::Layer;
+use crate::loader::{Loader, LoaderId};
+use crate::release::Release;
+use crate::resolve::{Module, ModuleId};
+use crate::runtime::Runtime;
+
+/// A JVM that has come up, or as much of it as could.
+///
+/// It is immutable, and cheap to clone: to add a layer or a loader, add it to a clone. What depends
+/// on the order of loading is kept apart, in [`Classes`](crate::define::Classes).
+#[derive(Clone, Debug)]
+pub struct Jvm {
+    /// The runtime that it runs on.
+    pub runtime: Arc<Runtime>,
+    /// The switches that bear on defining classes.
+    pub switches: Switches,
+    pub(crate) layers: Vec<Arc<Layer>>,
+    pub(crate) loaders: Vec<Arc<Loader>>,
+    pub(crate) grants: Arc<Grants>,
+}
+
+/// The VM options that bear on defining classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Switches {
+    /// `--enable-preview`.
+    pub preview: bool,
+    /// Whether classes outside the boot loader are verified, as they are by default.
+    pub verify: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self { preview: false, verify: true }
+    }
+}
+
+impl Jvm {
+    /// Its feature release.
+    pub fn release(&self) -> Release {
+        self.runtime.release
+    }
+
+    /// The boot layer, which is empty on JDK 8.
+    pub fn boot_layer(&self) -> &Layer {
+        &self.layers[0]
+    }
+
+    /// All layers, parents before their children.
+    pub fn layers(&self) -> &[Arc<Layer>] {
+        &self.layers
+    }
+
+    /// The modules of all layers.
+    pub fn modules(&self) -> impl Iterator<Item = &Module> {
+        self.layers.iter().flat_map(|layer| layer.configuration.modules())
+    }
+
+    /// The layer that holds a module of this JVM.
+    pub fn layer_of(&self, module: ModuleId) -> &Layer {
+        &self.layers[self.layers.partition_point(|layer| layer.configuration.end_id() <= module.0)]
+    }
+
+    /// A module of this JVM.
+    pub fn module(&self, id: ModuleId) -> &Module {
+        self.layer_of(id).configuration.get(id).expect("a layer holds every id in its range")
+    }
+
+    /// The loader that a module's classes get.
+    pub fn loader_of(&self, module: ModuleId) -> LoaderId {
+        self.layer_of(module).loader_of(module)
+    }
+
+    /// A loader of this JVM.
+    pub fn loader(&self, id: LoaderId) -> &Loader {
+        &self.loaders[id.0 as usize]
+    }
+
+    /// All loaders, the three built-in ones first.
+    pub fn loaders(&self) -> impl ExactSizeIterator<Item = (LoaderId, &Loader)> {
+        self.loaders.iter().enumerate().map(|(index, loader)| (LoaderId(index as u32), &**loader))
+    }
+
+    /// The loader of this name.
+    pub fn find_loader(&self, name: &str) -> Option<LoaderId> {
+        self.loaders().find(|(_, loader)| loader.name == name).map(|(id, _)| id)
+    }
+
+    /// The id that the next loader will get.
+    pub fn next_loader_id(&self) -> LoaderId {
+        LoaderId(self.loaders.len() as u32)
+    }
+
+    /// Adds a loader.
+    pub fn add_loader(&mut self, loader: Loader) -> LoaderId {
+        let id = self.next_loader_id();
+        self.loaders.push(Arc::new(loader));
+        id
+    }
+}

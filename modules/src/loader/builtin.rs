@@ -1,0 +1,51 @@
+//! The boot, platform and application loaders.
+//!
+//! A class whose package belongs to a module of the boot layer is looked for in that module alone,
+//! whichever of the three has it. The boot loader knows only its own modules. Any other class goes
+//! to the parent first, and then to the loader's path.
+//!
+//! A resource goes to the parent first, then to the loader's modules, and always on to its path.
+
+use super::{Because, Delegation, Hop, LoaderId, Query, QueryKind, Route};
+use crate::access::{Access, Audience};
+use crate::jvm::Jvm;
+use crate::resolve::ModuleId;
+
+#[derive(Debug)]
+pub(crate) struct BuiltIn;
+
+impl Delegation for BuiltIn {
+    fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {
+        let layer = jvm.boot_layer();
+        let owner = layer.configuration.packages().owner(query.package).map(|id| (id, layer.loader_of(id)));
+        match (query.kind, owner) {
+            (QueryKind::Class, Some((module, home))) if home == loader => {
+                return route.push(Hop::Module(module));
+            }
+            (QueryKind::Class, Some((module, home))) if loader != LoaderId::BOOT => {
+                return route.push(Hop::Ask(home, Because::Owner(module)));
+            }
+            _ => route.extend(jvm.loader(loader).parent.map(|parent| Hop::Ask(parent, Because::Parent))),
+        }
+        match (query.kind, owner) {
+            (QueryKind::Class, _) => {}
+            (QueryKind::Resource, Some((module, home))) => {
+                route.extend((home == loader && jvm.reveals(module, query)).then_some(Hop::Module(module)));
+            }
+            (QueryKind::Resource, None) => {
+                let own = layer.modules().filter(|(_, home)| *home == loader);
+                route.extend(own.map(|(module, _)| Hop::Module(module.id)));
+            }
+        }
+        route.push(Hop::Path(loader));
+    }
+}
+
+impl Jvm {
+    /// Whether a loader gives out a resource that lies in one of the module's packages.
+    pub fn reveals(&self, module: ModuleId, query: &Query<'_>) -> bool {
+        query.entry.ends_with(".class")
+            || query.entry.ends_with('/')
+            || self.audience(module, query.package, Access::Open) == Audience::Everyone
+    }
+}

@@ -1,0 +1,71 @@
+//! Class loaders: one look-up, and a small file for each order of delegation.
+
+mod builtin;
+mod class_path;
+mod lookup;
+mod manifest_path;
+
+use smallvec::SmallVec;
+
+use crate::jvm::Jvm;
+use crate::resolve::ModuleId;
+pub(crate) use builtin::BuiltIn;
+pub use class_path::{ClassPath, PathElement, PathStyle};
+pub use lookup::{Observer, Place, Query, QueryKind};
+
+/// A loader of a [`Jvm`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LoaderId(pub u32);
+
+impl LoaderId {
+    /// The boot loader.
+    pub const BOOT: Self = Self(0);
+    /// The platform loader, or the extension loader of JDK 8.
+    pub const PLATFORM: Self = Self(1);
+    /// The application loader.
+    pub const APP: Self = Self(2);
+}
+
+/// A class loader: where it looks by itself, and the order in which it looks and asks.
+#[derive(Debug)]
+pub struct Loader {
+    /// `boot`, `platform`, `app`, or the name that its maker gave it.
+    pub name: String,
+    /// None for the boot loader.
+    pub parent: Option<LoaderId>,
+    /// The jars and directories of its unnamed module.
+    pub path: ClassPath,
+    /// Its order of delegation.
+    pub order: Box<dyn Delegation>,
+}
+
+/// An order of delegation. It says where to look; the looking is done once, in [`Jvm::search`].
+pub trait Delegation: std::fmt::Debug + Send + Sync {
+    /// Appends the places that `loader` tries for the query, in order. The first that has it wins.
+    fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route);
+}
+
+/// The hops of one loader.
+pub type Route = SmallVec<[Hop; 8]>;
+
+/// One thing that a loader tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hop {
+    /// Hand the query to another loader. Such hops must not form a loop.
+    Ask(LoaderId, Because),
+    /// Look in a module and its patches.
+    Module(ModuleId),
+    /// Look on a loader's path, mostly the asking loader's own.
+    Path(LoaderId),
+}
+
+/// Why a loader asks another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Because {
+    /// It is its parent.
+    Parent,
+    /// The package belongs to this module.
+    Owner(ModuleId),
+    /// A rule of the loader's own, as a clause that "so it asks X" can follow.
+    Rule(&'static str),
+}

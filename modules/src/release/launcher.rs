@@ -1,0 +1,32 @@
+//! Facts about the `java` launcher.
+
+facts! {
+    /// `@argfiles`, `JDK_JAVA_OPTIONS` and `-XX:VMOptionsFile` are read.
+    reads_option_files: 9..,
+    /// `--disable-@files` is understood.
+    can_disable_argfiles: 20..,
+    /// A `-cp` between `-jar` and the jar makes the jar's name a main class.
+    class_path_cancels_jar: 0..=21,
+    /// A source file can be launched.
+    launches_source: 11..,
+    /// The options that start a flight recording resolve `jdk.jfr`.
+    recording_adds_jfr: 17..,
+    /// `--enable-native-access` takes its value as a separate word.
+    has_native_access_option: 17..,
+    /// A manifest's `Enable-Native-Access` is read.
+    has_native_access_attribute: 22..,
+    /// `--validate-modules` lists sound modules too, and boots nothing but `java.base`.
+    validation_lists_all: 9..=10,
+    /// The attribute that names a module's main class is called `ModuleMainClass` in messages.
+    names_module_main_class: 11..,
+    /// An instance `main`, or one without parameters, is a preview feature.
+    previews_instance_main: 21..=24,
+    /// An instance `main`, or one without parameters, needs no option.
+    has_instance_main: 25..,
+    /// A static `main()` is preferred to an instance `main(String[])`.
+    prefers_static_main: 21,
+    /// A `main` that is not static or not void is reported as such, and not as missing.
+    explains_unusable_main: 0..=21,
+    /// The reason that a module's main class failed follows `Caused by:`.
+    chains_module_main_failure: 22..,
+}

@@ -1,0 +1,167 @@
+//! The one door to the file system, so that jars are shared and every probe is on record.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashMap;
+
+use super::{Directory, Jar, Source};
+use crate::classfile::Throwable;
+use crate::release::Release;
+
+/// What a path names, with symbolic links followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathKind {
+    /// Nothing, or nothing that can be reached.
+    Missing,
+    /// A directory.
+    Directory,
+    /// A regular file.
+    File,
+    /// A device, pipe or socket.
+    Special,
+}
+
+type Gate = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+
+/// The file system as seen from a working directory. Launches that share one share their open jars.
+pub struct Files {
+    cwd: PathBuf,
+    gate: Option<Gate>,
+    jars: Mutex<HashMap<PathBuf, Arc<Jar>>>,
+    probed: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Files {
+    /// Reads relative paths from `cwd`, which is absolute.
+    pub fn new(cwd: impl Into<PathBuf>) -> Arc<Self> {
+        Arc::new(Self::with_gate(cwd.into(), None, HashMap::new()))
+    }
+
+    /// A view with an empty record of probes, which keeps the open jars that are still as they were
+    /// on disk. A path that `gate` refuses reads as missing.
+    pub fn fork(&self, gate: Option<Gate>) -> Arc<Self> {
+        let mut jars = lock(&self.jars).clone();
+        jars.retain(|_, jar| jar.is_current());
+        Arc::new(Self::with_gate(self.cwd.clone(), gate, jars))
+    }
+
+    fn with_gate(cwd: PathBuf, gate: Option<Gate>, jars: HashMap<PathBuf, Arc<Jar>>) -> Self {
+        Self { cwd, gate, jars: Mutex::new(jars), probed: Mutex::default() }
+    }
+
+    /// The working directory.
+    pub fn cwd(&self) -> &Path {
+        &self.cwd
+    }
+
+    /// The path from the root, without `.` parts. Symbolic links and `..` stay.
+    pub fn absolute(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.cwd.join(path).components().collect()
+    }
+
+    /// The path with symbolic links resolved, if it exists.
+    pub fn real(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        self.probe(path.as_ref()).and_then(std::fs::canonicalize).ok()
+    }
+
+    /// What the path names.
+    pub fn kind(&self, path: impl AsRef<Path>) -> PathKind {
+        match self.probe(path.as_ref()).and_then(std::fs::metadata) {
+            Ok(found) if found.is_dir() => PathKind::Directory,
+            Ok(found) if found.is_file() => PathKind::File,
+            Ok(_) => PathKind::Special,
+            Err(_) => PathKind::Missing,
+        }
+    }
+
+    /// The names in a directory, in the file system's own order, which is the JVM's too.
+    pub fn list(&self, directory: impl AsRef<Path>) -> io::Result<Vec<String>> {
+        let children = std::fs::read_dir(self.probe(directory.as_ref())?)?;
+        children.map(|child| Ok(child?.file_name().to_string_lossy().into_owned())).collect()
+    }
+
+    /// The content of a regular file of at most `limit` bytes.
+    pub fn read(&self, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+        read_regular(&self.probe(path.as_ref())?, limit)
+    }
+
+    /// A directory as a source. It need not exist.
+    pub fn directory(self: &Arc<Self>, path: impl AsRef<Path>) -> Arc<dyn Source> {
+        Arc::new(Directory::new(self.clone(), self.absolute(path)))
+    }
+
+    /// Opens a jar, or gives what this release throws on opening it.
+    pub fn jar(&self, path: impl AsRef<Path>, release: Release) -> Result<Arc<Jar>, Throwable> {
+        let path = self.probe(path.as_ref()).map_err(|error| Throwable::from_io(&error))?;
+        let known = lock(&self.jars).get(&path).cloned();
+        let jar = match known {
+            Some(jar) => jar,
+            None => {
+                let opened = Arc::new(Jar::open(&path)?);
+                lock(&self.jars).entry(path).or_insert(opened).clone()
+            }
+        };
+        jar.refusal(release).map_or(Ok(jar), Err)
+    }
+
+    /// Every path that was asked about, found or not: what a watcher has to watch.
+    pub fn probed(&self) -> Vec<PathBuf> {
+        lock(&self.probed).iter().cloned().collect()
+    }
+
+    /// A jar that turned out to be rewritten when an entry was read. No answer can be trusted then.
+    pub fn rewritten(&self) -> Option<PathBuf> {
+        lock(&self.jars).iter().filter(|(_, jar)| jar.was_rewritten()).map(|(path, _)| path.clone()).min()
+    }
+
+    pub(super) fn allows(&self, path: &Path) -> bool {
+        self.gate.as_ref().is_none_or(|gate| gate(path))
+    }
+
+    fn probe(&self, path: &Path) -> io::Result<PathBuf> {
+        let path = self.absolute(path);
+        lock(&self.probed).insert(path.clone());
+        if self.allows(&path) { Ok(path) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+    }
+}
+
+impl Throwable {
+    /// The `IOException` that stands for a failure of the file system.
+    pub fn from_io(error: &io::Error) -> Self {
+        Self::new("java.io.IOException", error.to_string())
+    }
+}
+
+/// Opening a pipe would wait for its writer, so anything but a regular file is refused first.
+pub(super) fn open_regular(path: &Path) -> io::Result<(std::fs::File, std::fs::Metadata)> {
+    if !std::fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    let file = std::fs::File::open(path)?;
+    file.metadata().map(|metadata| (file, metadata))
+}
+
+pub(super) fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, metadata) = open_regular(path)?;
+    if metadata.len() > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn too_large(limit: u64) -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("larger than bootlayer's limit of {} MiB", limit >> 20),
+    )
+}
+
+/// The guarded values are caches, which stay whole if another thread panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

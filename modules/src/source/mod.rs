@@ -1,0 +1,68 @@
+//! Where bytes are: a jar, a directory, a module of the runtime image, or the caller's own store.
+
+mod directory;
+mod files;
+mod image;
+mod jar;
+mod manifest;
+mod root;
+mod zip;
+
+use std::borrow::Cow;
+use std::io;
+
+pub use directory::Directory;
+pub use files::{Files, PathKind};
+pub use image::ImageModule;
+pub use jar::{Jar, MANIFEST};
+pub use manifest::{Manifest, ManifestError};
+pub use root::{Root, Version};
+pub use zip::MAX_ENTRY_SIZE;
+
+/// A tree of named entries, such as `a/B.class`.
+pub trait Source: Send + Sync {
+    /// `jrt:/MODULE`, or an absolute path, with `OUTER!/INNER` inside a jar.
+    fn location(&self) -> &str;
+
+    /// Whether there is a file or a directory of this name.
+    fn contains(&self, entry: &str) -> bool;
+
+    /// The content of a file.
+    fn read(&self, entry: &str) -> io::Result<Cow<'_, [u8]>>;
+
+    /// The names of all files, in an order that is the same on every run.
+    fn entries(&self) -> Vec<Cow<'_, str>>;
+
+    /// The jar that this is, for its manifest and checksums.
+    fn as_jar(&self) -> Option<&Jar> {
+        None
+    }
+
+    /// False where classes are mere outlines, without their fields, methods and code.
+    fn has_members(&self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for dyn Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.location())
+    }
+}
+
+/// The directory part of an entry's name, or of a class's internal name; empty at the top.
+pub fn directory_of(entry: &str) -> &str {
+    &entry[..memchr::memrchr(b'/', entry.as_bytes()).unwrap_or(0)]
+}
+
+/// The entry that holds a class, from its dotted or internal name.
+pub fn class_entry(class: &str) -> String {
+    class.replace('.', "/") + ".class"
+}
+
+/// The dotted name of the class that a loader would look for in this entry, if it would for any.
+pub fn class_of(entry: &str) -> Option<String> {
+    let name = entry.strip_suffix(".class")?;
+    let loadable = !name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info");
+    loadable.then(|| name.replace('/', "."))
+}

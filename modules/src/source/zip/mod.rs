@@ -1,0 +1,80 @@
+//! Zip archives as the JVM reads them.
+//!
+//! The zip crate decodes entries. The central directory is walked here, because which archives a
+//! JVM accepts, and which names it sees in them, is part of the answer and differs from the crate's:
+//! the JVM ignores the count of entries, disk numbers and Unicode path fields, and its checks of
+//! extra fields depend on the release.
+
+mod backing;
+mod central;
+
+use std::io::{self, Read};
+
+pub(super) use backing::Backing;
+pub(super) use central::{Central, Record};
+
+/// The most bytes that one entry or class file may hold.
+pub const MAX_ENTRY_SIZE: u64 = 256 << 20;
+
+const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
+const LOCAL_LENGTH: usize = 30;
+/// Room for a local header's extra field, so that one read usually gets the header and the data.
+const EXTRA_ALLOWANCE: usize = 64;
+
+/// Where an entry's data starts.
+pub(super) fn data_start(backing: &Backing, record: &Record<'_>) -> io::Result<u64> {
+    let header = backing.read(record.offset, LOCAL_LENGTH)?;
+    Ok(record.offset + header_length(&header)? as u64)
+}
+
+/// An entry's content, and whether it has the checksum that the directory gives.
+pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<u8>, bool)> {
+    if record.size.max(record.compressed_size) > MAX_ENTRY_SIZE {
+        return Err(super::files::too_large(MAX_ENTRY_SIZE));
+    }
+    let stored = record.compressed_size as usize;
+    let mut raw = backing.read(record.offset, LOCAL_LENGTH + record.name.len() + EXTRA_ALLOWANCE + stored)?;
+    let start = header_length(&raw)?;
+    if raw.len() < start + stored {
+        raw = backing.read(record.offset, start + stored)?;
+    }
+    // The JVM believes the directory, whatever the local header says.
+    let header = record.local_header();
+    let mut stream = header.as_slice().chain(raw.get(start..).unwrap_or_default());
+    let entry = ::zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
+    // Deflate expands at most 1032 times, so a size that lies can't claim memory.
+    let mut bytes = Vec::with_capacity((record.size as usize).min(raw.len() * 1032) + 1);
+    match entry.take(record.size + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 == record.size => Ok((bytes, true)),
+        _ if bytes.len() as u64 >= record.size => {
+            bytes.truncate(record.size as usize);
+            Ok((bytes, false))
+        }
+        Ok(_) => Err(io::ErrorKind::UnexpectedEof.into()),
+        Err(error) => Err(error),
+    }
+}
+
+fn header_length(header: &[u8]) -> io::Result<usize> {
+    if header.len() < LOCAL_LENGTH || !header.starts_with(LOCAL_SIGNATURE) {
+        return Err(io::Error::other("ZipFile invalid LOC header (bad signature)"));
+    }
+    Ok(LOCAL_LENGTH + u16_at(header, 26) + u16_at(header, 28))
+}
+
+fn u16_at(bytes: &[u8], at: usize) -> usize {
+    usize::from(u16::from_le_bytes(field(bytes, at)))
+}
+
+fn u32_at(bytes: &[u8], at: usize) -> u64 {
+    u64::from(u32::from_le_bytes(field(bytes, at)))
+}
+
+fn u64_at(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(field(bytes, at))
+}
+
+/// Zeros past the end; the signature and length checks then refuse the record.
+fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+}
