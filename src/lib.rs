@@ -1,4 +1,17 @@
 //! Says what a JVM would do with a `java` command line, without starting one.
+//!
+//! A [`Setup`] names a runtime, a working directory and a command line. Simulating it gives a
+//! [`Simulation`], from which every report is made. The JVM's rules themselves are in [`modules`].
 
 pub mod cli;
+pub mod copies;
+pub mod launch;
+pub mod measure;
+pub mod report;
+pub mod simulation;
+pub mod start;
 pub mod vm_options;
+pub mod whereabouts;
+
+pub use bootlayer_modules as modules;
+pub use simulation::{Setup, Simulation};

@@ -1,11 +1,5 @@
 //! The `bootlayer` command.
 
-use clap::Parser;
-
-#[derive(Parser)]
-#[command(version, about)]
-struct Cli {}
-
-fn main() {
-    Cli::parse();
+fn main() -> std::process::ExitCode {
+    bootlayer::cli::main()
 }

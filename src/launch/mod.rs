@@ -1,0 +1,263 @@
+//! From a `java` command line, its argfiles and its variables, to what the JVM is asked to do.
+//!
+//! `words` expands the command line, `launcher` does what the `java` program does with the words,
+//! `vm` what the JVM does with the options that it is handed, and `jars` reads their manifests.
+
+mod argfile;
+mod jars;
+mod launcher;
+mod meaning;
+mod setting;
+mod vm;
+mod wildcard;
+mod words;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bootlayer_modules::boot::BootOptions;
+use bootlayer_modules::origin::{Given, Origin};
+use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::source::Files;
+
+pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
+pub use meaning::Meaning;
+pub use setting::{Input, Setting};
+pub use words::Word;
+
+/// The variables that a JVM or its launcher reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Variables(Vec<(&'static str, String)>);
+
+impl Variables {
+    /// The default class path.
+    pub const CLASSPATH: &str = "CLASSPATH";
+    /// Read by the launcher, before its arguments.
+    pub const LAUNCHER: &str = "JDK_JAVA_OPTIONS";
+    /// Read by the JVM, before all other options.
+    pub const FIRST: &str = "JAVA_TOOL_OPTIONS";
+    /// Read by the JVM, after all other options.
+    pub const LAST: &str = "_JAVA_OPTIONS";
+
+    /// Takes the four variables from any environment.
+    pub fn from_lookup(lookup: impl Fn(&str) -> Option<String>) -> Self {
+        let names = [Self::CLASSPATH, Self::LAUNCHER, Self::FIRST, Self::LAST];
+        Self(names.into_iter().filter_map(|name| Some((name, lookup(name)?))).collect())
+    }
+
+    /// Takes them from this process.
+    pub fn of_this_process() -> Self {
+        Self::from_lookup(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))
+    }
+
+    /// The value of one, if it is set.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+/// A call of `java`, as the operating system sees it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    /// The arguments after the word `java`.
+    pub args: Vec<String>,
+    /// The environment.
+    pub variables: Variables,
+}
+
+impl Invocation {
+    /// A call with these arguments and none of the variables.
+    pub fn new<S: Into<String>>(args: impl IntoIterator<Item = S>) -> Self {
+        Self { args: args.into_iter().map(Into::into).collect(), variables: Variables::default() }
+    }
+}
+
+/// What is to be run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Target {
+    /// A main class.
+    Class(String),
+    /// `-jar`, with the manifest's `Main-Class`, or the launcher's message and its cause.
+    Jar { path: String, main_class: Result<String, (String, String)> },
+    /// `-m`.
+    Module { module: String, class: Option<String> },
+    /// A source file.
+    Source(String),
+}
+
+/// What the launcher does once the JVM is up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Action {
+    /// Runs the target.
+    #[default]
+    Run,
+    /// `--dry-run`.
+    DryRun,
+    /// `--list-modules`.
+    ListModules,
+    /// `--describe-module`.
+    Describe(String),
+    /// `--validate-modules`.
+    Validate,
+    /// `-version`, `--help` and their like.
+    Inform,
+}
+
+/// A reason for which the launcher or the JVM gives up before there is a boot layer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The JVM's words.
+    pub message: String,
+    /// The cause, in ours.
+    pub reason: String,
+    /// What is at fault.
+    pub kind: RefusalKind,
+    /// The option.
+    pub origin: Origin,
+}
+
+/// What a [`Refusal`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RefusalKind {
+    /// An option that can go, or be replaced by these arguments.
+    Option(Vec<String>),
+    /// An option that only its author can mend.
+    Malformed,
+    /// A file that does not exist.
+    MissingFile(String),
+    /// A file that can't serve.
+    BadFile(String),
+}
+
+/// A part of the launch that the launcher or the JVM drops, overrides or reads otherwise than it seems.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Oversight {
+    /// What happens to it.
+    pub kind: OversightKind,
+    /// The option.
+    pub origin: Origin,
+}
+
+/// The kinds of [`Oversight`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OversightKind {
+    /// This later option takes its place.
+    Overridden(Origin),
+    /// It does nothing, for this reason; these arguments would do what was meant.
+    NoEffect(String, Vec<String>),
+    /// An argfile is read otherwise than it looks.
+    Argfile(Quirk),
+}
+
+/// A class path wildcard, and what it stood for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wildcard {
+    /// The directory, as it was written.
+    pub directory: String,
+    /// The names that it gave, in the order of the listing.
+    pub taken: Vec<String>,
+    /// The names that it left out.
+    pub left: Vec<String>,
+    /// The option.
+    pub origin: Origin,
+}
+
+/// A Java agent, from `-javaagent` or the main jar's manifest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Agent {
+    /// The class whose `premain` or `agentmain` runs.
+    pub class: String,
+    /// Its jar.
+    pub jar: String,
+    /// Whether it starts with the JVM, and not with the main class.
+    pub is_premain: bool,
+    /// The option.
+    pub origin: Origin,
+}
+
+/// A launch, as one runtime reads it. Reading never fails: what is wrong is part of the result.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The command line after `JDK_JAVA_OPTIONS`, with argfiles expanded.
+    pub words: Vec<Word>,
+    /// The words that go to the application.
+    pub application_arguments: Range<usize>,
+    /// Everything that an [`Origin`] can stand for, in no special order.
+    pub settings: Vec<Setting>,
+    /// The options that the JVM gets, in its order.
+    pub vm_options: Vec<Origin>,
+    /// What is to be run, if anything.
+    pub target: Option<Given<Target>>,
+    /// What is done with it.
+    pub action: Action,
+    /// `--show-module-resolution`.
+    pub shows_resolution: bool,
+    /// The options that bear on loading.
+    pub boot: BootOptions,
+    /// `java.system.class.loader`.
+    pub system_loader: Option<Given<String>>,
+    /// The Java agents.
+    pub agents: Vec<Agent>,
+    /// The wildcards of the class path.
+    pub wildcards: Vec<Wildcard>,
+    /// Why the JVM is not even created, with its own error first.
+    pub refusals: Vec<Refusal>,
+    /// What is dropped or misread on the way.
+    pub oversights: Vec<Oversight>,
+    /// The options that were not judged.
+    pub unchecked: Vec<Origin>,
+}
+
+/// A launch being read.
+struct Reader<'a> {
+    runtime: &'a Runtime,
+    files: &'a Arc<Files>,
+    variables: &'a Variables,
+    launch: Launch,
+}
+
+impl Launch {
+    /// Reads a call of `java` as the runtime would.
+    pub fn read(invocation: &Invocation, runtime: &Runtime, files: &Arc<Files>) -> Self {
+        let mut reader = Reader { runtime, files, variables: &invocation.variables, launch: Self::default() };
+        reader.expand(&invocation.args);
+        let from_launcher = reader.run_launcher();
+        reader.open_main_jar();
+        reader.run_vm(from_launcher);
+        reader.launch
+    }
+
+    /// What an origin stands for.
+    pub fn setting(&self, origin: Origin) -> Option<&Setting> {
+        self.settings.get(origin.0? as usize)
+    }
+
+    /// Makes an origin for something that was written somewhere.
+    pub fn record(&mut self, setting: Setting) -> Origin {
+        self.settings.push(setting);
+        Origin(Some(self.settings.len() as u32 - 1))
+    }
+
+    /// The options that the JVM gets with this meaning, in its order.
+    pub fn options(&self, meaning: Meaning) -> impl Iterator<Item = (Origin, &Setting)> {
+        let all = self.vm_options.iter().filter_map(|&origin| Some((origin, self.setting(origin)?)));
+        all.filter(move |(_, setting)| setting.meaning == meaning)
+    }
+}
+
+impl Reader<'_> {
+    fn refuse(
+        &mut self,
+        origin: Origin,
+        kind: RefusalKind,
+        message: impl Into<String>,
+        reason: impl Into<String>,
+    ) {
+        self.launch.refusals.push(Refusal { message: message.into(), reason: reason.into(), kind, origin });
+    }
+
+    fn overlook(&mut self, origin: Origin, kind: OversightKind) {
+        self.launch.oversights.push(Oversight { kind, origin });
+    }
+}

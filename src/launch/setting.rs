@@ -1,0 +1,125 @@
+//! An option, with where it came from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Meaning, Word};
+
+/// Where something was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// The arguments of `java`.
+    CommandLine,
+    /// An environment variable.
+    Variable(&'static str),
+    /// An argfile, an options file or a layer file, by the path that named it.
+    File(Arc<str>),
+    /// The manifest of the jar at this path.
+    Manifest(Arc<str>),
+    /// The options that jlink stored in the runtime.
+    Runtime,
+    /// Nowhere: it is a default.
+    Default,
+}
+
+/// An option, a main class, a manifest's attribute or a line of a layer file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    /// What it does.
+    pub meaning: Meaning,
+    /// What stands before the value, with its separator: `-cp ` or `--add-opens=`.
+    pub prefix: String,
+    /// The value; all of the text for an option that does not bear on loading.
+    pub value: String,
+    /// Where it was written.
+    pub input: Input,
+    /// The line there, counted from 1, if the input has lines.
+    pub line: Option<usize>,
+    /// Its place in [`Launch::words`](super::Launch::words), if it is part of the command line or its argfiles.
+    pub words: Option<Range<usize>>,
+}
+
+impl Setting {
+    /// Something that was written outside the command line.
+    pub fn new(
+        meaning: Meaning,
+        prefix: impl Into<String>,
+        value: impl Into<String>,
+        input: Input,
+        line: Option<usize>,
+    ) -> Self {
+        Self { meaning, prefix: prefix.into(), value: value.into(), input, line, words: None }
+    }
+
+    /// The setting that spans `words`, of which `first` is the first.
+    pub(super) fn of_words(
+        meaning: Meaning,
+        prefix: &str,
+        value: &str,
+        first: &Word,
+        words: Range<usize>,
+    ) -> Self {
+        let words = first.argument.map(|_| words);
+        Self { words, ..Self::new(meaning, prefix, value, first.input.clone(), first.line) }
+    }
+
+    /// The option's name, such as `--add-opens`.
+    pub fn flag(&self) -> &str {
+        self.prefix.trim_end_matches([' ', '=', ':'])
+    }
+
+    /// The text as it was written. It can hold secrets: reports use [`Self::shown`].
+    pub fn text(&self) -> String {
+        [&*self.prefix, &self.value].concat()
+    }
+
+    /// The text without any value that does not bear on loading and could be a secret.
+    pub fn shown(&self) -> String {
+        let text = self.text();
+        let hides_value = match self.meaning {
+            Meaning::Agent => true,
+            Meaning::Other => {
+                !self.value.starts_with("-Djava.security.manager=") && may_hold_secret(&self.value)
+            }
+            _ => false,
+        };
+        match text.split_once('=') {
+            Some((name, _)) if hides_value => format!("{name}=..."),
+            _ => text,
+        }
+    }
+
+    /// The arguments that write this option with another value.
+    pub fn with_value(&self, value: &str) -> Vec<String> {
+        match self.prefix.strip_suffix(' ') {
+            Some(flag) => vec![flag.into(), value.into()],
+            None => vec![[&self.prefix, value].concat()],
+        }
+    }
+
+    /// Where it stands, such as `build/test.args:4`.
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.input.to_string(), |line| format!("{}:{line}", self.input))
+    }
+}
+
+/// Properties and agents' options, even mistyped or run together with another option, and commands to run.
+pub(crate) fn may_hold_secret(option: &str) -> bool {
+    let bare = option.trim_start_matches(['-', '\u{feff}', '\u{2013}', '\u{2014}']);
+    let is_plain_vm_option = bare.starts_with('X') && !bare.starts_with("Xrun") && !bare.starts_with("XX:On");
+    let is_long_option = option.starts_with("--") && !bare.starts_with('D') && !bare.contains("agent");
+    !(is_plain_vm_option || is_long_option) || option.contains(" -")
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::CommandLine => f.write_str("command line"),
+            Self::Variable(name) => write!(f, "${name}"),
+            Self::File(path) => f.write_str(path),
+            Self::Manifest(jar) => write!(f, "{jar}!/META-INF/MANIFEST.MF"),
+            Self::Runtime => f.write_str("the runtime's own options"),
+            Self::Default => f.write_str("default"),
+        }
+    }
+}

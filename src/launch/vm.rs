@@ -1,0 +1,290 @@
+//! What the JVM does with its options: those of the launcher, of its two variables and of the runtime.
+
+use std::path::PathBuf;
+
+use bootlayer_modules::access::Access;
+use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
+use bootlayer_modules::origin::{Given, Origin};
+use bootlayer_modules::source::PathKind;
+
+use super::argfile::{MAX_ARGFILE_SIZE, split_options};
+use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
+use crate::vm_options::{Verdict, judge};
+
+/// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
+const RESERVED_PROPERTIES: [(&str, &str); 8] = [
+    ("path", "--module-path"),
+    ("upgrade.path", "--upgrade-module-path"),
+    ("addmods", "--add-modules"),
+    ("limitmods", "--limit-modules"),
+    ("addreads", "--add-reads"),
+    ("addexports", "--add-exports"),
+    ("addopens", "--add-opens"),
+    ("patch", "--patch-module"),
+];
+
+impl Reader<'_> {
+    pub(super) fn run_vm(&mut self, from_launcher: Vec<Origin>) {
+        let variable = |name| (self.variables.get(name).unwrap_or_default(), Input::Variable(name));
+        let (first, last) = (variable(Variables::FIRST), variable(Variables::LAST));
+        let mut options =
+            self.record_options(&self.runtime.built_in_options().unwrap_or_default(), &Input::Runtime);
+        options.extend(self.record_options(first.0, &first.1));
+        options.extend(from_launcher);
+        options.extend(self.record_options(last.0, &last.1));
+        for origin in options {
+            let from_file = self.read_options_file(origin);
+            self.launch.vm_options.push(origin);
+            self.launch.vm_options.extend(from_file);
+        }
+        let earlier_refusals = self.launch.refusals.len();
+        self.judge_other_options();
+        self.take_class_path();
+        self.take_module_options();
+        self.take_boot_paths();
+        let position =
+            |origin| self.launch.vm_options.iter().position(|&option| option == origin).unwrap_or(usize::MAX);
+        self.launch.refusals[earlier_refusals..].sort_by_cached_key(|refusal| position(refusal.origin));
+        self.open_agents();
+    }
+
+    fn record_options(&mut self, text: &str, input: &Input) -> Vec<Origin> {
+        let Some(options) = split_options(text) else {
+            let origin = self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), None));
+            let message = format!("Unmatched quote in {}", input.to_string().trim_start_matches('$'));
+            self.refuse(
+                origin,
+                RefusalKind::Malformed,
+                message,
+                format!("a quote in {input} is never closed"),
+            );
+            return Vec::new();
+        };
+        let record = |(option, line): (String, usize)| {
+            let (meaning, prefix, value) = Meaning::of(&option, self.runtime.release);
+            let line = matches!(input, Input::File(_)).then_some(line);
+            self.launch.record(Setting::new(meaning, prefix, value, input.clone(), line))
+        };
+        options.into_iter().map(record).collect()
+    }
+
+    fn read_options_file(&mut self, origin: Origin) -> Vec<Origin> {
+        let setting = self.launch.setting(origin).filter(|setting| setting.meaning == Meaning::OptionsFile);
+        let Some(path) = setting.map(|setting| setting.value.clone()) else { return Vec::new() };
+        match self.files.read(&path, MAX_ARGFILE_SIZE) {
+            Ok(bytes) => self.record_options(&String::from_utf8_lossy(&bytes), &Input::File(path.into())),
+            Err(error) => {
+                let message = format!("Could not open options file '{path}'");
+                let reason = format!("the options file {path} can't be read: {error}");
+                self.refuse(origin, RefusalKind::MissingFile(path), message, reason);
+                Vec::new()
+            }
+        }
+    }
+
+    fn values(&self, meaning: Meaning) -> Vec<Given<String>> {
+        self.launch.options(meaning).map(|(origin, setting)| Given::new(&*setting.value, origin)).collect()
+    }
+
+    /// The last of options that replace one another.
+    fn last_of(&mut self, mut values: Vec<Given<String>>) -> Option<Given<String>> {
+        let winner = values.pop()?;
+        for loser in values {
+            self.overlook(loser.origin, OversightKind::Overridden(winner.origin));
+        }
+        Some(winner)
+    }
+
+    fn last(&mut self, meaning: Meaning) -> Option<Given<String>> {
+        self.last_of(self.values(meaning))
+    }
+
+    fn judge_other_options(&mut self) {
+        let options = self.values(Meaning::Other);
+        let texts: Vec<&str> = options.iter().map(|option| option.value.as_str()).collect();
+        let arguments = |replacement: Option<String>| {
+            replacement.iter().flat_map(|text| text.split(' ')).map(String::from).collect()
+        };
+        for (option, verdict) in options.iter().zip(judge(self.runtime.release, &texts)) {
+            match verdict {
+                Verdict::Rejected { message, reason, replacement } => {
+                    self.refuse(option.origin, RefusalKind::Option(arguments(replacement)), message, reason);
+                    continue;
+                }
+                Verdict::Ignored { reason, replacement } => {
+                    self.overlook(option.origin, OversightKind::NoEffect(reason, arguments(replacement)));
+                }
+                Verdict::Unchecked => self.launch.unchecked.push(option.origin),
+                Verdict::Accepted => {}
+            }
+            self.take_side_effects(option);
+        }
+    }
+
+    /// Options that are about something else, and bear on loading all the same.
+    fn take_side_effects(&mut self, option: &Given<String>) {
+        let (release, text, boot) = (self.runtime.release, option.value.as_str(), &mut self.launch.boot);
+        let starts_recording =
+            text.starts_with("-XX:StartFlightRecording") || text.starts_with("-XX:FlightRecorderOptions");
+        let mut add = |module: &str| boot.add_modules.push(Given::new(module, option.origin));
+        match text {
+            "--enable-preview" => boot.switches.preview = true,
+            "-noverify" | "-Xverify:none" | "-XX:-BytecodeVerificationRemote" => boot.switches.verify = false,
+            "-verify" | "-Xverify" | "-Xverify:all" | "-Xverify:remote" => boot.switches.verify = true,
+            _ if !release.has_modules() => {}
+            "-XX:+EnableJVMCI" | "-XX:+UseJVMCICompiler" => add("jdk.internal.vm.ci"),
+            _ if text.starts_with("-Dcom.sun.management") => add("jdk.management.agent"),
+            _ if starts_recording && release.recording_adds_jfr() => add("jdk.jfr"),
+            _ if text.starts_with("--illegal-access=") => {
+                boot.illegal_access = Some(!text.ends_with("=deny"))
+            }
+            _ => self.ignore_reserved_property(option),
+        }
+    }
+
+    fn ignore_reserved_property(&mut self, option: &Given<String>) {
+        let Some(property) = option.value.strip_prefix("-Djdk.module.") else { return };
+        let (key, value) = property.split_once('=').unwrap_or((property, ""));
+        let key = key.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        if let Some((_, flag)) = RESERVED_PROPERTIES.iter().find(|(name, _)| *name == key) {
+            let reason =
+                format!("the JVM reserves the property jdk.module.{key}, and takes {flag} in its place");
+            self.overlook(option.origin, OversightKind::NoEffect(reason, vec![format!("{flag}={value}")]));
+        }
+    }
+
+    fn take_class_path(&mut self) {
+        let is_path = |setting: &&Setting| matches!(setting.meaning, Meaning::ClassPath | Meaning::Target);
+        let value = |&origin| Some(Given::new(&*self.launch.setting(origin).filter(is_path)?.value, origin));
+        let Some(path) = self.last_of(self.launch.vm_options.iter().filter_map(value).collect()) else {
+            return;
+        };
+        let is_module = matches!(self.launch.target, Some(Given { value: Target::Module { .. }, .. }));
+        if path.value.is_empty() && is_module {
+            return;
+        }
+        let expands =
+            |setting: &Setting| setting.meaning == Meaning::ClassPath && !setting.prefix.starts_with("-D");
+        let expands = self.launch.setting(path.origin).is_some_and(expands);
+        for element in path.value.split(PATH_SEPARATOR) {
+            let elements =
+                if expands { self.expand_wildcard(element, path.origin) } else { vec![element.into()] };
+            self.launch
+                .boot
+                .class_path
+                .extend(elements.into_iter().map(|element| Given::new(element, path.origin)));
+        }
+    }
+
+    fn take_module_options(&mut self) {
+        self.launch.boot.module_path = self.last(Meaning::ModulePath).iter().flat_map(elements).collect();
+        self.launch.boot.upgrade_path =
+            self.last(Meaning::UpgradeModulePath).iter().flat_map(elements).collect();
+        self.launch.boot.limit_modules = self.last(Meaning::LimitModules);
+        self.launch.system_loader = self.last(Meaning::SystemLoader);
+        self.launch.boot.add_reads = self.values(Meaning::AddReads);
+        let added = self.values(Meaning::AddModules);
+        self.launch.boot.add_modules.splice(..0, added);
+        for (meaning, access) in [(Meaning::AddExports, Access::Export), (Meaning::AddOpens, Access::Open)] {
+            let values = self.values(meaning);
+            self.launch.boot.add_access.extend(values.into_iter().map(|value| (access, value)));
+        }
+        self.values(Meaning::PatchModule).into_iter().for_each(|patch| self.take_patch(patch));
+        match self.launch.target.clone() {
+            Some(Given { value: Target::Module { module, .. }, origin }) => {
+                self.launch.boot.main_module = Some(Given::new(module, origin));
+            }
+            Some(Given { value: Target::Source(_), origin }) => {
+                self.launch.boot.main_module = Some(Given::new("jdk.compiler", origin));
+                self.launch.boot.add_modules.push(Given::new("ALL-DEFAULT", origin));
+            }
+            _ => {}
+        }
+    }
+
+    /// The JVM itself needs the patch of `java.base`, so it looks at these before any Java code runs.
+    fn take_patch(&mut self, patch: Given<String>) {
+        let is_for_base = |patch: &Given<String>| patch.value.starts_with("java.base=");
+        if !patch.value.contains('=') {
+            let message = "Missing '=' in --patch-module specification";
+            self.refuse(patch.origin, RefusalKind::Malformed, message, "--patch-module takes MODULE=PATH");
+        } else if is_for_base(&patch) && self.launch.boot.patches.iter().any(is_for_base) {
+            let message = "Cannot specify java.base more than once to --patch-module";
+            self.refuse(
+                patch.origin,
+                RefusalKind::Malformed,
+                message,
+                "one option takes all the paths for a module",
+            );
+        } else {
+            self.launch.boot.patches.push(patch);
+        }
+    }
+
+    fn take_boot_paths(&mut self) {
+        let non_empty = |path: &Given<PathBuf>| !path.value.as_os_str().is_empty();
+        self.launch.boot.boot_append =
+            self.values(Meaning::BootAppend).iter().flat_map(elements).filter(non_empty).collect();
+        if self.runtime.release.has_modules() {
+            return self.refuse_removed_mechanisms();
+        }
+        let mut last = |meaning| self.last(meaning).map(|value| elements(&value).filter(non_empty).collect());
+        let [boot_path, endorsed_dirs, extension_dirs] =
+            [Meaning::BootPath, Meaning::EndorsedDirs, Meaning::ExtensionDirs].map(&mut last);
+        let boot_prepend =
+            self.values(Meaning::BootPrepend).iter().rev().flat_map(elements).filter(non_empty).collect();
+        self.launch.boot.legacy =
+            bootlayer_modules::boot::LegacyOptions { boot_prepend, boot_path, endorsed_dirs, extension_dirs };
+    }
+
+    fn refuse_removed_mechanisms(&mut self) {
+        let gone = |what: &str, instead: &str| format!("JDK 9 removed {what}: {instead}");
+        for (meaning, flag) in
+            [(Meaning::BootPrepend, "-Xbootclasspath/p"), (Meaning::BootPath, "-Xbootclasspath")]
+        {
+            for Given { origin, .. } in self.values(meaning) {
+                let reason = gone(flag, "--patch-module replaces the classes of a module");
+                self.refuse(
+                    origin,
+                    RefusalKind::Option(Vec::new()),
+                    format!("{flag} is no longer a supported option."),
+                    reason,
+                );
+            }
+        }
+        let mechanisms = [
+            (
+                Meaning::EndorsedDirs,
+                "endorsed",
+                "Endorsed standards and standalone APIs",
+                "use --upgrade-module-path",
+            ),
+            (Meaning::ExtensionDirs, "ext", " Use -classpath instead.", "put their jars on the class path"),
+        ];
+        for (meaning, name, advice, instead) in mechanisms {
+            let reason = gone(&format!("the {name} directories"), instead);
+            for Given { value, origin } in
+                self.values(meaning).into_iter().filter(|given| !["", "\"\""].contains(&&*given.value))
+            {
+                let message = format!("-Djava.{name}.dirs={value} is not supported. {advice}");
+                self.refuse(origin, RefusalKind::Option(Vec::new()), message, &reason);
+            }
+            let directory = self.runtime.home.as_ref().map(|home| home.join("lib").join(name));
+            if let Some(directory) =
+                directory.filter(|directory| self.files.kind(directory) == PathKind::Directory)
+            {
+                let message = format!("<JAVA_HOME>/lib/{name} is not supported.");
+                self.refuse(
+                    Origin::default(),
+                    RefusalKind::BadFile(directory.to_string_lossy().into()),
+                    message,
+                    reason,
+                );
+            }
+        }
+    }
+}
+
+fn elements(path: &Given<String>) -> impl Iterator<Item = Given<PathBuf>> + use<'_> {
+    split_path(&path.value).map(|element| Given::new(element, path.origin))
+}

@@ -1,0 +1,154 @@
+//! The launcher's first pass: `JDK_JAVA_OPTIONS` is put in front, and `@argfiles` are expanded.
+
+use std::io::ErrorKind;
+
+use super::argfile::{MAX_ARGFILE_SIZE, split_argfile, split_options};
+use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Variables};
+
+/// Options that end the launcher's reading, and so can't be in its variable.
+const FINAL_OPTIONS: [&str; 14] = [
+    "-jar",
+    "-m",
+    "--module",
+    "--dry-run",
+    "-h",
+    "-help",
+    "--help",
+    "-?",
+    "-version",
+    "--version",
+    "-fullversion",
+    "--full-version",
+    "-X",
+    "--help-extra",
+];
+
+/// One argument, as the launcher sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    /// The text.
+    pub text: String,
+    /// Where it was written.
+    pub input: Input,
+    /// The line there, if it is a file.
+    pub line: Option<usize>,
+    /// The argument of the command line that is this word or its argfile. None if it came from the variable.
+    pub argument: Option<usize>,
+}
+
+/// How far the words have got. Argfiles are expanded only up to the main class.
+#[derive(Default)]
+struct Progress {
+    expects_value: bool,
+    has_target: bool,
+    is_disabled: bool,
+}
+
+impl Reader<'_> {
+    pub(super) fn expand(&mut self, args: &[String]) {
+        let mut progress =
+            Progress { is_disabled: !self.runtime.release.reads_option_files(), ..Progress::default() };
+        if self.runtime.release.reads_option_files() {
+            self.expand_variable(&mut progress);
+        }
+        for (index, text) in args.iter().enumerate() {
+            self.add(
+                Word { text: text.clone(), input: Input::CommandLine, line: None, argument: Some(index) },
+                &mut progress,
+            );
+        }
+    }
+
+    fn expand_variable(&mut self, progress: &mut Progress) {
+        let (name, input) = (Variables::LAUNCHER, Input::Variable(Variables::LAUNCHER));
+        let Some(options) = split_options(self.variables.get(name).unwrap_or_default()) else {
+            let origin = self.launch.record(Setting::new(Meaning::Launcher, name, "", input, None));
+            let message = format!("Error: Unmatched quote in environment variable {name}");
+            return self.refuse(origin, RefusalKind::Malformed, message, "a quote is never closed");
+        };
+        for (text, _) in options {
+            let start = self.launch.words.len();
+            self.add(Word { text, input: input.clone(), line: None, argument: None }, progress);
+            let is_final =
+                |word: &&Word| FINAL_OPTIONS.contains(&&*word.text) || word.text.starts_with("--module=");
+            let (message, text) = match self.launch.words[start..].iter().find(is_final) {
+                Some(Word { text, .. }) => {
+                    (format!("Error: Option {text} is not allowed in environment variable {name}"), &**text)
+                }
+                None if progress.has_target => {
+                    (format!("Error: Cannot specify main class in environment variable {name}"), name)
+                }
+                None => continue,
+            };
+            let origin = self.launch.record(Setting::new(Meaning::Launcher, text, "", input, None));
+            self.refuse(
+                origin,
+                RefusalKind::Malformed,
+                message,
+                "the variable takes options only, and no word that ends them",
+            );
+            self.launch.words.truncate(start);
+            *progress = Progress::default();
+            return;
+        }
+    }
+
+    fn add(&mut self, mut word: Word, progress: &mut Progress) {
+        match word.text.strip_prefix('@').filter(|_| !progress.has_target && !progress.is_disabled) {
+            None | Some("") => self.push(word, progress),
+            Some(literal) if literal.starts_with('@') => {
+                word.text.remove(0);
+                self.push(word, progress);
+            }
+            Some(path) => self.add_argfile(path, &word, progress),
+        }
+    }
+
+    fn add_argfile(&mut self, path: &str, word: &Word, progress: &mut Progress) {
+        let bytes = match self.files.read(path, MAX_ARGFILE_SIZE) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                let origin =
+                    self.launch.record(Setting::new(Meaning::Launcher, "@", path, word.input.clone(), None));
+                let kind = if error.kind() == ErrorKind::NotFound {
+                    RefusalKind::MissingFile
+                } else {
+                    RefusalKind::BadFile
+                };
+                let reason = format!("the argfile {path} can't be read: {error}");
+                return self.refuse(
+                    origin,
+                    kind(path.into()),
+                    format!("Error: could not open `{path}'"),
+                    reason,
+                );
+            }
+        };
+        let input = Input::File(path.into());
+        let (arguments, quirks) = split_argfile(&bytes);
+        for (quirk, line) in quirks {
+            let origin =
+                self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), Some(line)));
+            self.overlook(origin, OversightKind::Argfile(quirk));
+        }
+        for (text, line) in arguments {
+            self.push(
+                Word { text, input: input.clone(), line: Some(line), argument: word.argument },
+                progress,
+            );
+        }
+    }
+
+    fn push(&mut self, word: Word, progress: &mut Progress) {
+        let text = word.text.as_str();
+        if text.starts_with('-') {
+            let meaning = Meaning::of_flag(text, self.runtime.release);
+            progress.expects_value = meaning.is_some_and(|meaning| meaning != Meaning::Target);
+            progress.has_target |= text.starts_with("--module=");
+            progress.is_disabled |= text == "--disable-@files";
+        } else {
+            progress.has_target |= !std::mem::take(&mut progress.expects_value);
+        }
+        self.launch.words.push(word);
+    }
+}

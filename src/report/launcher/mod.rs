@@ -1,0 +1,216 @@
+//! What the launcher prints for `--list-modules`, `--describe-module`, `--validate-modules`,
+//! `--show-module-resolution` and `--dry-run`, in a fixed order where the JDK's varies.
+
+mod describe;
+mod resolution;
+mod validate;
+
+use bootlayer_modules::define::Classes;
+use bootlayer_modules::descriptor::{Descriptor, ModuleKind};
+use bootlayer_modules::fault::Fault;
+use bootlayer_modules::finder::{ModuleRef, Site};
+use bootlayer_modules::ignored::Skip;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::text::Text;
+use crate::launch::Action;
+use crate::simulation::Simulation;
+pub use describe::describe;
+
+const BOOT_FAILED: &str = "Error occurred during initialization of boot layer";
+const NOT_IN_URIS: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'<')
+    .add(b'>')
+    .add(b'?')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+/// The two streams of a run of `java`, and whether it exits with 0.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// Standard output.
+    pub out: Text,
+    /// Standard error.
+    pub err: Text,
+    /// Whether the exit status is 0.
+    pub succeeds: bool,
+}
+
+impl Output {
+    /// What the launch prints, up to the point where `main` would be called.
+    pub fn of(simulation: &Simulation) -> Self {
+        let mut output = Self::default();
+        output.succeeds = output.run(simulation);
+        output
+    }
+
+    fn run(&mut self, simulation: &Simulation) -> bool {
+        let launch = &simulation.launch;
+        if let Some(refusal) = launch.refusals.first() {
+            self.refuse(&refusal.message);
+            return false;
+        }
+        if launch.action == Action::Validate {
+            let is_valid = validate::validate(simulation, &mut self.out);
+            if simulation.release().validation_lists_all() {
+                return is_valid;
+            } else if !is_valid {
+                self.out.lines(&format!(
+                    "{BOOT_FAILED}\njava.lang.RuntimeException: Validation of module path failed"
+                ));
+                return false;
+            }
+        }
+        if launch.shows_resolution {
+            resolution::show(simulation, &mut self.out);
+        }
+        if let Some(fault) = simulation.boot.faults.first() {
+            self.fail_to_boot(simulation, fault);
+            return false;
+        }
+        self.warn(simulation);
+        let observable = simulation.jvm().boot_layer().configuration.observable();
+        match &launch.action {
+            Action::ListModules => {
+                let mut modules: Vec<_> = observable.modules().iter().collect();
+                modules.sort_unstable_by_key(|module| (module.site != Site::System, module.name()));
+                modules.into_iter().for_each(|module| self.out.line(headline(module)));
+                true
+            }
+            Action::Describe(name) => {
+                match observable.find(name) {
+                    Some(module) => describe(module, observable, &mut self.out),
+                    None => self.out.line(format_args!("{name} not found")),
+                }
+                observable.find(name).is_some()
+            }
+            Action::Validate | Action::Inform => true,
+            Action::Run | Action::DryRun if launch.target.is_none() => {
+                self.err.line("Usage: java [options] <mainclass> [args...]");
+                false
+            }
+            Action::Run | Action::DryRun => {
+                let started = simulation.start(&Classes::new(simulation.jvm()));
+                started.inspect_err(|error| self.err.lines(&error.message)).is_ok()
+            }
+        }
+    }
+
+    /// The launcher's own errors start with `Error:`. The JVM's are followed by the launcher's apology.
+    fn refuse(&mut self, message: &str) {
+        let is_on_stderr = [
+            "Error",
+            "Unrecognized",
+            "Unmatched",
+            "Could not open",
+            "Invalid",
+            "Improperly",
+            "Failed",
+            "Missing +/-",
+        ];
+        let stream = if is_on_stderr.iter().any(|start| message.starts_with(start)) {
+            &mut self.err
+        } else {
+            &mut self.out
+        };
+        stream.line(message);
+        if message.starts_with("-Djava.endorsed.dirs") {
+            stream.line("in modular form will be supported via the concept of upgradeable modules.");
+        }
+        if !message.starts_with("Error") && !message.starts_with("Failed") {
+            self.err.line("Error: Could not create the Java Virtual Machine.");
+            self.err.line("Error: A fatal exception has occurred. Program will exit.");
+        }
+    }
+
+    fn fail_to_boot(&mut self, simulation: &Simulation, fault: &Fault) {
+        let release = simulation.release();
+        let thrown = fault.throwable(release);
+        self.out.line(BOOT_FAILED);
+        // Patches are read by a static initialiser.
+        let is_wrapped = match fault {
+            Fault::BadOption { message, .. } => message.contains("--patch-module"),
+            Fault::BadPatch { .. } => release.reads_patches_in_initializer(),
+            _ => false,
+        };
+        if is_wrapped {
+            self.out.line("java.lang.ExceptionInInitializerError");
+        }
+        self.out.line(format_args!("{}{thrown}", if is_wrapped { "Caused by: " } else { "" }));
+        fault.cause().iter().for_each(|cause| self.out.line(format_args!("Caused by: {cause}")));
+    }
+
+    fn warn(&mut self, simulation: &Simulation) {
+        let configuration = &simulation.jvm().boot_layer().configuration;
+        for patch in configuration.observable().modules().iter().flat_map(|module| &module.patches) {
+            if patch.root.lists("module-info.class") {
+                self.err.line(format_args!(
+                    "WARNING: module-info.class ignored in patch: {}",
+                    patch.path.display()
+                ));
+            }
+        }
+        for ignored in &simulation.boot.ignored {
+            match &ignored.what {
+                Skip::UnknownModule { module, option } if option.starts_with("--") => {
+                    self.err.line(format_args!("WARNING: Unknown module: {module} specified to {option}"));
+                }
+                Skip::UnknownPackage { module, package, option } if option.starts_with("--") => {
+                    self.err.line(format_args!("WARNING: package {package} not in {module}"));
+                }
+                _ => {}
+            }
+        }
+        let incubators = configuration.modules().filter(|module| module.descriptor().incubating);
+        let names: Vec<&str> = incubators.map(|module| module.name()).collect();
+        if !names.is_empty() {
+            self.err.line(format_args!("WARNING: Using incubator modules: {}", names.join(", ")));
+        }
+    }
+}
+
+/// `NAME@VERSION`, or the name alone.
+pub fn name_and_version(descriptor: &Descriptor) -> String {
+    descriptor
+        .version
+        .as_ref()
+        .map_or_else(|| descriptor.name.to_string(), |version| format!("{}@{version}", descriptor.name))
+}
+
+fn headline(module: &ModuleRef) -> String {
+    let location = if module.site == Site::System { String::new() } else { format!(" {}", uri(module)) };
+    let kind = match module.descriptor.kind {
+        ModuleKind::Normal => "",
+        ModuleKind::Open => " open",
+        ModuleKind::Automatic => " automatic",
+    };
+    format!("{}{location}{kind}", name_and_version(&module.descriptor))
+}
+
+fn uri(module: &ModuleRef) -> String {
+    match (module.site, module.root.source.as_jar()) {
+        (Site::System, _) => module.location().into(),
+        (_, Some(_)) => file_uri(module.location()),
+        (_, None) => file_uri(module.location()) + "/",
+    }
+}
+
+/// The `file:` URI of an absolute path.
+pub fn file_uri(path: &str) -> String {
+    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_URIS))
+}
+
+fn automatic_mark(module: &ModuleRef) -> &'static str {
+    if module.descriptor.is_automatic() { " automatic" } else { "" }
+}

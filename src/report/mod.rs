@@ -1,0 +1,32 @@
+//! What commands answer: values that serialise to the JSON, and that write themselves as text.
+
+pub mod launcher;
+pub mod resolve;
+pub mod text;
+pub mod trace;
+pub mod which;
+pub mod why;
+
+use serde::Serialize;
+
+use crate::simulation::Simulation;
+
+/// The runtime that an answer holds for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct RuntimeInfo {
+    /// Its version, such as `25.0.2`.
+    pub version: String,
+    /// Its feature release.
+    pub release: u16,
+    /// Its directory, unless it is a description.
+    pub home: Option<String>,
+}
+
+impl RuntimeInfo {
+    /// The runtime of a simulation.
+    pub fn of(simulation: &Simulation) -> Self {
+        let runtime = &simulation.setup.runtime;
+        let home = runtime.home.as_ref().map(|home| home.to_string_lossy().into_owned());
+        Self { version: runtime.version.clone(), release: runtime.release.0, home }
+    }
+}

@@ -1,0 +1,134 @@
+//! A launch, simulated on a runtime. Every report is made from one of these.
+
+use std::sync::Arc;
+
+use bootlayer_modules::boot::{self, Boot};
+use bootlayer_modules::fault::Fault;
+use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::origin::Origin;
+use bootlayer_modules::release::Release;
+use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::source::Files;
+use serde::Serialize;
+
+use crate::launch::{Invocation, Launch};
+
+/// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
+#[derive(Clone)]
+pub struct Setup {
+    /// The runtime.
+    pub runtime: Arc<Runtime>,
+    /// The file system, as seen from the launch's working directory.
+    pub files: Arc<Files>,
+    /// The command line and the variables.
+    pub invocation: Invocation,
+}
+
+/// What a JVM would make of a launch. It is immutable, and threads can share it.
+pub struct Simulation {
+    /// What was simulated.
+    pub setup: Setup,
+    /// The launch, as the runtime reads it.
+    pub launch: Launch,
+    /// The JVM, with the faults of its layers and what it ignored.
+    pub boot: Boot,
+}
+
+/// Something that keeps the JVM or a layer from coming up, in the JVM's words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct JvmError {
+    /// The class of the exception. None if the JVM gives up before it can throw.
+    pub exception: Option<&'static str>,
+    /// The message.
+    pub message: String,
+    /// The exception behind it, or our own explanation where the JVM gives none.
+    pub cause: Option<String>,
+    /// Where the option that led to it was written.
+    pub origin: Option<String>,
+}
+
+impl Setup {
+    /// A launch in the working directory of `files`.
+    pub fn new(runtime: Arc<Runtime>, files: Arc<Files>, invocation: Invocation) -> Self {
+        Self { runtime, files, invocation }
+    }
+
+    /// Reads the launch and boots it. Class paths are opened when they are first searched.
+    pub fn simulate(self) -> Simulation {
+        let launch = Launch::read(&self.invocation, &self.runtime, &self.files);
+        let boot = boot::boot(&self.runtime, &self.files, &launch.boot);
+        Simulation { setup: self, launch, boot }
+    }
+}
+
+impl Simulation {
+    /// The JVM, as far as it could be made.
+    pub fn jvm(&self) -> &Jvm {
+        &self.boot.jvm
+    }
+
+    /// The runtime's feature release.
+    pub fn release(&self) -> Release {
+        self.setup.runtime.release
+    }
+
+    /// The runtime as reports name it, such as `JDK 25.0.2`.
+    pub fn runtime_name(&self) -> String {
+        format!("JDK {}", self.setup.runtime.version)
+    }
+
+    /// The loader that the application's own classes come from.
+    pub fn application_loader(&self) -> LoaderId {
+        LoaderId::APP
+    }
+
+    /// Whether the JVM and every layer come up, whatever then becomes of the main class.
+    pub fn boots(&self) -> bool {
+        self.launch.refusals.is_empty() && self.boot.faults.is_empty()
+    }
+
+    /// Why they don't, with the error that the JVM would print first.
+    pub fn errors(&self) -> Vec<JvmError> {
+        let place = |origin: Origin| self.launch.setting(origin).map(|setting| setting.place());
+        let refusals = self.launch.refusals.iter().map(|refusal| JvmError {
+            exception: None,
+            message: refusal.message.clone(),
+            cause: Some(refusal.reason.clone()),
+            origin: place(refusal.origin),
+        });
+        let of_fault = |fault: &Fault| {
+            let thrown = fault.throwable(self.release());
+            let cause = fault.cause().map(ToString::to_string);
+            JvmError {
+                exception: Some(thrown.exception),
+                message: thrown.message,
+                cause,
+                origin: place(fault.origin()),
+            }
+        };
+        refusals.chain(self.boot.faults.iter().map(of_fault)).collect()
+    }
+
+    /// A location as people like to read it: from the working directory, if it lies within.
+    pub fn short<'a>(&self, location: &'a str) -> &'a str {
+        match std::path::Path::new(location)
+            .strip_prefix(self.setup.files.cwd())
+            .ok()
+            .and_then(|rest| rest.to_str())
+        {
+            Some("") => ".",
+            Some(rest) if self.setup.files.cwd().parent().is_some() => rest,
+            _ => location,
+        }
+    }
+}
+
+impl std::fmt::Display for JvmError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.exception {
+            Some(exception) => write!(f, "{exception}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
