@@ -9,16 +9,16 @@ facts! {
     has_dynamic_constants: 11..,
     /// The descriptor in a name-and-type constant is checked whether or not anything refers to it.
     checks_each_name_and_type: 9..,
-
     /// The message for an illegal class name in a descriptor speaks only of a dot.
     blames_dot_in_descriptor: 0..=8,
     /// That message allows that the name may be empty.
     blames_empty_name_in_descriptor: 11..,
     /// `<clinit>` must be static and take nothing, and an interface has no `<init>`.
     checks_initializer_types: 9..,
-
+    /// `InnerClasses` cannot name an array as the outer class.
+    refuses_array_as_outer_class: 21..,
     /// The message for a duplicate interface names it.
-names_duplicate_interfaces: 0..=8 | 11..,
+    names_duplicate_interfaces: 0..=8 | 11..,
     /// The message for a duplicate field or method names it.
     names_duplicate_members: 0..=8 | 11..,
 

@@ -187,6 +187,9 @@ impl<'c> Checker<'c> {
                 outer == 0 || self.is_class(outer),
                 "outer_class_info_index {outer} has bad constant type"
             );
+            let in_array = self.pool.class_bytes(outer).is_some_and(|outer| outer.starts_with(b"["));
+            let refused = in_array && subject.rules.release.refuses_array_as_outer_class();
+            require!(subject, !refused, "Outer class is an array class");
             require!(
                 subject,
                 name == 0 || self.is_utf8(name),

@@ -25,9 +25,8 @@ impl Subject<'_> {
             |byte: u8| (byte == b'.') | (byte == b';') | (byte == b'[') | (!slashes & (byte == b'/'));
         let doubled =
             || text.iter().zip(&text[1..]).fold(false, |found, (&a, &b)| found | ((a == b'/') & (b == b'/')));
-        !matches!(text, [] | [b'/', ..] | [.., b'/'])
-            && !text.iter().fold(false, |found, &byte| found | banned(byte))
-            && !(slashes && doubled())
+        let has_empty_part = matches!(text, [] | [b'/', ..] | [.., b'/']) || slashes && doubled();
+        !has_empty_part && !text.iter().fold(false, |found, &byte| found | banned(byte))
     }
 
     /// What follows the legal type with which `text` starts.
