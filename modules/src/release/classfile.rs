@@ -16,7 +16,7 @@ facts! {
     /// `<clinit>` must be static and take nothing, and an interface has no `<init>`.
     checks_initializer_types: 9..,
     /// `InnerClasses` cannot name an array as the outer class.
-    refuses_array_as_outer_class: 21..,
+    refuses_array_as_outer_class: 17..,
     /// The message for a duplicate interface names it.
     names_duplicate_interfaces: 0..=8 | 11..,
     /// The message for a duplicate field or method names it.

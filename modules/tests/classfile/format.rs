@@ -14,13 +14,7 @@ fn compare(jdk: &Jdk, preview: bool, cases: Vec<(&str, String, Vec<u8>)>, differ
         let ours = ClassFile::parse_as_jvm(bytes, name, rules)
             .map_or_else(|error| error.to_string(), |_| "ok".into());
         // A supertype that cannot be loaded is the loader's fault to find, and hides any later one.
-        // And in places it reads past the end of a cut file, and blames whatever it finds there.
-        let overreads = change.contains("is None")
-            && ours.ends_with("Truncated class file")
-            && jvm.contains("ClassFormatError");
-        // JDK 8 lets this length be wrong, and we hold it to the specification.
-        let lax = !jdk.is_modular() && ours.contains("Wrong EnclosingMethod attribute length");
-        if jvm != "supertype" && !overreads && !lax {
+        if jvm != "supertype" {
             let jvm = if jvm.contains("(wrong name: ") { "ok" } else { &jvm };
             differences.compare(jdk, &format!("{name}, {change}"), &printable(jvm), &printable(&ours));
         }
@@ -64,10 +58,13 @@ fn damaged_classes_fail_in_the_jvms_words() {
         for (name, bytes) in &originals {
             cases.push((*name, "intact".into(), bytes.clone()));
             cases.push((*name, "extended".into(), [bytes, &[0][..]].concat()));
-            cases.extend(
-                mutants(bytes, 0, 600)
-                    .map(|(change, mutant)| (*name, format!("v{} {change}", bytes[7]), mutant)),
-            );
+            for length in [0, 7, 9, 10, 40, bytes.len() - 1] {
+                cases.push((*name, format!("cut at {length}"), bytes[..length].to_vec()));
+            }
+            // HotSpot can read past the end of a file that is cut elsewhere, and JDK 8 can crash on damage.
+            let damaged =
+                mutants(bytes, 0, 600).filter(|(_, mutant)| jdk.is_modular() && mutant.len() >= bytes.len());
+            cases.extend(damaged.map(|(change, mutant)| (*name, format!("v{} {change}", bytes[7]), mutant)));
         }
         compare(jdk, false, cases, &mut differences);
     }

@@ -23,7 +23,7 @@ pub fn modular_jdks() -> impl Iterator<Item = &'static Jdk> {
 
 pub fn paths_in(variable: &str) -> Vec<PathBuf> {
     let list = env::var_os(variable).unwrap_or_default();
-    env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+    env::split_paths(&list).filter_map(|path| std::path::absolute(path).ok()).collect()
 }
 
 fn homes() -> Vec<PathBuf> {
@@ -47,7 +47,12 @@ fn homes() -> Vec<PathBuf> {
 
 fn run(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
@@ -102,7 +107,7 @@ impl Jdk {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, framed).unwrap();
         let mut java = Command::new(self.home.join("bin/java"));
-        java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]).args(options);
+        java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]).args(options).current_dir(&self.classes);
         if self.is_modular() {
             java.arg("--add-opens=java.base/java.lang.invoke=ALL-UNNAMED");
         }

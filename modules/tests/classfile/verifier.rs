@@ -139,7 +139,8 @@ fn a_member_that_became_protected_is_refused_on_other_objects() {
         let flags = base.windows(2).position(|window| window == [0, 0xC1]).unwrap();
         base[flags + 1] = 0xC4;
         let cases = ["Own", "Others"].map(|whose| (format!("Flows$Reads{whose} base/Base"), base.clone()));
-        compare(jdk, &[], &cases, &mut differences);
+        // Older JVMs can crash as they word this refusal.
+        compare(jdk, &[], &cases[..if jdk.release.0 >= 17 { 2 } else { 1 }], &mut differences);
 
         let (mut world, bytes) = (World::new(jdk, &[]), jdk.class("Flows$ReadsOthers"));
         world.replace("base/Base", Some(base));
