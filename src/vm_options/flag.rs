@@ -73,6 +73,7 @@ fn is_outside_later_range(release: Release, row: &Row, written: &Written) -> boo
 /// The verdict if the release treats the flag as the measured release `rules` does.
 fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written) -> Verdict {
     let (name, release) = (shown(written.name), vm.release);
+    let unknown = || format!("Unrecognized VM option '{}'", shown(written.text));
     match status {
         Status::Varying => Verdict::Unchecked,
         Status::Obsolete => {
@@ -86,7 +87,7 @@ fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written
                 None if !row.is_retired() => format!("JDK {release} has no flag named {name}"),
                 _ => format!("{name} was removed, and JDK {release} no longer knows it"),
             };
-            vm.unrecognized(format!("Unrecognized VM option '{}'", shown(written.text)), reason)
+            vm.unrecognized(unknown(), reason)
         }
         Status::DebugOnly(word) => vm.unrecognized(
             format!("Error: VM option '{name}' is {word} and is available only in debug version of VM."),
@@ -94,6 +95,7 @@ fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written
         ),
         Status::Flag(flag) => {
             match judge_lock(vm, &name, flag).unwrap_or_else(|| judge_value(rules, flag, written)) {
+                Verdict::Rejected { reason, .. } if flag.is_alias => vm.unrecognized(unknown(), reason),
                 Verdict::Rejected { message, reason, .. } if history::lenience_hides_any_bad_flag(rules) => {
                     vm.unrecognized(message, reason)
                 }
@@ -131,6 +133,9 @@ fn judge_value(rules: Release, flag: Flag, written: &Written) -> Verdict {
         ("bool", _, Some(_)) => improper(is_a_switch()),
         ("bool", _, None) => Verdict::Accepted,
         (_, "+" | "-", _) => refuse("Unexpected +/- setting in", takes_a_value()),
+        (_, _, None) if name == "NativeMemoryTracking" && history::reads_memory_tracking_first(rules) => {
+            judge_text(name, "")
+        }
         (_, _, None) => improper(takes_a_value()),
         ("ccstr", _, Some(value)) => judge_text(name, value),
         ("double", _, Some(value)) => match number::double(rules, value) {

@@ -33,6 +33,8 @@ facts! {
     bounds_stack_size: 11..,
     /// The size of the code cache has a range, which starts at one page.
     bounds_code_cache: 11..,
+    /// `-XX:NativeMemoryTracking` is read before the other flags, and apart from them.
+    reads_memory_tracking_first: 0..=11,
     /// Two collectors give "Multiple garbage collectors selected".
     counts_collectors: 11..,
     /// ParNew and CMS cannot be had without each other.

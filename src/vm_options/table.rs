@@ -47,6 +47,8 @@ pub(super) enum Status {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Flag {
     pub lock: Option<Lock>,
+    /// It is an old name, which the JVM knows only when it is well formed.
+    pub is_alias: bool,
     /// HotSpot's name for the type.
     pub kind: &'static str,
     pub range: Option<(&'static str, &'static str)>,
@@ -76,10 +78,16 @@ impl Status {
             None => (None, cell),
             Some(("diag", rest)) => (Some(Lock::Diagnostic), rest),
             Some(("exp", rest)) => (Some(Lock::Experimental), rest),
+            Some(("alias", rest)) => (None, rest),
             Some(_) => return Self::Varying,
         };
         let (kind, range) = rest.split_once('[').unwrap_or((rest, ""));
-        Self::Flag(Flag { lock, kind, range: range.trim_end_matches(']').split_once(',') })
+        Self::Flag(Flag {
+            lock,
+            is_alias: cell.starts_with("alias:"),
+            kind,
+            range: range.trim_end_matches(']').split_once(','),
+        })
     }
 }
 

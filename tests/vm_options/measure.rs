@@ -76,8 +76,8 @@ fn add_unlisted_flags(home: &Path, names: &BTreeSet<String>, scratch: &Path, col
             name if obsolete.contains(name) => "obsolete",
             name if develop.contains(name) => "develop",
             name if not_product.contains(name) => "notproduct",
-            name if !refused.contains(name) => "bool",
-            name if alias.contains(name) => "uintx",
+            name if !refused.contains(name) => "alias:bool",
+            name if alias.contains(name) => "alias:uintx",
             _ => continue,
         };
         column.insert(name.clone(), cell.into());

@@ -30,7 +30,7 @@ pub(super) fn entries(
                 let compressed = entry.compressed_size().unwrap_or(0);
                 writeln!(out, "{:12} {:10} {compressed:10} {path}", entry.offset(), entry.size())?;
             } else {
-                writeln!(out, "    {path}")?;
+                ["    ", &path, "\n"].iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
             }
         }
     }
