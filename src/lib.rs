@@ -5,7 +5,11 @@
 
 pub mod cli;
 pub mod copies;
+pub mod explain;
+pub mod finding;
 pub mod launch;
+pub mod layers;
+pub mod link;
 pub mod measure;
 pub mod report;
 pub mod simulation;

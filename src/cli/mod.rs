@@ -3,6 +3,7 @@
 mod bench;
 pub mod image;
 mod java;
+mod link;
 mod output;
 mod resolve;
 mod runtime;
@@ -43,6 +44,8 @@ struct Cli {
 enum Command {
     Resolve(resolve::Resolve),
     Which(which::Which),
+    #[command(flatten)]
+    Link(link::LinkCommand),
     Java(java::Java),
     /// Read a runtime image, as the JDK's jimage does
     #[command(subcommand)]
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),
+        Command::Link(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
         Command::Image(command) => {
             image::run(command, &|home| runtime::image(home.or(selection.jdk.as_deref())), &mut out)

@@ -39,6 +39,9 @@ impl Reader<'_> {
             reading.for_vm.push(self.launch.record(setting));
         }
         while self.launch.target.is_none() && self.launch.action != Action::Inform {
+            if !matches!(reading.mode, Mode::Jar(_)) {
+                self.launch.end_of_options = reading.position;
+            }
             match self.launch.words.get(reading.position).map(|word| word.text.clone()) {
                 Some(text) if text.starts_with('-') => self.read_option(&text, &mut reading),
                 Some(text) => self.read_target(text, &mut reading),

@@ -181,6 +181,8 @@ pub struct Agent {
 pub struct Launch {
     /// The command line after `JDK_JAVA_OPTIONS`, with argfiles expanded.
     pub words: Vec<Word>,
+    /// The word before which another option can be put.
+    pub end_of_options: usize,
     /// The words that go to the application.
     pub application_arguments: Range<usize>,
     /// Everything that an [`Origin`] can stand for, in no special order.

@@ -1,0 +1,1 @@
+//! The cause, in this launch, of a pasted JVM error.

@@ -1,0 +1,73 @@
+//! The codes of findings. `link` and the layer file keep tables of their own, made by the same macro.
+
+/// A kind of finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    /// The name that users see, and give to `--allow`.
+    pub name: &'static str,
+    /// When it is given.
+    pub summary: &'static str,
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// Turns rows of `CONSTANT = "name": "summary"` into constants, and the list `ALL`.
+macro_rules! codes {
+    ($($constant:ident = $name:literal: $summary:literal,)*) => {
+        $(#[doc = $summary]
+        pub const $constant: $crate::finding::Code = $crate::finding::Code { name: $name, summary: $summary };)*
+
+        /// Every code of this table.
+        pub const ALL: &[$crate::finding::Code] = &[$($constant),*];
+    };
+}
+pub(crate) use codes;
+
+codes! {
+    MODULE_NOT_FOUND = "module-not-found": "A root, or a module that another requires, is not observable",
+    MODULE_CYCLE = "module-cycle": "Modules require one another",
+    INVALID_MODULE_NAME = "invalid-module-name": "No legal module name can be derived for a jar",
+    INVALID_MODULE = "invalid-module": "A file or directory on a module path can't be a module",
+    DUPLICATE_MODULE = "duplicate-module": "Two modules have one name",
+    MODULE_NOT_REPLACEABLE = "module-not-replaceable": "A module takes the place of one that is tied to others",
+    SPLIT_PACKAGE = "split-package": "Two modules hold one package",
+    PROHIBITED_PACKAGE = "prohibited-package": "Code outside the JDK has a java.* package",
+    MODULE_NOT_READ = "module-not-read": "Code uses a module, or the class path, that its own module does not read",
+    PACKAGE_NOT_EXPORTED = "package-not-exported": "Code uses a package that is not exported to it",
+    MAIN_CLASS_NOT_FOUND = "main-class-not-found": "The main class is not named, or not where the launcher looks",
+    MAIN_CLASS_UNUSABLE = "main-class-unusable": "The main class is found, but does not load, link or have a main method",
+    CLASS_VERSION_TOO_NEW = "class-version-too-new": "A class is compiled for a newer JDK, or for its preview features",
+    SEALED_PACKAGE_SPLIT = "sealed-package-split": "A sealed package has classes in another jar or directory",
+    OPTION_REJECTED = "option-rejected": "This JDK refuses an option: removed, too new, malformed or in conflict",
+    OPTION_HAS_NO_EFFECT = "option-has-no-effect": "The JVM ignores part of the command line or of a manifest",
+    ARGFILE_MISREAD = "argfile-misread": "The launcher reads an argfile otherwise than it looks",
+    PATH_NOT_FOUND = "path-not-found": "A path does not exist, or a wildcard matches nothing",
+    PATH_IGNORED = "path-ignored": "A path exists, but the JVM takes nothing from it",
+    INVALID_JAR = "invalid-jar": "The JVM refuses a jar, over its zip structure, its manifest or its signature",
+    ENTRY_IGNORED = "entry-ignored": "The JVM passes over entries of a jar or directory",
+    SERVICE_PROVIDER_BROKEN = "service-provider-broken": "A declared service provider can't be loaded",
+    DUPLICATE_CLASS = "duplicate-class": "A copy of a class never loads, because another comes first",
+    LIBRARY_VERSION_CONFLICT = "library-version-conflict": "Two versions of one library are on a path",
+    LISTING_ORDER_MATTERS = "listing-order-matters": "Which copy wins depends on the order of a directory listing",
+    CLASS_HIDDEN_BY_MODULE = "class-hidden-by-module": "A class never loads, because a module owns its package",
+    CODE_NOT_SIMULATED = "code-not-simulated": "An agent or a custom system loader runs code that can change loading",
+    HOOK_NOT_LOADABLE = "hook-not-loadable": "The class of an agent, or of a custom system loader, can't be used",
+    PATCH_UNKNOWN_MODULE = "patch-unknown-module": "A patch is aimed at a module that does not exist",
+    PATCH_MODULE_NOT_RESOLVED = "patch-module-not-resolved": "A patch is aimed at a module that is not resolved",
+    PATCH_WRONG_ROOT = "patch-wrong-root": "A patch's path is above or below the root of its packages",
+    PATCH_SHADOWED = "patch-shadowed": "An earlier path of the same patch has the same entries",
+    PATCH_DESCRIPTOR_IGNORED = "patch-descriptor-ignored": "A patch's module-info.class or service files are ignored",
+    PATCH_PACKAGE_NOT_EXPORTED = "patch-package-not-exported": "A patch adds a package that no other module can reach",
+    PATCH_INCOMPATIBLE = "patch-incompatible": "A patch and the code around it do not link",
+    PATCH_STALE = "patch-stale": "What a patch replaces has changed since the baseline was written",
+    TEST_PACKAGE_NOT_OPEN = "test-package-not-open": "Tests in a module are closed to the framework that must reflect on them",
+}
+
+/// Every code that any command gives.
+pub fn all() -> impl Iterator<Item = Code> {
+    [ALL, crate::layers::code::ALL, crate::link::code::ALL].into_iter().flatten().copied()
+}

@@ -1,0 +1,215 @@
+//! Changes to a command line, and making them.
+
+use std::collections::BTreeMap;
+
+use bootlayer_modules::boot::PATH_SEPARATOR;
+use bootlayer_modules::origin::Origin;
+use serde::Serialize;
+
+use crate::launch::{Input, Invocation, Launch, Meaning, Setting};
+
+/// A change to a command line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// Adds these arguments after the last option.
+    Add(Vec<String>),
+    /// Puts these arguments, which may be none, in the place of an option.
+    Replace(Origin, Vec<String>),
+    /// Puts these items, which may be none, in the place of one in an option's path or list.
+    /// An option that has no item left goes.
+    ReplaceItem(Origin, String, Vec<String>),
+    /// Adds an element at the end of the class path or the module path.
+    Append(Meaning, String),
+}
+
+/// An option that differs between a command line and its fixed form. It holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Change {
+    /// The option as it was, unless it is new.
+    pub old: Option<String>,
+    /// What takes its place, unless it goes.
+    pub new: Option<String>,
+}
+
+/// A command line with edits made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edited {
+    /// The arguments of `java`. An argfile stays one unless an edit falls inside it.
+    pub args: Vec<String>,
+}
+
+/// What becomes of one option.
+enum Fate {
+    Replaced(Vec<String>),
+    Items(Vec<String>),
+}
+
+impl Edit {
+    /// Whether the command line alone can make the change. It can't take an option out of a variable.
+    pub fn is_possible(&self, launch: &Launch) -> bool {
+        match self {
+            Self::Add(_) | Self::Append(..) => true,
+            Self::Replace(origin, _) => {
+                launch.setting(*origin).is_some_and(|setting| setting.words.is_some())
+            }
+            Self::ReplaceItem(origin, ..) => launch
+                .setting(*origin)
+                .is_some_and(|setting| setting.words.is_some() || can_be_overridden(setting)),
+        }
+    }
+}
+
+fn can_be_overridden(setting: &Setting) -> bool {
+    matches!(setting.meaning, Meaning::ClassPath | Meaning::ModulePath)
+}
+
+/// The text before an option's items, what separates them, and the items.
+fn items_of(setting: &Setting) -> (&str, char, Vec<String>) {
+    let keyed = || setting.value.split_at(setting.value.find('=').map_or(0, |at| at + 1));
+    let ((key, items), separator) = match setting.meaning {
+        Meaning::PatchModule => (keyed(), PATH_SEPARATOR),
+        Meaning::AddReads | Meaning::AddExports | Meaning::AddOpens => (keyed(), ','),
+        Meaning::AddModules | Meaning::LimitModules => (("", &*setting.value), ','),
+        _ => (("", &*setting.value), PATH_SEPARATOR),
+    };
+    (key, separator, items.split(separator).map(String::from).collect())
+}
+
+fn path_flag(meaning: Meaning) -> String {
+    if meaning == Meaning::ClassPath { "-cp".into() } else { "--module-path".into() }
+}
+
+impl Edited {
+    /// Makes the edits that are possible. Of two that replace one option, the first wins.
+    pub fn of<'a>(
+        invocation: &Invocation,
+        launch: &Launch,
+        edits: impl IntoIterator<Item = &'a Edit>,
+    ) -> Self {
+        let mut editor = Editor { launch, fates: BTreeMap::new(), added: Vec::new(), new_paths: Vec::new() };
+        edits.into_iter().filter(|edit| edit.is_possible(launch)).for_each(|edit| editor.take(edit));
+        Self { args: editor.finish(invocation) }
+    }
+}
+
+struct Editor<'a> {
+    launch: &'a Launch,
+    fates: BTreeMap<Origin, Fate>,
+    added: Vec<Vec<String>>,
+    /// Elements for paths that the launch does not have yet.
+    new_paths: Vec<(Meaning, Vec<String>)>,
+}
+
+impl Editor<'_> {
+    fn take(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Add(arguments) if self.added.contains(arguments) => {}
+            Edit::Add(arguments) => self.added.push(arguments.clone()),
+            Edit::Replace(origin, arguments) => {
+                drop(self.fates.entry(*origin).or_insert_with(|| Fate::Replaced(arguments.clone())))
+            }
+            Edit::ReplaceItem(origin, old, new) => {
+                if let Some(items) = self.items(*origin)
+                    && let Some(at) = items.iter().rposition(|item| item == old)
+                {
+                    let new: Vec<String> =
+                        new.iter().filter(|item| *item == old || !items.contains(item)).cloned().collect();
+                    items.splice(at..=at, new);
+                }
+            }
+            Edit::Append(meaning, element) => {
+                let items = match self.launch.options(*meaning).last() {
+                    Some((origin, _)) => self.items(origin),
+                    None => Some(self.new_path(*meaning)),
+                };
+                items
+                    .into_iter()
+                    .filter(|items| !items.contains(element))
+                    .for_each(|items| items.push(element.clone()));
+            }
+        }
+    }
+
+    fn items(&mut self, origin: Origin) -> Option<&mut Vec<String>> {
+        let setting = self.launch.setting(origin)?;
+        match self.fates.entry(origin).or_insert_with(|| Fate::Items(items_of(setting).2)) {
+            Fate::Items(items) => Some(items),
+            Fate::Replaced(_) => None,
+        }
+    }
+
+    fn new_path(&mut self, meaning: Meaning) -> &mut Vec<String> {
+        let at = self.new_paths.iter().position(|(known, _)| *known == meaning).unwrap_or_else(|| {
+            self.new_paths.push((meaning, Vec::new()));
+            self.new_paths.len() - 1
+        });
+        &mut self.new_paths[at].1
+    }
+
+    fn finish(mut self, invocation: &Invocation) -> Vec<String> {
+        let words = &self.launch.words;
+        // For each word, the arguments that stand in its place, if an edit touches it.
+        let mut replacements: Vec<Option<Vec<String>>> = vec![None; words.len()];
+        for (origin, fate) in std::mem::take(&mut self.fates) {
+            let Some(setting) = self.launch.setting(origin) else { continue };
+            let (key, separator, _) = items_of(setting);
+            let arguments = match fate {
+                Fate::Replaced(arguments) => arguments,
+                Fate::Items(items) if items.is_empty() => Vec::new(),
+                Fate::Items(items) => {
+                    let value = format!("{key}{}", items.join(&separator.to_string()));
+                    if setting.words.is_some() {
+                        setting.with_value(&value)
+                    } else {
+                        vec![path_flag(setting.meaning), value]
+                    }
+                }
+            };
+            match setting.words.clone() {
+                Some(range) => {
+                    replacements[range.clone()].fill(Some(Vec::new()));
+                    replacements[range.start] = Some(arguments);
+                }
+                None => self.added.push(arguments),
+            }
+        }
+        let paths = self
+            .new_paths
+            .iter()
+            .map(|(meaning, items)| vec![path_flag(*meaning), items.join(&PATH_SEPARATOR.to_string())]);
+        let mut added: Vec<String> = paths.chain(self.added).flatten().collect();
+        if let Some(word) = words.get(self.launch.end_of_options).filter(|_| !added.is_empty()) {
+            let replacement =
+                replacements[self.launch.end_of_options].get_or_insert_with(|| vec![word.text.clone()]);
+            replacement.splice(..0, added.drain(..));
+        }
+        let mut args = rewrite(invocation, self.launch, &replacements);
+        args.extend(added);
+        args
+    }
+}
+
+/// The arguments with the replacements made. An argfile that has one is written out in full.
+fn rewrite(invocation: &Invocation, launch: &Launch, replacements: &[Option<Vec<String>>]) -> Vec<String> {
+    let mut of_argument = vec![Vec::new(); invocation.args.len()];
+    for (position, word) in launch.words.iter().enumerate() {
+        word.argument.into_iter().for_each(|argument| of_argument[argument].push(position));
+    }
+    let written_out = |&position: &usize| {
+        let word = &launch.words[position];
+        let needs_escape = word.text.starts_with('@')
+            && position < launch.application_arguments.start
+            && word.input != Input::CommandLine;
+        replacements[position]
+            .clone()
+            .unwrap_or_else(|| vec![format!("{}{}", if needs_escape { "@" } else { "" }, word.text)])
+    };
+    let each = invocation.args.iter().zip(of_argument).map(|(original, positions)| {
+        if positions.iter().all(|&position| replacements[position].is_none()) {
+            vec![original.clone()]
+        } else {
+            positions.iter().flat_map(written_out).collect()
+        }
+    });
+    each.flatten().collect()
+}

@@ -1,0 +1,135 @@
+//! A problem of a launch: a code, a subject, an origin and a fix.
+
+pub mod code;
+mod edit;
+
+use bootlayer_modules::origin::Origin;
+use serde::Serialize;
+
+pub use code::Code;
+pub use edit::{Change, Edit, Edited};
+
+/// How bad a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The JVM will not start, is certain to throw, or leaves a whole patch unapplied.
+    Error,
+    /// It runs, but probably not as meant.
+    Warning,
+    /// Harmless.
+    Note,
+}
+
+/// One problem. Its texts never hold an application's argument, or a value that does not bear on loading.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// Its kind.
+    pub code: Code,
+    /// How bad it is.
+    pub severity: Severity,
+    /// What it is about, such as a module or a path from the working directory. With the code, this
+    /// tells it from other findings, in this run and in the next.
+    pub subject: String,
+    /// The problem, in one line.
+    pub message: String,
+    /// The option or line that is at fault.
+    pub origin: Origin,
+    /// The part of that option to underline; all of its value if this is empty.
+    pub highlight: String,
+    /// What to write beside the underline.
+    pub label: String,
+    /// Further lines of evidence.
+    pub notes: Vec<String>,
+    /// What to do.
+    pub fix: String,
+    /// The same as changes to the command line, where options can do it.
+    pub edits: Vec<Edit>,
+    /// The code and subject of the finding that this follows from.
+    pub caused_by: Option<(Code, String)>,
+    /// Fields that the JSON has besides, such as `exception`.
+    pub details: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Finding {
+    /// A finding that points nowhere and has no fix yet.
+    pub fn new(
+        code: Code,
+        severity: Severity,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            code,
+            severity,
+            subject: subject.into(),
+            message: message.into(),
+            origin: Origin::default(),
+            highlight: String::new(),
+            label: String::new(),
+            notes: Vec::new(),
+            fix: String::new(),
+            edits: Vec::new(),
+            caused_by: None,
+            details: serde_json::Map::new(),
+        }
+    }
+
+    /// Points at an option.
+    pub fn at(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Underlines a part of the option, and says something beside it.
+    pub fn marking(self, highlight: impl Into<String>, label: impl Into<String>) -> Self {
+        Self { highlight: highlight.into(), label: label.into(), ..self }
+    }
+
+    /// Adds a line of evidence.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Says what to do.
+    pub fn fix(self, fix: impl Into<String>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+
+    /// Adds a change to the command line that does it.
+    pub fn edit(mut self, edit: Edit) -> Self {
+        self.edits.push(edit);
+        self
+    }
+
+    /// Makes adding these arguments the fix.
+    pub fn fix_by_adding<const N: usize>(self, arguments: [&str; N]) -> Self {
+        self.fix(format!("add {}", arguments.join(" "))).edit(Edit::Add(arguments.map(String::from).into()))
+    }
+
+    /// Marks this as following from another finding.
+    pub fn following(self, cause: &Self) -> Self {
+        Self { caused_by: Some((cause.code, cause.subject.clone())), ..self }
+    }
+
+    /// Adds a field to the JSON.
+    pub fn detail(mut self, name: &str, value: impl Into<serde_json::Value>) -> Self {
+        self.details.insert(name.into(), value.into());
+        self
+    }
+
+    /// What tells it from other findings.
+    pub fn key(&self) -> (Code, &str) {
+        (self.code, &self.subject)
+    }
+}
+
+impl std::fmt::Display for Severity {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! The layers and loaders that an application would create.
+
+pub mod code;
+
+use crate::finding::Finding;
+use crate::simulation::Simulation;
+
+/// What `check` has to say about the layer file and what it describes.
+pub fn findings(_simulation: &Simulation) -> Vec<Finding> {
+    Vec::new()
+}

@@ -1,0 +1,3 @@
+//! The codes of these findings.
+
+crate::finding::code::codes! {}

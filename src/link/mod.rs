@@ -1,0 +1,3 @@
+//! References resolved through the loaders, and which of them a run reaches.
+
+pub mod code;
