@@ -49,7 +49,6 @@ fn releases_differ_on_what_a_descriptor_may_say() {
         "a; requires transitive java.base; class-version 54 0",
         "a; requires static java.base; class-version 54 0",
         "a; exports p to b b",
-        "a; target plan9-mips",
     ];
     for (number, declaration) in declarations.iter().enumerate() {
         project.jar(&format!("{number}.jar"), Files::classes("p.C").descriptor(declaration));
@@ -58,6 +57,13 @@ fn releases_differ_on_what_a_descriptor_may_say() {
             .on_every_jdk()
             .agrees();
     }
+}
+
+#[test]
+fn a_module_for_another_platform_is_refused() {
+    let project = Project::new();
+    project.jar("a.jar", Files::module("a; target plan9-mips"));
+    project.java("-p a.jar --add-modules a").with_rival_faults().on_every_jdk().agrees();
 }
 
 #[test]

@@ -37,9 +37,15 @@ fn manifests_may_be_written_in_many_ways() {
         ("cr", b"Main-Class: app.Main\rClass-Path: b.jar\r"),
         ("case", b"main-class: app/Main  \nCLASS-PATH: b.jar\n"),
         ("wrapped", b"Main-Class: app.\n Main\nClass-Path: b.j\r\n ar\n  a.jar\n"),
-        ("twice", b"Main-Class: app.Main\nClass-Path: a.jar\nClass-Path: b.jar\n"),
         ("latin1", b"Built-By: Ren\xe9\nMain-Class: app.Main\nClass-Path: b.jar\n"),
     ]);
+}
+
+#[test]
+fn the_last_of_two_attributes_wins() {
+    let project = Project::new();
+    project.jar("x.jar", app().manifest("Main-Class: app.Gone\nMain-Class: app.Main"));
+    project.java("-jar x.jar").starts();
 }
 
 #[test]

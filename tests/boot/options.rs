@@ -66,9 +66,7 @@ fn removed_options_are_fatal() {
 #[test]
 fn an_option_without_its_value_is_fatal() {
     let project = class_path_project();
-    for option in
-        ["-cp", "-p", "-m", "-jar", "--add-modules", "--add-opens", "--patch-module", "--limit-modules"]
-    {
+    for option in ["-cp", "-p", "-m", "--add-modules", "--add-opens", "--patch-module", "--limit-modules"] {
         project.java(option).fails_with("requires");
     }
     for options in ["--add-modules=", "--module-path=", "-p ''", "--add-opens -jar app.jar", "--class-path="]

@@ -64,7 +64,9 @@ pub fn rows(array: &Value) -> &[Value] {
 
 fn first_error(jvm: &Output, errors: &[Value], has_rivals: bool) -> Option<String> {
     let printed = [transcript::lines(&jvm.stdout), transcript::lines(&jvm.stderr)].concat();
-    let thrown = printed.iter().find(|line| line.starts_with("java.") && line.contains("Exception"));
+    // An ExceptionInInitializerError says nothing of its own, so its cause counts.
+    let mut causes = printed.iter().map(|line| line.trim_start_matches("Caused by: "));
+    let thrown = causes.find(|line| line.starts_with("java.") && line.contains("Exception: "));
     let is_printed = |error: &Value| {
         let message = error["message"].as_str().and_then(|text| text.lines().next()).unwrap_or_default();
         let line = match (error["exception"].as_str(), message) {
@@ -72,8 +74,8 @@ fn first_error(jvm: &Output, errors: &[Value], has_rivals: bool) -> Option<Strin
             (Some(exception), _) => format!("{exception}: {message}"),
             (None, _) => message.to_owned(),
         };
-        let line = transcript::in_fixed_order(&line);
-        thrown.map_or_else(|| !line.is_empty() && printed.iter().any(|p| p.contains(&line)), |t| *t == line)
+        let line = transcript::in_fixed_order(&transcript::comparable(&line));
+        thrown.map_or_else(|| !line.is_empty() && printed.iter().any(|p| p.contains(&line)), |t| t == line)
     };
     let agrees = errors.first().is_some_and(|first| {
         let is_same_kind = |exception| thrown.is_some_and(|line| line.starts_with(exception));
@@ -179,10 +181,11 @@ pub fn class(
     }
     let mut jvm = jvm.clone();
     let code_source = jvm.as_object_mut().unwrap().remove("source");
-    if ours.get("message").is_none() {
-        jvm.as_object_mut().unwrap().remove("message");
-    }
+    let message = jvm.as_object_mut().unwrap().remove("message").unwrap_or_default();
     let mut found = fields(&name, &jvm, ours);
+    if transcript::comparable(&text(&message)) != transcript::comparable(&text(&ours["message"])) {
+        found.push(format!("{name}: the JVM says {message}, bootlayer {}", ours["message"]));
+    }
     let Some(code_source) = code_source else { return found };
     let definitions = verdict.definitions.get(&name).map_or(&[][..], Vec::as_slice);
     let logged = definitions.first().map(|definition| definition.source.as_str());

@@ -28,7 +28,9 @@ impl Copies {
             let jar = self.jars.entry(location.into()).or_insert_with(open).as_mut();
             match jar.map(|jar| jar.by_name(entry).map(|mut file| file.read_to_end(&mut bytes))) {
                 Some(Ok(Ok(_))) => {}
-                Some(Err(ZipError::FileNotFound)) => return false,
+                Some(Err(ZipError::FileNotFound)) => {
+                    return memchr::memmem::find(&fs::read(location).unwrap(), entry.as_bytes()).is_some();
+                }
                 // Some tests damage a jar in ways that only the JVM tolerates; it has one copy of each class.
                 _ => return true,
             }

@@ -11,7 +11,9 @@ use super::process::Output;
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {
     let frames = r"^\s+(at |\.\.\. \d+ more)";
     let sharing = r"Archived non-system classes|Sharing is only supported|\]\[(cds|aot)\s*\]";
-    Regex::new(&format!(r"^\s*$|{frames}|{sharing}")).unwrap()
+    let logging =
+        "Attributes read$|Duplicate name in Manifest|^Ensure that the|^that blank lines|^manifest and in";
+    Regex::new(&format!(r"^\s*$|{frames}|{sharing}|{logging}")).unwrap()
 });
 
 /// Lines whose words the JDK takes from a hash table.
@@ -28,6 +30,12 @@ static UNORDERED_LINES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{description}|{resolution}|{validation}|^WARNING: ")).unwrap()
 });
 
+/// Without the identity hashes of unnamed modules, and with a byte order mark shown as bootlayer shows it.
+pub fn comparable(text: &str) -> String {
+    static HASH: LazyLock<Regex> = LazyLock::new(|| Regex::new(" @0x[0-9a-f]+").unwrap());
+    HASH.replace_all(text, "").replace('\u{feff}', "\\u{feff}")
+}
+
 /// The line with its words sorted, if the JDK's order of them varies.
 pub fn in_fixed_order(line: &str) -> String {
     if !UNORDERED_WORDS.is_match(line) {
@@ -41,6 +49,7 @@ pub fn in_fixed_order(line: &str) -> String {
 
 /// The lines that matter, in a fixed order wherever the JDK's varies.
 pub fn lines(text: &str) -> Vec<String> {
+    let text = comparable(text);
     let mut lines: Vec<_> = text.lines().filter(|line| !NOISE.is_match(line)).collect();
     let runs = lines.chunk_by_mut(|a, b| UNORDERED_LINES.is_match(a) && UNORDERED_LINES.is_match(b));
     let sorted = runs.flat_map(|run| {
