@@ -13,6 +13,7 @@ use bootlayer_modules::source::Files;
 use serde::Serialize;
 
 use crate::launch::{Invocation, Launch};
+use crate::layers::Description;
 
 /// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub struct Setup {
     pub files: Arc<Files>,
     /// The command line and the variables.
     pub invocation: Invocation,
+    /// The layers and loaders that the application would create.
+    pub layers: Description,
 }
 
 /// What a JVM would make of a launch. It is immutable, and threads can share it.
@@ -51,7 +54,7 @@ pub struct JvmError {
 impl Setup {
     /// A launch in the working directory of `files`.
     pub fn new(runtime: Arc<Runtime>, files: Arc<Files>, invocation: Invocation) -> Self {
-        Self { runtime, files, invocation }
+        Self { runtime, files, invocation, layers: Description::default() }
     }
 
     /// Reads the launch and boots it. Class paths are opened when they are first searched.
@@ -81,6 +84,12 @@ impl Simulation {
     /// The loader that the application's own classes come from.
     pub fn application_loader(&self) -> LoaderId {
         LoaderId::APP
+    }
+
+    /// The dotted name and the loader of the main class that a launcher hands over to: Spring
+    /// Boot's `Start-Class`, or Layrry's.
+    pub fn application_main(&self) -> Option<(LoaderId, String)> {
+        None
     }
 
     /// Whether the JVM and every layer come up, whatever then becomes of the main class.

@@ -40,6 +40,17 @@ impl Default for Switches {
 }
 
 impl Jvm {
+    pub(crate) fn new(
+        runtime: Arc<Runtime>,
+        switches: Switches,
+        boot_layer: Layer,
+        built_in: [Loader; 3],
+        grants: Grants,
+    ) -> Self {
+        let (layers, loaders) = (vec![Arc::new(boot_layer)], built_in.map(Arc::new).into());
+        Self { runtime, switches, layers, loaders, grants: Arc::new(grants) }
+    }
+
     /// Its feature release.
     pub fn release(&self) -> Release {
         self.runtime.release

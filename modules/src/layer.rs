@@ -15,9 +15,15 @@ pub struct Layer {
     pub configuration: Arc<Configuration>,
     /// One for each module, in the order of their ids.
     pub loaders: Vec<LoaderId>,
+    /// The layers that it was made on, in order.
+    pub parents: Vec<Arc<Layer>>,
 }
 
 impl Layer {
+    pub(crate) fn boot(configuration: Configuration, loaders: Vec<LoaderId>) -> Self {
+        Self { name: "boot".into(), configuration: Arc::new(configuration), loaders, parents: Vec::new() }
+    }
+
     /// Its modules, each with its loader.
     pub fn modules(&self) -> impl Iterator<Item = (&Module, LoaderId)> {
         self.configuration.modules().zip(self.loaders.iter().copied())

@@ -14,6 +14,7 @@ pub mod finder;
 pub mod ignored;
 pub mod jvm;
 pub mod layer;
+pub mod legacy;
 pub mod loader;
 pub mod origin;
 pub mod parallel;

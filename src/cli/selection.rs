@@ -19,6 +19,12 @@ pub struct Selection {
     /// Read relative paths as if from DIR
     #[arg(long, value_name = "DIR")]
     pub cwd: Option<PathBuf>,
+    /// The layers and loaders that the application would create: a layer file, or Layrry's TOML or YAML
+    #[arg(long, value_name = "FILE")]
+    pub layers: Option<PathBuf>,
+    /// A Java properties file that fills in each {{name}} of Layrry's file
+    #[arg(long, value_name = "FILE", visible_alias = "properties")]
+    pub layers_properties: Option<PathBuf>,
 }
 
 /// The selection, and the java command line after `--`.
@@ -34,7 +40,12 @@ pub struct LaunchArgs {
 impl Selection {
     /// These options, and where they are silent those that stood before the command's name.
     pub fn or(self, outer: Self) -> Self {
-        Self { jdk: self.jdk.or(outer.jdk), cwd: self.cwd.or(outer.cwd) }
+        Self {
+            jdk: self.jdk.or(outer.jdk),
+            cwd: self.cwd.or(outer.cwd),
+            layers: self.layers.or(outer.layers),
+            layers_properties: self.layers_properties.or(outer.layers_properties),
+        }
     }
 
     /// Opens the runtime for a command line, which may start with the `java` to run.
@@ -53,11 +64,9 @@ impl Selection {
             .map(|word| word.to_string_lossy().into_owned())
             .collect();
         let runtime = runtime::open(self, program.map(OsString::as_os_str), &cwd)?;
-        Ok(Setup::new(
-            runtime.into(),
-            Files::new(cwd),
-            Invocation { args, variables: Variables::of_this_process() },
-        ))
+        let invocation = Invocation { args, variables: Variables::of_this_process() };
+        let setup = Setup::new(runtime.into(), Files::new(cwd), invocation);
+        Ok(setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?)
     }
 }
 

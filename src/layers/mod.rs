@@ -1,6 +1,9 @@
 //! The layers and loaders that an application would create.
 
 pub mod code;
+mod description;
+
+pub use description::Description;
 
 use crate::finding::Finding;
 use crate::simulation::Simulation;

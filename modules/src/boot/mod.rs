@@ -15,7 +15,7 @@ use crate::finder::{Element, Finder, Patches, Site};
 use crate::ignored::Ignored;
 use crate::jvm::{Jvm, Switches};
 use crate::layer::Layer;
-use crate::loader::{BuiltIn, ClassPath, Loader, LoaderId, PathStyle};
+use crate::loader::{LoaderId, built_in_loaders};
 use crate::origin::Given;
 use crate::resolve::{self, Binding, Configuration, Request, RootModule};
 use crate::runtime::Runtime;
@@ -106,6 +106,10 @@ pub struct Boot {
 /// ```
 pub fn boot(runtime: &Arc<Runtime>, files: &Arc<Files>, options: &BootOptions) -> Boot {
     let (mut faults, mut ignored) = (Vec::new(), Vec::new());
+    let loaders = built_in_loaders(runtime, files, options);
+    // JDK 8 refuses module options before it gets here, and has an empty boot layer.
+    let without_modules = BootOptions { switches: options.switches, ..BootOptions::default() };
+    let options = if runtime.release.has_modules() { options } else { &without_modules };
     let observed = observe::observe(runtime, files, options, &mut faults, &mut ignored);
     let roots = roots::roots(&observed.finder, options, runtime.release);
     let (configuration, resolution_faults) = resolve_boot_layer(&observed.finder, &roots, runtime);
@@ -117,13 +121,7 @@ pub fn boot(runtime: &Arc<Runtime>, files: &Arc<Files>, options: &BootOptions) -
     let grants = grants::grants(&layer, runtime, options, &observed.patches, &mut faults, &mut ignored);
     faults.extend(observed.late_faults);
 
-    let jvm = Jvm {
-        runtime: runtime.clone(),
-        switches: options.switches,
-        layers: vec![Arc::new(layer)],
-        loaders: built_in_loaders(runtime, files, options).map(Arc::new).into(),
-        grants: Arc::new(grants),
-    };
+    let jvm = Jvm::new(runtime.clone(), options.switches, layer, loaders, grants);
     let observe::Observed { unlimited, upgrade_path, module_path, patches, .. } = observed;
     Boot { jvm, faults, ignored, unlimited, upgrade_path, module_path, roots, patches }
 }
@@ -150,17 +148,5 @@ fn assign_loaders(configuration: Configuration, runtime: &Runtime, faults: &mut 
             }
         }
     }
-    Layer { name: "boot".into(), configuration: Arc::new(configuration), loaders }
-}
-
-fn built_in_loaders(runtime: &Runtime, files: &Arc<Files>, options: &BootOptions) -> [Loader; 3] {
-    let path =
-        |paths: &[Given<PathBuf>], style| ClassPath::new(files, paths.to_vec(), style, runtime.release);
-    let loader =
-        |name: &str, parent, path| Loader { name: name.into(), parent, path, order: Box::new(BuiltIn) };
-    [
-        loader("boot", None, path(&options.boot_append, PathStyle::Boot)),
-        loader("platform", Some(LoaderId::BOOT), ClassPath::default()),
-        loader("app", Some(LoaderId::PLATFORM), path(&options.class_path, PathStyle::Urls)),
-    ]
+    Layer::boot(configuration, loaders)
 }

@@ -6,13 +6,37 @@
 //!
 //! A resource goes to the parent first, then to the loader's modules, and always on to its path.
 
-use super::{Because, Delegation, Hop, LoaderId, Query, QueryKind, Route};
+use std::sync::Arc;
+
+use super::{Because, ClassPath, Delegation, Hop, Loader, LoaderId, PathStyle, Query, QueryKind, Route};
 use crate::access::{Access, Audience};
+use crate::boot::BootOptions;
 use crate::jvm::Jvm;
 use crate::resolve::ModuleId;
+use crate::runtime::Runtime;
+use crate::source::Files;
 
 #[derive(Debug)]
-pub(crate) struct BuiltIn;
+struct BuiltIn;
+
+/// On JDK 8 no package belongs to a module, so the same order is plain delegation to the parent.
+pub(crate) fn built_in_loaders(runtime: &Runtime, files: &Arc<Files>, options: &BootOptions) -> [Loader; 3] {
+    let release = runtime.release;
+    let ([boot, middle], middle_name) = if release.has_modules() {
+        let appended = ClassPath::new(files, options.boot_append.clone(), PathStyle::Boot, release);
+        ([appended, ClassPath::default()], "platform")
+    } else {
+        (runtime.legacy.apply(files, options, release), "ext")
+    };
+    let class_path = ClassPath::new(files, options.class_path.clone(), PathStyle::Urls, release);
+    let loader =
+        |name: &str, parent, path| Loader { name: name.into(), parent, path, order: Box::new(BuiltIn) };
+    [
+        loader("boot", None, boot),
+        loader(middle_name, Some(LoaderId::BOOT), middle),
+        loader("app", Some(LoaderId::PLATFORM), class_path),
+    ]
+}
 
 impl Delegation for BuiltIn {
     fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {

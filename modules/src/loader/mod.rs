@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::jvm::Jvm;
 use crate::resolve::ModuleId;
-pub(crate) use builtin::BuiltIn;
+pub(crate) use builtin::built_in_loaders;
 pub use class_path::{ClassPath, PathElement, PathStyle};
 pub use lookup::{Observer, Place, Query, QueryKind};
 

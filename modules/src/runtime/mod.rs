@@ -10,6 +10,7 @@ use bootlayer_jimage::Image;
 use crate::classfile;
 use crate::descriptor::Descriptor;
 use crate::finder::{ModuleRef, Site};
+use crate::legacy::LegacyPaths;
 use crate::origin::Origin;
 use crate::release::Release;
 use crate::source::{ImageModule, Root};
@@ -35,13 +36,15 @@ pub struct Runtime {
     pub modules: Vec<Arc<ModuleRef>>,
     /// Which names go to the boot and platform loaders.
     pub loader_map: LoaderMap,
+    /// The jars that stand in place of modules on JDK 8; empty on later releases.
+    pub legacy: LegacyPaths,
 }
 
 /// Why a runtime can't be read.
 #[derive(Debug, thiserror::Error)]
 pub enum RuntimeError {
     /// The directory holds no runtime.
-    #[error("{} is not a Java runtime: it has no lib/modules", .0.display())]
+    #[error("{} is not a Java runtime: it has no lib/modules, and no lib/rt.jar", .0.display())]
     NotARuntime(PathBuf),
     /// The image is damaged.
     #[error(transparent)]
@@ -67,7 +70,7 @@ impl Runtime {
 
     /// Reads the runtime at `home`. Of its image, only the index and the descriptors are touched.
     pub fn open(home: &Path) -> Result<Self, RuntimeError> {
-        let path = Self::image_of(home).ok_or_else(|| RuntimeError::NotARuntime(home.into()))?;
+        let Some(path) = Self::image_of(home) else { return Self::open_legacy(home) };
         let image = Arc::new(Image::open(&path)?);
         let damaged = |module: &str, entry: &str, cause: String| RuntimeError::Damaged {
             path: path.clone(),
@@ -97,7 +100,15 @@ impl Runtime {
         let version = base.descriptor.version.as_deref().and_then(|version| version.split(['-', '+']).next());
         let version = version.map_or_else(|| release.to_string(), String::from);
         let home = path.ancestors().nth(2).map(PathBuf::from);
-        Ok(Self { home, version, release, modules, loader_map })
+        Ok(Self { home, version, release, modules, loader_map, legacy: LegacyPaths::default() })
+    }
+
+    fn open_legacy(home: &Path) -> Result<Self, RuntimeError> {
+        let jre = LegacyPaths::jre_of(home).ok_or_else(|| RuntimeError::NotARuntime(home.into()))?;
+        let damaged = |cause| RuntimeError::Damaged { path: jre.clone(), entry: "lib/rt.jar".into(), cause };
+        let (legacy, release, version) = LegacyPaths::open(&jre).map_err(damaged)?;
+        let (modules, loader_map) = Default::default();
+        Ok(Self { home: Some(home.into()), version, release, modules, loader_map, legacy })
     }
 
     /// The packages that JDK 8 had, which `--illegal-access` opens.
