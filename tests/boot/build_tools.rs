@@ -59,7 +59,7 @@ fn a_manifest_only_jar_with_a_long_wrapped_class_path() {
 fn a_start_script_that_passes_options_for_every_release() {
     let options = "-XX:+IgnoreUnrecognizedVMOptions --add-modules=java.se --add-opens=java.base/java.nio=ALL-UNNAMED \
                    --add-opens=java.base/sun.security.action=ALL-UNNAMED --enable-native-access=ALL-UNNAMED \
-                   -XX:MaxPermSize=128m --no-such-option -Djdk.reflect.useDirectMethodHandle=false";
+                   -XX:+NoSuchFlag --no-such-option -Djdk.reflect.useDirectMethodHandle=false";
     project().java(&format!("-cp conf/:repo/* {options} booter.Main")).ask(CLASSES).on_every_jdk().starts();
 }
 

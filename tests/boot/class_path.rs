@@ -87,7 +87,6 @@ fn class_path_entries_are_urls() {
         "foo:bar.jar b.jar",
         "C:\\lib\\a.jar b.jar",
         "a.jar:b.jar",
-        "100%.jar b.jar",
         ". ./ classes/../b.jar gone/../c.jar",
     ]
     .iter()
@@ -97,6 +96,14 @@ fn class_path_entries_are_urls() {
         let launch = project.java(&format!("-cp {number}.jar -Dvalue='{value}'"));
         launch.ask("q.Holder p.Dir").ask(COPIES).boots();
     }
+}
+
+/// Before JDK 25 the first look-up to reach such an entry throws, which bootlayer does not simulate.
+#[test]
+fn a_bad_percent_escape_is_skipped() {
+    let project = class_path_project();
+    project.jar("x.jar", pointing_to("100%.jar b.jar"));
+    project.java("-cp x.jar").ask(COPIES).on_releases(25..).boots();
 }
 
 #[test]

@@ -41,16 +41,20 @@ fn an_incubator_is_resolved_only_on_request_and_with_a_warning() {
 #[test]
 fn some_vm_options_add_a_root() {
     let project = module_project(&["app; main app.Main"]);
-    for option in [
-        "-Dcom.sun.management.anything",
-        "-XX:FlightRecorderOptions=stackdepth=64",
-        "-XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI",
-    ] {
+    for option in ["-Dcom.sun.management.anything", "-XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI"] {
         project.java(&format!("{option} -p mods -m app")).on_releases(11..).on_every_jdk().starts();
     }
     project
         .java("-Dcom.sun.management.x=1 --limit-modules java.base")
+        .with_rival_faults()
         .fails_with("required by jdk.management.agent");
+}
+
+/// Once the recorder starts, its own code adds reads and exports, so this compares only the modules' names.
+#[test]
+fn recorder_options_add_its_module() {
+    let options = "-XX:FlightRecorderOptions=stackdepth=64 --limit-modules java.base --list-modules";
+    Project::new().java(options).on_releases(17..).prints_the_same();
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn classpath_is_only_a_default() {
 #[test]
 fn later_sources_win() {
     let project = class_path_project();
-    project.java("").env(TOOL, "-Djava.class.path=a.jar").ask(COPIES).boots();
+    project.java("app.Main").env(TOOL, "-Djava.class.path=a.jar").ask(COPIES).boots();
     project.java("-m jdk.jartool").env(TOOL, "-Djava.class.path=a.jar").ask(COPIES).boots();
     project.java("-cp a.jar").env(LAUNCHER, "-cp b.jar").ask(COPIES).boots();
     project.java("").env(LAUNCHER, "-cp b.jar").env("CLASSPATH", "c.jar").ask(COPIES).boots();
