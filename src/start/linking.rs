@@ -75,12 +75,13 @@ pub fn verify_class(classes: &Classes<'_>, id: ClassId, file: &ClassFile<'_>) ->
                 refused(format!("Type '{from}' is not assignable to '{to}'"))
             }
             FaultKind::Malformed(message) => refused(message),
+            FaultKind::TooLarge => return None,
         };
-        LinkFailure { throwable, class: id, method, load_error }
+        Some(LinkFailure { throwable, class: id, method, load_error })
     };
     verifier::verify(file, jvm.release(), &mut Verification { classes, loader })
         .into_iter()
-        .map(failure)
+        .filter_map(failure)
         .collect()
 }
 
@@ -94,7 +95,7 @@ pub(super) fn inspect<R>(
     if class.place.root.location().starts_with("jrt:") || !class.has_members() {
         return None;
     }
-    let bytes = class.place.read(&format!("{}.class", class.name)).ok()?;
+    let bytes = class.bytes().ok()?;
     inspect(&ClassFile::parse(&bytes).ok()?)
 }
 

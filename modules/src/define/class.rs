@@ -51,7 +51,7 @@ impl<'j> Class<'j> {
         release: Release,
     ) -> Self {
         let methods = Members::of(|| file.methods());
-        let has_final_methods = methods.iter().any(|method| method.is(access::FINAL) && method.is_virtual());
+        let has_final_methods = methods.with(access::FINAL).any(|method| method.is_virtual());
         let permitted = file.permitted_subclasses().filter(|_| release.has_sealed_classes());
         Self {
             name,
@@ -69,6 +69,11 @@ impl<'j> Class<'j> {
             has_final_methods,
             methods,
         }
+    }
+
+    /// Its class file, read again.
+    pub fn bytes(&self) -> std::io::Result<std::borrow::Cow<'j, [u8]>> {
+        self.place.read(&[&self.name, ".class"].concat())
     }
 
     /// The name with dots.
@@ -110,6 +115,21 @@ struct Row {
     name_length: u16,
     descriptor_length: u16,
     access: u16,
+    fingerprint: u16,
+}
+
+/// Tells most members apart without a look at their text.
+#[inline]
+fn fingerprint(name: &str, descriptor: &str) -> u16 {
+    let bytes = name.as_bytes();
+    let ends = match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&head), Some(&tail)) => {
+            u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
+        }
+        _ => bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)),
+    };
+    let lengths = (name.len() as u64) << 13 ^ (descriptor.len() as u64) << 23;
+    ((ends ^ lengths).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
 }
 
 /// A field or a method.
@@ -154,6 +174,7 @@ impl Members {
                     start: 0,
                     name_length: 0,
                     descriptor_length: 0,
+                    fingerprint: 0,
                     access: member.access(),
                 });
                 continue;
@@ -162,6 +183,7 @@ impl Members {
                 start: all.text.len() as u32,
                 name_length,
                 descriptor_length,
+                fingerprint: fingerprint(&name, &descriptor),
                 access: member.access(),
             });
             all.text.extend([name, descriptor]);
@@ -170,6 +192,7 @@ impl Members {
     }
 
     /// The member at a position.
+    #[inline]
     pub fn get(&self, index: usize) -> MemberInfo<'_> {
         let row = &self.rows[index];
         let (name, rest) = self.text[row.start as usize..].split_at(row.name_length.into());
@@ -181,12 +204,20 @@ impl Members {
         (0..self.rows.len()).map(|index| self.get(index))
     }
 
+    /// Those that have any of these access flags.
+    pub fn with(&self, flags: u16) -> impl Iterator<Item = MemberInfo<'_>> {
+        self.rows
+            .iter()
+            .enumerate()
+            .filter(move |(_, row)| row.access & flags != 0)
+            .map(|(index, _)| self.get(index))
+    }
+
     /// The member with this name and descriptor.
+    #[inline]
     pub fn find(&self, name: &str, descriptor: &str) -> Option<MemberInfo<'_>> {
-        let fits = |row: &Row| {
-            usize::from(row.name_length) == name.len()
-                && usize::from(row.descriptor_length) == descriptor.len()
-        };
+        let wanted = fingerprint(name, descriptor);
+        let fits = |row: &Row| row.fingerprint == wanted;
         let candidates =
             self.rows.iter().enumerate().filter(|(_, row)| fits(row)).map(|(index, _)| self.get(index));
         candidates.into_iter().find(|member| member.name == name && member.descriptor == descriptor)

@@ -77,8 +77,10 @@ pub enum FaultKind<E> {
         /// The type demanded.
         to: String,
     },
-    /// The code cannot be followed: a `VerifyError`, unless it is only too large to follow here.
+    /// The code cannot be followed: a `VerifyError`.
     Malformed(String),
+    /// The code is past our own limit of work, so nothing is known of it. A JVM has no such limit.
+    TooLarge,
 }
 
 /// Why a method is given up.
@@ -89,6 +91,8 @@ impl From<FormatError> for Malformed {
         Malformed("the code or its stack map cannot be read")
     }
 }
+
+const TOO_LARGE: &str = "the code is too large to follow";
 
 type Followed<T = ()> = Result<T, Malformed>;
 
@@ -103,7 +107,8 @@ pub fn verify<H: Hierarchy>(
 ) -> Vec<Fault<H::Error>> {
     let mut verifier = Verifier::new(class, hierarchy);
     if class.major() >= 50 {
-        let is_refusal = |fault: &Fault<_>| !matches!(fault.kind, FaultKind::Unloadable { .. });
+        let is_refusal =
+            |fault: &Fault<_>| !matches!(fault.kind, FaultKind::Unloadable { .. } | FaultKind::TooLarge);
         // Version 50 alone gets a second chance, from the older verifier.
         let fails_over =
             |verifier: &Verifier<'_, H>| class.major() == 50 && verifier.faults.iter().any(is_refusal);
@@ -132,8 +137,10 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             self.start_frame(method)?;
             if self.infers { self.infer(&code) } else { self.check(&code) }
         });
-        if let Err(Malformed(why)) = followed {
-            self.report(FaultKind::Malformed(why.to_owned()));
+        match followed {
+            Ok(()) => {}
+            Err(Malformed(TOO_LARGE)) => self.report(FaultKind::TooLarge),
+            Err(Malformed(why)) => self.report(FaultKind::Malformed(why.to_owned())),
         }
     }
 }

@@ -81,7 +81,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     #[inline]
     pub fn spend(&mut self, slots: usize) -> Followed {
         self.work += slots;
-        if self.work > WORK_LIMIT { Err(Malformed("the code is too large to follow")) } else { Ok(()) }
+        if self.work > WORK_LIMIT { Err(Malformed(super::TOO_LARGE)) } else { Ok(()) }
     }
 
     #[cold]

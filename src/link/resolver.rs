@@ -1,0 +1,316 @@
+//! Resolving the constants of one class, and what each instruction demands of them (JVMS 5.4.3, 6.5).
+
+use std::sync::Arc;
+
+use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use bootlayer_modules::classfile::opcode::*;
+use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, RefKind, signature, tag};
+use bootlayer_modules::define::{Class, ClassId, Classes, Denial};
+
+use super::broken::{Break, Breakage, ILLEGAL_ACCESS, INCOMPATIBLE};
+use super::hierarchy;
+use super::lookup::{self, Declared, OBJECT, Search};
+use super::names::Signature;
+
+/// The first major version whose final fields may be set by initialisers alone.
+const STRICT_FINALS: u16 = 53;
+/// Classes below this major version have access to all of their own jar's.
+const STRICT_ACCESS: u16 = 49;
+/// Computed constants can name one another; deeper ones are not followed.
+const DEEPEST_CONSTANT: u8 = 8;
+
+/// What a constant stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Class(ClassId),
+    /// A member, and the class that it was sought in.
+    Member(Declared, ClassId),
+    /// A value, an array of primitives, or a member of a class whose members are not known.
+    Nothing,
+}
+
+pub type Resolved<T = Target> = Result<T, Arc<Break>>;
+
+/// The constants of one class, each resolved once.
+pub struct Resolver<'a, 'j> {
+    pub classes: &'a Classes<'j>,
+    pub id: ClassId,
+    pub class: &'a Class<'j>,
+    pub file: &'a ClassFile<'a>,
+    pub bootstraps: Vec<BootstrapMethod<'a>>,
+    known: Vec<Option<Resolved>>,
+    depth: u8,
+}
+
+/// The instruction that a method handle of this kind behaves as (JVMS 5.4.3.5).
+pub fn opcode_of_handle(kind: u8) -> u8 {
+    match kind {
+        1 => GETFIELD,
+        2 => GETSTATIC,
+        3 => PUTFIELD,
+        4 => PUTSTATIC,
+        5 => INVOKEVIRTUAL,
+        6 => INVOKESTATIC,
+        7 | 8 => INVOKESPECIAL,
+        _ => INVOKEINTERFACE,
+    }
+}
+
+impl<'a, 'j> Resolver<'a, 'j> {
+    pub fn new(classes: &'a Classes<'j>, id: ClassId, file: &'a ClassFile<'a>) -> Self {
+        let known = vec![None; file.pool().count().into()];
+        Self {
+            classes,
+            id,
+            class: classes.get(id),
+            file,
+            bootstraps: file.bootstrap_methods(),
+            known,
+            depth: 0,
+        }
+    }
+
+    /// What an instruction finds at a constant. `initializes` says whether it stands in an initialiser.
+    #[inline]
+    pub fn instruction(&mut self, opcode: u8, index: u16, initializes: bool) -> Resolved {
+        let target = self.constant(index)?;
+        match target {
+            Target::Class(id) if opcode == NEW && self.classes.get(id).is(ABSTRACT | INTERFACE) => {
+                let name = self.classes.get(id).dotted_name();
+                Err(Break::new(
+                    &name,
+                    "java.lang.InstantiationError",
+                    name.clone(),
+                    Breakage::Incompatible(id),
+                )
+                .into())
+            }
+            Target::Member(member, owner) if self.fits(opcode, index) => {
+                let wants_static = matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC);
+                let sets_final = matches!(opcode, PUTSTATIC | PUTFIELD) && member.is(FINAL);
+                if wants_static != member.is(STATIC) {
+                    let kind = if wants_static { "static" } else { "non-static" };
+                    let noun = if opcode <= PUTFIELD { "field" } else { "method" };
+                    Err(self.refuse(
+                        index,
+                        INCOMPATIBLE,
+                        &format!("Expected {kind} {noun}"),
+                        Breakage::Incompatible(member.class),
+                    ))
+                } else if sets_final
+                    && (member.class != self.id || !initializes && self.class.major >= STRICT_FINALS)
+                {
+                    Err(self.refuse(
+                        index,
+                        ILLEGAL_ACCESS,
+                        "Update to final field",
+                        Breakage::MemberDenied(member.class),
+                    ))
+                } else if opcode == INVOKESPECIAL
+                    && member.is(ABSTRACT)
+                    && self.special(member, owner) == member
+                {
+                    Err(self.refuse(
+                        index,
+                        "java.lang.AbstractMethodError",
+                        "Call to abstract method",
+                        Breakage::Incompatible(member.class),
+                    ))
+                } else {
+                    Ok(target)
+                }
+            }
+            Target::Member(..) if matches!(opcode, GETSTATIC..=INVOKEINTERFACE) => Ok(Target::Nothing),
+            _ => Ok(target),
+        }
+    }
+
+    /// Whether the constant is of the kind that the instruction takes, as it is in all code that verifies.
+    #[inline]
+    fn fits(&self, opcode: u8, index: u16) -> bool {
+        match self.file.pool().tag(index) {
+            tag::FIELDREF => matches!(opcode, GETSTATIC..=PUTFIELD),
+            tag::METHODREF | tag::INTERFACE_METHODREF => matches!(opcode, INVOKEVIRTUAL..=INVOKEINTERFACE),
+            _ => false,
+        }
+    }
+
+    /// The method that `invokespecial` runs: one of a superclass is sought again from the nearest.
+    pub fn special(&self, member: Declared, owner: ClassId) -> Declared {
+        let info = self.classes.get(member.class).methods.get(member.index.into());
+        let is_above = owner != self.id && info.name != "<init>" && !self.classes.get(owner).is(INTERFACE);
+        let nearest = self.class.superclass.filter(|&nearest| is_above && nearest != owner);
+        match nearest.map(|nearest| lookup::method(self.classes, nearest, info.name, info.descriptor)) {
+            Some(Search::Found(found)) => found,
+            _ => member,
+        }
+    }
+
+    #[inline]
+    pub fn constant(&mut self, index: u16) -> Resolved {
+        match self.known.get(usize::from(index)) {
+            Some(Some(known)) => known.clone(),
+            Some(None) => {
+                self.known[usize::from(index)] = Some(Ok(Target::Nothing));
+                let resolved = self.resolve(index);
+                self.known[usize::from(index)].insert(resolved).clone()
+            }
+            None => Ok(Target::Nothing),
+        }
+    }
+
+    fn resolve(&mut self, index: u16) -> Resolved {
+        let pool = self.file.pool();
+        let resolved = match pool.tag(index) {
+            tag::CLASS => pool.class(index).map(|name| self.class_named(&name)),
+            tag::FIELDREF..=tag::INTERFACE_METHODREF => pool.member(index).map(|member| self.member(&member)),
+            tag::METHOD_TYPE => pool.method_type(index).map(|descriptor| self.types_in(&descriptor)),
+            tag::METHOD_HANDLE => pool.method_handle(index).map(|handle| {
+                let target = self.instruction(opcode_of_handle(handle.kind), handle.member_index, true)?;
+                self.types_in(&handle.member.descriptor).map(|_| target)
+            }),
+            tag::DYNAMIC | tag::INVOKE_DYNAMIC if self.depth < DEEPEST_CONSTANT => {
+                pool.dynamic(index).and_then(|site| {
+                    let bootstrap = *self.bootstraps.get(usize::from(site.bootstrap))?;
+                    self.depth += 1;
+                    let resolved = (self
+                        .constant(bootstrap.handle)
+                        .and_then(|_| self.types_in(&site.descriptor)))
+                    .and_then(|_| {
+                        bootstrap.arguments().try_for_each(|argument| self.constant(argument).map(drop))
+                    });
+                    self.depth -= 1;
+                    Some(resolved.map(|()| Target::Nothing))
+                })
+            }
+            _ => None,
+        };
+        resolved.unwrap_or(Ok(Target::Nothing))
+    }
+
+    fn class_named(&self, constant: &str) -> Resolved {
+        let Some(name) = signature::element_class(constant) else { return Ok(Target::Nothing) };
+        if name == &*self.class.name {
+            return Ok(Target::Class(self.id));
+        }
+        let id = self
+            .classes
+            .load(self.class.place.loader, name)
+            .map_err(|error| Break::unloadable(name, error))?;
+        let other = self.classes.get(id);
+        let denial = match self.classes.check_access(self.class, other) {
+            Err(denial) if !self.is_trusted_by(other) => denial,
+            _ => return Ok(Target::Class(id)),
+        };
+        let message = match denial {
+            Denial::NotPublic => format!(
+                "failed to access class {} from class {}",
+                other.dotted_name(),
+                self.class.dotted_name()
+            ),
+            _ => self.classes.module_denial(self.class, other, denial),
+        };
+        Err(Break::new(name, ILLEGAL_ACCESS, message, Breakage::ClassDenied(id, denial)).into())
+    }
+
+    fn types_in(&self, descriptor: &str) -> Resolved {
+        signature::classes(descriptor)
+            .try_for_each(|name| self.class_named(name).map(drop))
+            .map(|()| Target::Nothing)
+    }
+
+    fn member(&mut self, reference: &MemberRef<'_>) -> Resolved {
+        let MemberRef { kind, owner: owner_name, name, descriptor, .. } = reference;
+        let owner = match self.constant(reference.owner_index)? {
+            Target::Class(id) if !owner_name.starts_with('[') => id,
+            _ => return Ok(Target::Nothing),
+        };
+        let fail = |exception, message, cause| {
+            Err(Break::new(owner_name, exception, message, cause).of(name, descriptor).into())
+        };
+        let (dotted, is_interface) = (|| owner_name.replace('/', "."), self.classes.get(owner).is(INTERFACE));
+        let spelt = || Signature::new(name, descriptor).within(&dotted());
+        let (search, missing) = match kind {
+            RefKind::Field => {
+                (lookup::field(self.classes, owner, name, descriptor), "java.lang.NoSuchFieldError")
+            }
+            _ if is_interface != (*kind == RefKind::InterfaceMethod) => {
+                let (found, expected) =
+                    if is_interface { ("interface", "class") } else { ("class", "interface") };
+                let message = format!("Found {found} {}, but {expected} was expected", dotted());
+                return fail(INCOMPATIBLE, message, Breakage::Incompatible(owner));
+            }
+            _ => (lookup::method(self.classes, owner, name, descriptor), "java.lang.NoSuchMethodError"),
+        };
+        let member = match search {
+            Search::Found(member) => member,
+            Search::Unknown => return Ok(Target::Nothing),
+            Search::Missing => {
+                return fail(missing, format!("'{}'", spelt()), Breakage::MemberMissing(owner));
+            }
+        };
+        if !self.may_use(member, owner) {
+            let level = [(PRIVATE, "private"), (PROTECTED, "protected")]
+                .into_iter()
+                .find(|&(flag, _)| member.is(flag));
+            let level = level.map_or("package-private", |(_, word)| word);
+            let noun = if *kind == RefKind::Field { "field" } else { "method" };
+            let message =
+                format!("class {} tried to access {level} {noun} '{}'", self.class.dotted_name(), spelt());
+            return fail(ILLEGAL_ACCESS, message, Breakage::MemberDenied(member.class));
+        }
+        if lookup::polymorphic(self.classes.get(member.class), name).is_some() {
+            self.types_in(descriptor)?;
+        } else if let Some(conflict) =
+            hierarchy::loader_conflict(self.classes, self.id, member.class, name, descriptor)
+        {
+            return Err(conflict.into());
+        }
+        Ok(Target::Member(member, owner))
+    }
+
+    /// JVMS 5.4.4.
+    fn may_use(&self, member: Declared, owner: ClassId) -> bool {
+        if member.is(PUBLIC) || member.class == self.id {
+            return true;
+        }
+        let (declarer, is_below) =
+            (self.classes.get(member.class), |class, of| lookup::is_subclass(self.classes, class, of));
+        let as_subclass = || {
+            let is_related = member.is(STATIC) || is_below(owner, self.id) || is_below(self.id, owner);
+            member.is(PROTECTED)
+                && is_below(self.id, member.class)
+                && (is_related || &*declarer.name == OBJECT && self.class.is(INTERFACE))
+        };
+        let is_allowed = match member.is(PRIVATE) {
+            true => self.nest_host(self.id) == self.nest_host(member.class),
+            false => self.class.shares_package_with(declarer) || as_subclass(),
+        };
+        is_allowed || self.is_trusted_by(declarer)
+    }
+
+    /// A class whose host does not load, or does not own it, is its own host.
+    fn nest_host(&self, id: ClassId) -> ClassId {
+        let class = self.classes.get(id);
+        let host = class.nest_host.as_ref().and_then(|name| self.classes.load(class.place.loader, name).ok());
+        let owns = |&host: &ClassId| {
+            let host = self.classes.get(host);
+            host.shares_package_with(class) && host.nest_members.iter().any(|name| **name == *class.name)
+        };
+        host.filter(owns).unwrap_or(id)
+    }
+
+    fn is_trusted_by(&self, other: &Class<'_>) -> bool {
+        self.class.major.max(other.major) < STRICT_ACCESS
+            && std::ptr::eq(self.class.place.root, other.place.root)
+    }
+
+    #[cold]
+    fn refuse(&self, index: u16, exception: &'static str, lead: &str, cause: Breakage) -> Arc<Break> {
+        let MemberRef { owner, name, descriptor, .. } =
+            self.file.pool().member(index).expect("it resolved to a member");
+        let message =
+            format!("{lead} '{}'", Signature::new(&name, &descriptor).within(&owner.replace('/', ".")));
+        Break::new(&owner, exception, message, cause).of(&name, &descriptor).into()
+    }
+}
