@@ -23,6 +23,7 @@ mod lookup;
 mod main_class;
 mod manifests;
 mod multi_release;
+mod oddities;
 mod options;
 mod oracle;
 mod patches;

@@ -3,6 +3,8 @@
 //! `BOOTLAYER_TEST_LAUNCHES` sets how many there are, and `BOOTLAYER_TEST_SEED` the first seed. Each launch has
 //! its own seed, shown as `-Dseed`, so a failure is repeated with that seed and a count of 1.
 
+use std::panic::catch_unwind;
+
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -16,11 +18,17 @@ const SYSTEM_MODULES: [&str; 4] = ["java.sql", "java.logging", "java.xml", "java
 fn random_launches_agree() {
     let first = setting("BOOTLAYER_TEST_SEED", 1);
     let seeds = first..first + setting("BOOTLAYER_TEST_LAUNCHES", 80);
-    let differing = seeds.into_par_iter().filter(|&seed| std::panic::catch_unwind(|| compare(seed)).is_err());
+    let outcomes: Vec<_> =
+        seeds.into_par_iter().map(|seed| (seed, catch_unwind(|| compare(seed)).ok())).collect();
+    let differing = outcomes.iter().filter(|(_, boots)| boots.is_none()).map(|(seed, _)| *seed);
+    let booted = outcomes.iter().filter(|(_, boots)| *boots == Some(true)).count();
+    eprintln!("{booted} of {} launches boot", outcomes.len());
     assert_eq!(differing.collect::<Vec<_>>(), [0; 0], "these seeds differ");
+    assert!(outcomes.len() < 50 || booted > outcomes.len() / 3, "too few launches boot to test the loaders");
 }
 
-fn compare(seed: u64) {
+/// Panics on a difference, and otherwise returns whether the launch boots.
+fn compare(seed: u64) -> bool {
     let project = Project::new();
     let mut dice = Dice { rng: Rng::with_seed(seed), classes: Vec::new() };
     for index in 0..MODULES.len() {
@@ -34,9 +42,10 @@ fn compare(seed: u64) {
     let line = format!("-Dseed={seed} {}", dice.options().join(" "));
     let jdk = &modular_jdks()[seed as usize % modular_jdks().len()];
     project.java(&line).ask(&dice.classes.join(" ")).with_rival_faults().on(jdk).agrees();
+    project.java(&line).run_bootlayer(jdk, &["resolve", "--format", "json"]).json()["boots"] == true
 }
 
-/// Makes choices that are mostly sound, so that over half of the launches boot.
+/// Makes choices that are mostly sound, so that many launches boot.
 struct Dice {
     rng: Rng,
     classes: Vec<String>,
