@@ -53,3 +53,10 @@ fn old_packages_are_open_until_illegal_access_is_denied() {
         project.java(&format!("--illegal-access={value}")).on_every_jdk().agrees();
     }
 }
+
+#[test]
+fn a_patchs_new_package_is_not_opened_for_its_old_name() {
+    let project = Project::new();
+    project.dir("fix", Files::classes("javax.sql.C"));
+    project.java("--limit-modules java.naming --patch-module java.naming=fix").on_every_jdk().boots();
+}

@@ -78,3 +78,9 @@ fn a_limit_keeps_named_modules_without_their_dependencies() {
         .with_rival_faults()
         .fails_with("not found");
 }
+
+#[test]
+fn all_module_path_counts_names_that_an_earlier_path_supplies() {
+    let project = module_project(&["app; main app.Main", "idle", "java.sql"]);
+    project.java("-p mods --upgrade-module-path mods/idle.jar --add-modules ALL-MODULE-PATH -m app").starts();
+}
