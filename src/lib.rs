@@ -3,18 +3,22 @@
 //! A [`Setup`] names a runtime, a working directory and a command line. Simulating it gives a
 //! [`Simulation`], from which every report is made. The JVM's rules themselves are in [`modules`].
 
+pub mod check;
 pub mod cli;
 pub mod copies;
 pub mod explain;
 pub mod finding;
+pub mod graph;
 pub mod launch;
 pub mod layers;
 pub mod link;
 pub mod measure;
 pub mod report;
+pub mod serve;
 pub mod simulation;
 pub mod start;
 pub mod vm_options;
+pub mod watch;
 pub mod whereabouts;
 
 pub use bootlayer_modules as modules;

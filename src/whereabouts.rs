@@ -24,14 +24,16 @@ const DESCRIPTOR: &str = "module-info.class";
 pub enum Lead {
     /// `--limit-modules` hides it.
     Limited,
+    /// A layer needs it from the boot layer, where it is not resolved.
+    Unresolved,
     /// This file would be the module, but for a fault that is reported.
     Broken(PathBuf),
     /// It is this element of the class path.
     OnClassPath(PathBuf),
     /// It is here, on a module path that a later option replaces.
     OnReplacedPath(PathBuf, Origin),
-    /// It is here, under a wildcard, which a module path does not expand.
-    UnderWildcard(PathBuf, Origin),
+    /// It is here, under this wildcard, which a module path does not expand.
+    UnderWildcard(PathBuf, PathBuf),
     /// It is here, which is not on the module path.
     Nearby(PathBuf),
     /// This jar has its descriptor under `META-INF/versions` but is not multi-release, so it has this other name.
@@ -48,6 +50,7 @@ impl Lead {
         let short = |path: &PathBuf| simulation.short(&path.to_string_lossy()).to_owned();
         match self {
             Self::Limited => "it exists, but --limit-modules hides it".into(),
+            Self::Unresolved => "it exists, but is not resolved in the boot layer".into(),
             Self::Broken(path) => format!("{} would be it, but can't be read as a module", short(path)),
             Self::OnClassPath(path) => {
                 format!("it is {}, which is on the class path, where nothing is a module", short(path))
@@ -75,7 +78,8 @@ impl Lead {
 /// The best lead on a module that the boot layer can't find, if there is any.
 pub fn find_module(simulation: &Simulation, name: &str) -> Option<Lead> {
     if simulation.boot.unlimited.find(name).is_some() {
-        return Some(Lead::Limited);
+        let is_observable = simulation.jvm().boot_layer().configuration.observable().find(name).is_some();
+        return Some(if is_observable { Lead::Unresolved } else { Lead::Limited });
     }
     let search = Search { simulation, name };
     let is_jdk_name = name.starts_with("java.") || name.starts_with("jdk.");
@@ -165,7 +169,7 @@ impl Search<'_> {
                 Skip::MissingPath { path, role: PathRole::Modules }
                     if path.to_string_lossy().contains('*') =>
                 {
-                    Some(Lead::UnderWildcard(self.within(vec![path.parent()?.into()], 1)?, ignored.origin))
+                    Some(Lead::UnderWildcard(self.within(vec![path.parent()?.into()], 1)?, path.clone()))
                 }
                 _ => None,
             })

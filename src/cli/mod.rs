@@ -1,6 +1,8 @@
 //! The command line: a file for each command.
 
 mod bench;
+mod check;
+mod findings;
 pub mod image;
 mod java;
 mod link;
@@ -8,6 +10,7 @@ mod output;
 mod resolve;
 mod runtime;
 mod selection;
+mod serve;
 mod which;
 
 use std::io::{self, Write};
@@ -44,8 +47,11 @@ struct Cli {
 enum Command {
     Resolve(resolve::Resolve),
     Which(which::Which),
+    Check(check::Check),
     #[command(flatten)]
     Link(link::LinkCommand),
+    #[command(flatten)]
+    Serve(serve::ServeCommand),
     Java(java::Java),
     /// Read a runtime image, as the JDK's jimage does
     #[command(subcommand)]
@@ -61,6 +67,8 @@ pub fn main() -> ExitCode {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),
         Command::Link(command) => command.run(selection, &mut out),
+        Command::Check(command) => command.run(selection, &mut out),
+        Command::Serve(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
         Command::Image(command) => {
             image::run(command, &|home| runtime::image(home.or(selection.jdk.as_deref())), &mut out)

@@ -40,6 +40,7 @@ codes! {
     PACKAGE_NOT_EXPORTED = "package-not-exported": "Code uses a package that is not exported to it",
     MAIN_CLASS_NOT_FOUND = "main-class-not-found": "The main class is not named, or not where the launcher looks",
     MAIN_CLASS_UNUSABLE = "main-class-unusable": "The main class is found, but does not load, link or have a main method",
+    CLASS_NOT_LOADABLE = "class-not-loadable": "A class that the main class or a patch needs is absent or can't be defined",
     CLASS_VERSION_TOO_NEW = "class-version-too-new": "A class is compiled for a newer JDK, or for its preview features",
     SEALED_PACKAGE_SPLIT = "sealed-package-split": "A sealed package has classes in another jar or directory",
     OPTION_REJECTED = "option-rejected": "This JDK refuses an option: removed, too new, malformed or in conflict",

@@ -1,10 +1,10 @@
 //! Changes to a command line, and making them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Origin;
-use serde::Serialize;
 
 use crate::launch::{Input, Invocation, Launch, Meaning, Setting};
 
@@ -20,22 +20,8 @@ pub enum Edit {
     ReplaceItem(Origin, String, Vec<String>),
     /// Adds an element at the end of the class path or the module path.
     Append(Meaning, String),
-}
-
-/// An option that differs between a command line and its fixed form. It holds no secret.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Change {
-    /// The option as it was, unless it is new.
-    pub old: Option<String>,
-    /// What takes its place, unless it goes.
-    pub new: Option<String>,
-}
-
-/// A command line with edits made.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edited {
-    /// The arguments of `java`. An argfile stays one unless an edit falls inside it.
-    pub args: Vec<String>,
+    /// Puts these arguments in the place of some of [`Launch::words`].
+    Words(Range<usize>, Vec<String>),
 }
 
 /// What becomes of one option.
@@ -49,6 +35,7 @@ impl Edit {
     pub fn is_possible(&self, launch: &Launch) -> bool {
         match self {
             Self::Add(_) | Self::Append(..) => true,
+            Self::Words(range, _) => launch.words[range.clone()].iter().all(|word| word.argument.is_some()),
             Self::Replace(origin, _) => {
                 launch.setting(*origin).is_some_and(|setting| setting.words.is_some())
             }
@@ -79,22 +66,28 @@ fn path_flag(meaning: Meaning) -> String {
     if meaning == Meaning::ClassPath { "-cp".into() } else { "--module-path".into() }
 }
 
-impl Edited {
-    /// Makes the edits that are possible. Of two that replace one option, the first wins.
-    pub fn of<'a>(
-        invocation: &Invocation,
-        launch: &Launch,
-        edits: impl IntoIterator<Item = &'a Edit>,
-    ) -> Self {
-        let mut editor = Editor { launch, fates: BTreeMap::new(), added: Vec::new(), new_paths: Vec::new() };
-        edits.into_iter().filter(|edit| edit.is_possible(launch)).for_each(|edit| editor.take(edit));
-        Self { args: editor.finish(invocation) }
-    }
+/// The arguments of `java` with the possible edits made. Of two that touch one word, the first wins.
+/// An argfile stays one unless an edit falls inside it.
+pub fn edited<'a>(
+    invocation: &Invocation,
+    launch: &Launch,
+    edits: impl IntoIterator<Item = &'a Edit>,
+) -> Vec<String> {
+    let mut editor = Editor {
+        launch,
+        fates: BTreeMap::new(),
+        spans: Vec::new(),
+        added: Vec::new(),
+        new_paths: Vec::new(),
+    };
+    edits.into_iter().filter(|edit| edit.is_possible(launch)).for_each(|edit| editor.take(edit));
+    editor.finish(invocation)
 }
 
 struct Editor<'a> {
     launch: &'a Launch,
     fates: BTreeMap<Origin, Fate>,
+    spans: Vec<(Range<usize>, Vec<String>)>,
     added: Vec<Vec<String>>,
     /// Elements for paths that the launch does not have yet.
     new_paths: Vec<(Meaning, Vec<String>)>,
@@ -106,7 +99,7 @@ impl Editor<'_> {
             Edit::Add(arguments) if self.added.contains(arguments) => {}
             Edit::Add(arguments) => self.added.push(arguments.clone()),
             Edit::Replace(origin, arguments) => {
-                drop(self.fates.entry(*origin).or_insert_with(|| Fate::Replaced(arguments.clone())))
+                self.fates.entry(*origin).or_insert_with(|| Fate::Replaced(arguments.clone()));
             }
             Edit::ReplaceItem(origin, old, new) => {
                 if let Some(items) = self.items(*origin)
@@ -117,6 +110,7 @@ impl Editor<'_> {
                     items.splice(at..=at, new);
                 }
             }
+            Edit::Words(range, arguments) => self.spans.push((range.clone(), arguments.clone())),
             Edit::Append(meaning, element) => {
                 let items = match self.launch.options(*meaning).last() {
                     Some((origin, _)) => self.items(origin),
@@ -166,11 +160,14 @@ impl Editor<'_> {
                 }
             };
             match setting.words.clone() {
-                Some(range) => {
-                    replacements[range.clone()].fill(Some(Vec::new()));
-                    replacements[range.start] = Some(arguments);
-                }
+                Some(range) => self.spans.push((range, arguments)),
                 None => self.added.push(arguments),
+            }
+        }
+        for (range, arguments) in self.spans {
+            if replacements[range.clone()].iter().all(Option::is_none) {
+                replacements[range.clone()].fill(Some(Vec::new()));
+                replacements[range.start] = Some(arguments);
             }
         }
         let paths = self

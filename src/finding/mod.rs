@@ -1,13 +1,16 @@
 //! A problem of a launch: a code, a subject, an origin and a fix.
 
+pub mod baseline;
 pub mod code;
 mod edit;
+pub mod policy;
+pub mod report;
 
 use bootlayer_modules::origin::Origin;
 use serde::Serialize;
 
 pub use code::Code;
-pub use edit::{Change, Edit, Edited};
+pub use edit::{Edit, edited};
 
 /// How bad a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -109,7 +112,12 @@ impl Finding {
 
     /// Marks this as following from another finding.
     pub fn following(self, cause: &Self) -> Self {
-        Self { caused_by: Some((cause.code, cause.subject.clone())), ..self }
+        self.following_key(cause.code, &cause.subject)
+    }
+
+    /// Marks this as following from the finding with this code and subject, if there is one.
+    pub fn following_key(self, code: Code, subject: &str) -> Self {
+        Self { caused_by: Some((code, subject.into())), ..self }
     }
 
     /// Adds a field to the JSON.
@@ -122,6 +130,29 @@ impl Finding {
     pub fn key(&self) -> (Code, &str) {
         (self.code, &self.subject)
     }
+}
+
+/// Puts findings in the order of reports: worst first, and each cause before what follows from it.
+/// A cause is as bad as the worst that follows from it. Of findings with one key, the first stays.
+pub fn settle(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let mut positions = hashbrown::HashMap::new();
+    findings.retain(|finding| {
+        let next = positions.len();
+        positions.try_insert((finding.code, finding.subject.clone()), next).is_ok()
+    });
+    let cause_of = |at: &usize| findings[*at].caused_by.as_ref().and_then(|key| positions.get(key)).copied();
+    // The bound ends a chain that loops.
+    let first_cause = |at| std::iter::successors(Some(at), cause_of).take(8).last().unwrap_or(at);
+    let roots: Vec<usize> = (0..findings.len()).map(first_cause).collect();
+    for (at, &root) in roots.iter().enumerate() {
+        findings[root].severity = findings[root].severity.min(findings[at].severity);
+        findings[at].caused_by = (root != at).then(|| (findings[root].code, findings[root].subject.clone()));
+    }
+    let ranks: Vec<_> =
+        roots.iter().enumerate().map(|(at, &root)| (findings[root].severity, root, at != root)).collect();
+    let mut ranked: Vec<_> = ranks.into_iter().zip(findings).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, finding)| finding).collect()
 }
 
 impl std::fmt::Display for Severity {

@@ -72,6 +72,23 @@ impl Meaning {
         found.unwrap_or((Self::Other, "", option))
     }
 
+    /// Whether the text starts as a long option of the JVM's does, rightly spelt or not.
+    pub(super) fn is_known_long_option(text: &str) -> bool {
+        let stems = [
+            "add",
+            "patch",
+            "module",
+            "upgrade",
+            "limit",
+            "class",
+            "illegal",
+            "enable",
+            "finalization",
+            "sun-misc",
+        ];
+        stems.iter().any(|stem| text.trim_start_matches('-').starts_with(stem))
+    }
+
     /// The meaning of a launcher's option whose value is the next word.
     pub fn of_flag(flag: &str, release: Release) -> Option<Self> {
         match flag {

@@ -22,7 +22,7 @@ use bootlayer_modules::source::Files;
 
 pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
 pub use meaning::Meaning;
-pub use setting::{Input, Setting};
+pub use setting::{Input, Setting, redacted};
 pub use words::Word;
 
 /// The variables that a JVM or its launcher reads.
@@ -239,6 +239,29 @@ impl Launch {
     pub fn record(&mut self, setting: Setting) -> Origin {
         self.settings.push(setting);
         Origin(Some(self.settings.len() as u32 - 1))
+    }
+
+    /// Whether there is something to run, or something for the launcher to print in its place.
+    pub fn has_purpose(&self) -> bool {
+        self.target.is_some() || !matches!(self.action, Action::Run | Action::DryRun)
+    }
+
+    /// The option whose words end where those of `setting` start.
+    pub fn preceding(&self, setting: &Setting) -> Option<(Origin, &Setting)> {
+        let start = setting.words.as_ref()?.start;
+        let index = self
+            .settings
+            .iter()
+            .position(|other| other.words.as_ref().is_some_and(|words| words.end == start))?;
+        Some((Origin(Some(index as u32)), &self.settings[index]))
+    }
+
+    /// Whether a word could be the rest of a hidden value, split off at an unquoted space.
+    pub fn follows_secret(&self, setting: &Setting) -> bool {
+        let has_more_words = !self.application_arguments.is_empty();
+        has_more_words
+            && setting.prefix.is_empty()
+            && self.preceding(setting).is_some_and(|(_, before)| before.shown() != before.text())
     }
 
     /// The options that the JVM gets with this meaning, in its order.

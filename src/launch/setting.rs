@@ -75,17 +75,11 @@ impl Setting {
 
     /// The text without any value that does not bear on loading and could be a secret.
     pub fn shown(&self) -> String {
-        let text = self.text();
-        let hides_value = match self.meaning {
-            Meaning::Agent => true,
-            Meaning::Other => {
-                !self.value.starts_with("-Djava.security.manager=") && may_hold_secret(&self.value)
-            }
-            _ => false,
-        };
-        match text.split_once('=') {
-            Some((name, _)) if hides_value => format!("{name}=..."),
-            _ => text,
+        match self.meaning {
+            Meaning::Agent | Meaning::Other => redacted(&self.text()),
+            // A mangled option ends up as the main class.
+            Meaning::Target if self.prefix.is_empty() => redacted(&self.value),
+            _ => self.text(),
         }
     }
 
@@ -103,12 +97,19 @@ impl Setting {
     }
 }
 
-/// Properties and agents' options, even mistyped or run together with another option, and commands to run.
-pub(crate) fn may_hold_secret(option: &str) -> bool {
-    let bare = option.trim_start_matches(['-', '\u{feff}', '\u{2013}', '\u{2014}']);
+/// One argument, less the value of a property, an agent's options or a command to run.
+/// It errs towards hiding, since a mistyped option is as secret as the one that was meant.
+pub fn redacted(argument: &str) -> String {
+    let bare = argument.trim_start_matches('-');
     let is_plain_vm_option = bare.starts_with('X') && !bare.starts_with("Xrun") && !bare.starts_with("XX:On");
-    let is_long_option = option.starts_with("--") && !bare.starts_with('D') && !bare.contains("agent");
-    !(is_plain_vm_option || is_long_option) || option.contains(" -")
+    let is_long_option = argument.starts_with("--") && Meaning::is_known_long_option(argument);
+    let is_public = is_plain_vm_option || is_long_option || argument.starts_with("-Djava.security.manager=");
+    let hidden_from = match argument.find(" -") {
+        Some(next) if is_public => argument[next..].find('=').map(|at| next + at),
+        None if is_public => None,
+        _ => argument.find('='),
+    };
+    hidden_from.map_or_else(|| argument.into(), |at| format!("{}=...", &argument[..at]))
 }
 
 impl std::fmt::Display for Input {

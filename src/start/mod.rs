@@ -1,5 +1,6 @@
 //! What the launcher does once the JVM is up: it loads the main class, links it and finds its `main`.
 
+mod hooks;
 mod linking;
 mod main_method;
 
@@ -14,6 +15,7 @@ use bootlayer_modules::source::class_entry;
 
 use crate::launch::Target;
 use crate::simulation::Simulation;
+pub use hooks::BrokenHook;
 pub use linking::{LinkFailure, Verification, verify_class};
 pub use main_method::MainMethod;
 
@@ -63,6 +65,12 @@ impl Simulation {
             Ok(Some(Main { class, method: main_method::find(classes, class)? }))
         };
         start().map_err(|(message, kind)| StartError { message, kind, origin: target.origin })
+    }
+
+    /// Whether the JVM boots, and whatever it is to start starts.
+    pub fn runs(&self) -> bool {
+        let classes = Classes::new(self.jvm());
+        self.boots() && self.broken_hooks(&classes).is_empty() && self.start(&classes).is_ok()
     }
 
     /// Loads the main class and no more, if there is one that loads.

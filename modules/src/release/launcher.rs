@@ -27,6 +27,8 @@ facts! {
     prefers_static_main: 21,
     /// A `main` that is not static or not void is reported as such, and not as missing.
     explains_unusable_main: 0..=21,
+    /// An agent's `premain` must be public, and declared in its own class.
+    wants_declared_public_agent_method: 17..,
     /// The reason that a module's main class failed follows `Caused by:`.
     chains_module_main_failure: 22..,
 }

@@ -207,8 +207,12 @@ fn uri(module: &ModuleRef) -> String {
 
 /// The `file:` URI of an absolute path.
 pub fn file_uri(path: &str) -> String {
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_URIS))
+    format!("file:///{}", uri_path(path).trim_start_matches('/'))
+}
+
+/// A path as it stands in a URI.
+pub fn uri_path(path: &str) -> String {
+    utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), NOT_IN_URIS).to_string()
 }
 
 fn automatic_mark(module: &ModuleRef) -> &'static str {

@@ -1,0 +1,145 @@
+//! Trying fixes. A command line is offered only if simulating it shows the faults gone and no new error.
+
+use hashbrown::HashSet;
+use serde::Serialize;
+
+use crate::finding::{Code, Finding, Severity, edited};
+use crate::launch::{Input, Invocation, Launch, Meaning, Setting, redacted};
+use crate::simulation::{Setup, Simulation};
+
+/// One fix can bring the next fault to light: a module that is now resolved does not read another.
+const MOST_ROUNDS: usize = 12;
+
+/// A command line that works.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fixed {
+    /// All the arguments of `java`.
+    pub args: Vec<String>,
+    /// How its options differ from the launch's, without secrets.
+    pub changes: Vec<Change>,
+    /// Whether `args` has arguments of the application, or values that do not bear on loading.
+    pub holds_secrets: bool,
+}
+
+/// An option, as its arguments, that only one of two command lines has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    /// Only the old one.
+    Remove(Vec<String>),
+    /// Only the new one.
+    Add(Vec<String>),
+}
+
+type Examine<'a> = &'a dyn Fn(&Simulation) -> Vec<Finding>;
+type Key = (Code, String);
+
+/// Makes the edits of the findings, and of those that `examine` then gives, until none is left.
+/// None if nothing can be mended by options, or if the launch would still not start.
+pub fn mend(simulation: &Simulation, findings: &[Finding], examine: Examine<'_>) -> Option<Fixed> {
+    let has_fixable_error = fixable(simulation, findings, Severity::Error, &HashSet::new()).next().is_some();
+    // If the fix of some warning does harm, the errors can still be mended without it.
+    mend_up_to(Severity::Warning, simulation, findings, examine)
+        .or_else(|| has_fixable_error.then(|| mend_up_to(Severity::Error, simulation, findings, examine))?)
+}
+
+fn mend_up_to(
+    least: Severity,
+    original: &Simulation,
+    findings: &[Finding],
+    examine: Examine<'_>,
+) -> Option<Fixed> {
+    let errors = |findings: &[Finding]| -> HashSet<Key> {
+        findings.iter().filter(|finding| finding.severity == Severity::Error).map(key).collect()
+    };
+    let known_errors = errors(findings);
+    let (mut best, mut futile) = (None, HashSet::new());
+    let mut latest: Option<(Simulation, Vec<Finding>)> = None;
+    for _ in 0..MOST_ROUNDS {
+        let (simulation, findings) =
+            latest.as_ref().map_or((original, findings), |(simulation, findings)| (simulation, findings));
+        let targets: Vec<&Finding> = fixable(simulation, findings, least, &futile).collect();
+        if targets.is_empty() {
+            break;
+        }
+        let invocation = &simulation.setup.invocation;
+        let args = edited(invocation, &simulation.launch, targets.iter().flat_map(|finding| &finding.edits));
+        let attempt =
+            Setup { invocation: Invocation { args, ..invocation.clone() }, ..simulation.setup.clone() }
+                .simulate();
+        let found = examine(&attempt);
+        let persists = |target: &&&Finding| {
+            found.iter().any(|now| {
+                now.severity != Severity::Note && now.key() == target.key() && now.edits == target.edits
+            })
+        };
+        let failed: Vec<Key> = targets.iter().filter(persists).map(|target| key(target)).collect();
+        if failed.len() == targets.len() {
+            futile.extend(failed);
+            continue;
+        }
+        if attempt.runs()
+            && attempt.launch.has_purpose() >= original.launch.has_purpose()
+            && errors(&found).is_subset(&known_errors)
+        {
+            best = Some(Fixed::of(original, &attempt));
+        }
+        latest = Some((attempt, found));
+    }
+    best
+}
+
+fn key(finding: &Finding) -> Key {
+    (finding.code, finding.subject.clone())
+}
+
+/// Of a cause and what follows from it, the first that has edits: mending that one mends the rest.
+fn fixable<'a>(
+    simulation: &'a Simulation,
+    findings: &'a [Finding],
+    least: Severity,
+    futile: &HashSet<Key>,
+) -> impl Iterator<Item = &'a Finding> {
+    let is_fixable = move |finding: &&Finding| {
+        finding.severity <= least
+            && !finding.edits.is_empty()
+            && finding.edits.iter().all(|edit| edit.is_possible(&simulation.launch))
+            && !futile.contains(&key(finding))
+    };
+    findings
+        .chunk_by(|_, next| next.caused_by.is_some())
+        .filter_map(move |group| group.iter().find(is_fixable))
+}
+
+impl Fixed {
+    fn of(original: &Simulation, fixed: &Simulation) -> Self {
+        let (before, after) = (options(&original.launch), options(&fixed.launch));
+        let only_in = |these: &[Vec<String>], those: &[Vec<String>]| {
+            let those: HashSet<_> = those.iter().collect();
+            these.iter().filter(|option| !those.contains(option)).cloned().collect::<Vec<_>>()
+        };
+        let removed = only_in(&before, &after).into_iter().map(Change::Remove);
+        let changes = removed.chain(only_in(&after, &before).into_iter().map(Change::Add)).collect();
+        let launch = &fixed.launch;
+        let is_spelt_out = |position: usize| launch.words[position].input == Input::CommandLine;
+        let hidden = launch.settings.iter().filter(|setting| setting.shown() != setting.text());
+        let mut private = hidden
+            .filter_map(|setting| setting.words.clone())
+            .flatten()
+            .chain(launch.application_arguments.clone());
+        Self { args: fixed.setup.invocation.args.clone(), changes, holds_secrets: private.any(is_spelt_out) }
+    }
+}
+
+/// The options of the command line and its argfiles. A main class that was not found is left out,
+/// since it can be the stray half of a property's value.
+fn options(launch: &Launch) -> Vec<Vec<String>> {
+    let is_stray = |setting: &Setting| setting.meaning == Meaning::Target && launch.follows_secret(setting);
+    let written = launch.settings.iter().filter(|setting| setting.words.is_some() && !is_stray(setting));
+    let arguments = |setting: &Setting| match setting.meaning {
+        Meaning::Agent | Meaning::Other => vec![redacted(&setting.text())],
+        Meaning::Target if setting.prefix.is_empty() => vec![setting.shown()],
+        _ => setting.with_value(&setting.value),
+    };
+    written.map(arguments).collect()
+}

@@ -1,0 +1,116 @@
+//! The names in every jar and directory that the application brings: on paths, or as resolved modules.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::path::Path;
+
+use bootlayer_modules::finder::Site;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::origin::Origin;
+use bootlayer_modules::parallel;
+use bootlayer_modules::resolve::Module;
+use bootlayer_modules::source::{Jar, Root, directory_of};
+
+use crate::simulation::Simulation;
+
+/// A directory on a class path can be anything, such as a home directory. Its listing stops after
+/// this many names that are not classes.
+pub const MOST_OTHER_NAMES: usize = 20_000;
+
+pub struct Inventory<'s> {
+    pub holdings: Vec<Holding<'s>>,
+}
+
+/// A jar or directory, with its role.
+pub struct Holding<'s> {
+    pub root: &'s Root,
+    pub loader: LoaderId,
+    /// None for an element of the loader's path.
+    pub module: Option<&'s Module>,
+    pub origin: Origin,
+    /// Whether it is part of the runtime, as JDK 8's jars are.
+    pub is_runtime: bool,
+    /// Its files as the release sees them.
+    pub names: Vec<Cow<'s, str>>,
+    pub is_listed_in_full: bool,
+}
+
+impl<'s> Inventory<'s> {
+    pub fn of(simulation: &'s Simulation) -> Self {
+        let jvm = simulation.jvm();
+        let modules = jvm.modules().filter(|module| module.reference.site != Site::System);
+        let modules = modules.map(|module| {
+            (&module.reference.root, jvm.loader_of(module.id), Some(module), module.reference.origin)
+        });
+        let elements = jvm.loaders().flat_map(|(id, loader)| {
+            loader.path.elements().iter().map(move |element| (&element.root, id, None, element.origin))
+        });
+        let all: Vec<_> = modules.chain(elements).collect();
+        let list = |&(root, loader, module, origin): &(&'s Root, LoaderId, Option<&'s Module>, Origin)| {
+            let is_plain_directory =
+                module.is_none() && root.source.as_jar().is_none() && Path::new(root.location()).is_dir();
+            let (names, is_listed_in_full) =
+                if is_plain_directory { walk(Path::new(root.location())) } else { (root.names(), true) };
+            let is_runtime =
+                origin == Origin::default() && matches!(loader, LoaderId::BOOT | LoaderId::PLATFORM);
+            Holding { root, loader, module, origin, is_runtime, names, is_listed_in_full }
+        };
+        Self { holdings: parallel::map(&all, list) }
+    }
+
+    /// What the application brings, the runtime's jars aside.
+    pub fn own(&self) -> impl Iterator<Item = &Holding<'s>> {
+        self.holdings.iter().filter(|holding| !holding.is_runtime)
+    }
+}
+
+impl<'s> Holding<'s> {
+    pub fn location(&self) -> &'s str {
+        self.root.location()
+    }
+
+    pub fn jar(&self) -> Option<&'s Jar> {
+        self.root.source.as_jar()
+    }
+
+    /// The entries that a loader could be asked for as classes.
+    pub fn classes(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().map(|name| &**name).filter(|name| is_class(name))
+    }
+
+    /// The directory of each class, at least once.
+    pub fn class_directories(&self) -> impl Iterator<Item = &str> {
+        let mut last = None;
+        self.classes().map(directory_of).filter(move |directory| last.replace(*directory) != Some(directory))
+    }
+}
+
+/// Descriptors of modules and packages are class files too, but nothing loads them as classes.
+pub fn is_class(entry: &str) -> bool {
+    entry.ends_with(".class") && !entry.ends_with("-info.class") && !entry.starts_with("META-INF/")
+}
+
+/// Breadth first, and not into directories whose names no package can have.
+fn walk(root: &Path) -> (Vec<Cow<'static, str>>, bool) {
+    let (mut names, mut others) = (Vec::new(), 0);
+    let mut pending = VecDeque::from([String::new()]);
+    while others < MOST_OTHER_NAMES
+        && let Some(prefix) = pending.pop_front()
+    {
+        let children = std::fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten();
+        let mut children: Vec<_> = children
+            .map(|child| (child.file_name(), child.file_type().is_ok_and(|kind| kind.is_dir())))
+            .collect();
+        children.sort_unstable();
+        for (name, is_directory) in children {
+            let name = name.to_string_lossy();
+            others += usize::from(!name.ends_with(".class"));
+            if !is_directory {
+                names.push(Cow::Owned(format!("{prefix}{name}")));
+            } else if !name.contains('.') {
+                pending.push_back(format!("{prefix}{name}/"));
+            }
+        }
+    }
+    (names, pending.is_empty())
+}

@@ -1,0 +1,98 @@
+//! Every problem of a launch at once: a file for each family of checks.
+//!
+//! Most findings put into words what the simulation has already recorded as a fault or as ignored.
+//! Of classes, only the main class, the patches, the code that can use what they change, and a sample
+//! of each jar are parsed: reading everything is `link`'s job.
+
+mod arguments;
+mod conflicts;
+mod entries;
+pub mod fixing;
+mod grants;
+mod inventory;
+mod main_class;
+mod manifests;
+mod modules;
+mod options;
+mod patch;
+mod paths;
+mod references;
+mod remedies;
+mod services;
+mod splits;
+mod tests_in_modules;
+
+use bootlayer_modules::define::Classes;
+use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::source::Files;
+
+use crate::finding::baseline::Baseline;
+use crate::finding::policy::Policy;
+use crate::finding::report::Report;
+use crate::finding::{Finding, settle};
+use crate::launch::Launch;
+use crate::simulation::Simulation;
+use inventory::Inventory;
+pub use patch::{PatchAudit, originals, write_patches};
+
+/// What every check can look at.
+struct Context<'s> {
+    simulation: &'s Simulation,
+    launch: &'s Launch,
+    jvm: &'s Jvm,
+    files: &'s Files,
+    classes: Classes<'s>,
+    inventory: Inventory<'s>,
+}
+
+impl Context<'_> {
+    fn short(&self, location: impl AsRef<std::path::Path>) -> String {
+        self.simulation.short(&location.as_ref().to_string_lossy()).into()
+    }
+}
+
+/// Every finding on a launch, worst first.
+pub fn findings(simulation: &Simulation) -> Vec<Finding> {
+    examine(simulation, None).0
+}
+
+/// The whole answer of `check`, and what each patch does, which its JSON has too.
+pub fn report<'s>(simulation: &'s Simulation, policy: &Policy) -> (Report<'s>, Vec<PatchAudit>) {
+    let (found, patches) = examine(simulation, policy.baseline.as_ref());
+    let mut report = Report::new(simulation, found, policy, &findings);
+    report.details.insert("patches".into(), serde_json::json!(patches));
+    (report, patches)
+}
+
+fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Finding>, Vec<PatchAudit>) {
+    let jvm = simulation.jvm();
+    let (launch, files) = (&simulation.launch, &*simulation.setup.files);
+    let cx = Context {
+        simulation,
+        launch,
+        jvm,
+        files,
+        classes: Classes::new(jvm),
+        inventory: Inventory::of(simulation),
+    };
+    let mut found = Vec::new();
+    options::check(&cx, &mut found);
+    modules::check(&cx, &mut found);
+    splits::check(&cx, &mut found);
+    main_class::check(&cx, &mut found);
+    arguments::check(&cx, &mut found);
+    paths::check(&cx, &mut found);
+    grants::check(&cx, &mut found);
+    let patches = patch::check(&cx, baseline, &mut found);
+    tests_in_modules::check(&cx, &mut found);
+    conflicts::check(&cx, &mut found);
+    for check in [manifests::check, entries::check, services::check] {
+        found.extend(
+            bootlayer_modules::parallel::map(&cx.inventory.holdings, |holding| check(&cx, holding))
+                .into_iter()
+                .flatten(),
+        );
+    }
+    found.extend(crate::layers::findings(simulation));
+    (settle(found), patches)
+}

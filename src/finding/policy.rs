@@ -1,0 +1,89 @@
+//! Where a team draws the line: `--allow`, `--deny warnings` and the baseline.
+
+use super::baseline::Baseline;
+use super::{Code, Finding, Severity, code};
+use crate::whereabouts::nearest;
+
+/// Findings that do not count: all of a code, or those about one subject.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    code: Code,
+    subject: Option<String>,
+}
+
+impl std::str::FromStr for Allowance {
+    type Err = String;
+
+    /// Parses `CODE` or `CODE=SUBJECT`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, subject) =
+            text.split_once('=').map_or((text, None), |(name, subject)| (name, Some(subject.into())));
+        let code = code::all().find(|code| code.name == name).ok_or_else(|| {
+            let near = nearest(name, code::all().map(|code| code.name));
+            format!(
+                "there is no code {name}{}",
+                near.map(|near| format!("; did you mean {near}?")).unwrap_or_default()
+            )
+        })?;
+        Ok(Self { code, subject })
+    }
+}
+
+impl Allowance {
+    /// A subject that names several things, with commas between them, is matched by any of them too.
+    fn covers(&self, finding: &Finding) -> bool {
+        let matches = |subject: &String| {
+            *subject == finding.subject || finding.subject.split(',').any(|part| part == subject)
+        };
+        self.code == finding.code && self.subject.as_ref().is_none_or(matches)
+    }
+}
+
+/// What counts as an error.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// These become notes.
+    pub allowed: Vec<Allowance>,
+    /// What it lists becomes notes, unless it keeps the launch from running.
+    pub baseline: Option<Baseline>,
+    /// The warnings that remain become errors.
+    pub denies_warnings: bool,
+}
+
+impl Policy {
+    /// Turns what is allowed into notes, with what follows from it and does not stop the launch.
+    pub fn excuse(&self, findings: &mut [Finding], runs: bool) {
+        let mut cause_is_excused = false;
+        for finding in findings {
+            let is_tolerable = runs || finding.severity != Severity::Error;
+            let is_known = self.baseline.as_ref().is_some_and(|baseline| baseline.lists(finding));
+            let follows_excused = finding.caused_by.is_some() && cause_is_excused;
+            let is_excused = self.allowed.iter().any(|allowance| allowance.covers(finding))
+                || (is_tolerable && (is_known || follows_excused));
+            if finding.caused_by.is_none() {
+                cause_is_excused = is_excused;
+            }
+            if is_excused {
+                finding.severity = Severity::Note;
+                finding.details.insert(ALLOWED.into(), true.into());
+            }
+        }
+    }
+
+    /// Turns warnings into errors, if they are denied.
+    pub fn harden(&self, findings: &mut [Finding]) {
+        let denied = findings
+            .iter_mut()
+            .filter(|finding| self.denies_warnings && finding.severity == Severity::Warning);
+        denied.for_each(|finding| finding.severity = Severity::Error);
+    }
+}
+
+const ALLOWED: &str = "allowed";
+
+impl Finding {
+    /// Whether `--allow` or the baseline made this a note.
+    pub fn is_allowed(&self) -> bool {
+        self.details.contains_key(ALLOWED)
+    }
+}

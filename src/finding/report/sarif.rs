@@ -1,0 +1,80 @@
+//! SARIF 2.1.0, for code scanning in CI.
+
+use serde_json::{Value, json};
+
+use super::Report;
+use crate::finding::{Code, Finding};
+use crate::launch::Input;
+use crate::report::launcher::{file_uri, uri_path};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// The name under which the launch's working directory is given.
+const BASE: &str = "WORKDIR";
+
+impl Report<'_> {
+    /// The report as a SARIF log. It leaves out the fixed command line, which can hold secrets.
+    pub fn to_sarif(&self) -> Value {
+        let mut codes: Vec<Code> = self.findings.iter().map(|finding| finding.code).collect();
+        codes.sort_unstable();
+        codes.dedup();
+        let rules: Vec<Value> = codes
+            .iter()
+            .map(|code| json!({"id": code.name, "shortDescription": {"text": code.summary}}))
+            .collect();
+        let directory = file_uri(&self.simulation.setup.files.cwd().to_string_lossy());
+        json!({
+            "$schema": SCHEMA,
+            "version": "2.1.0",
+            "runs": [{
+                "tool": {"driver": {"name": "bootlayer", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
+                "originalUriBaseIds": {BASE: {"uri": format!("{}/", directory.strip_suffix('/').unwrap_or(&directory))}},
+                "results": self.findings.iter().map(|finding| self.result(finding)).collect::<Vec<_>>(),
+                "properties": {"runtime": self.simulation.runtime_name(), "starts": self.starts},
+            }],
+        })
+    }
+
+    fn result(&self, finding: &Finding) -> Value {
+        let fix = (!finding.fix.is_empty()).then(|| format!("Fix: {}", finding.fix));
+        let lines: Vec<String> =
+            [finding.message.clone()].into_iter().chain(finding.notes.clone()).chain(fix).collect();
+        // In a SARIF message, square brackets make a link and braces a placeholder.
+        let text =
+            lines.join("\n").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
+        let mut result = json!({
+            "ruleId": finding.code.name,
+            "level": finding.severity,
+            "message": {"text": text},
+            "locations": [self.location(finding)],
+            "partialFingerprints": {"subject/v1": finding.subject},
+        });
+        if finding.is_allowed() {
+            result["suppressions"] = json!([{"kind": "external"}]);
+        }
+        result
+    }
+
+    /// Code scanning drops a result without a file, so one from the command line points at the directory.
+    fn location(&self, finding: &Finding) -> Value {
+        let setting = self.simulation.launch.setting(finding.origin);
+        let (path, line) = match setting.map(|setting| (&setting.input, setting.line)) {
+            Some((Input::File(path), line)) => (&**path, line),
+            Some((Input::Manifest(jar), _)) => (&**jar, None),
+            _ => (".", None),
+        };
+        let absolute = self.simulation.setup.files.absolute(path).to_string_lossy().into_owned();
+        let artifact = match self.simulation.short(&absolute) {
+            short if short == absolute => json!({"uri": file_uri(short)}),
+            short => json!({"uri": uri_path(short).replace(':', "%3A"), "uriBaseId": BASE}),
+        };
+        let mut location = json!({"physicalLocation": {"artifactLocation": artifact}});
+        if let Some(line) = line {
+            location["physicalLocation"]["region"] = json!({"startLine": line});
+        }
+        if let Some(setting) = setting {
+            location["message"] = json!({"text": format!("{}: {}", setting.place(), setting.flag())});
+        }
+        location
+    }
+}

@@ -1,0 +1,1 @@
+//! Noticing that the files of a launch have changed.
