@@ -52,7 +52,7 @@ impl Simulation {
                 }),
             );
         }
-        for module in self.unresolved_modules().filter(|module| may_hold(module)) {
+        for module in self.left_out_modules().filter(|module| may_hold(module)) {
             found.extend(
                 module.roots().filter_map(|root| Some(Sighting::Unresolved(module, root, root.find(entry)?))),
             );
@@ -65,6 +65,15 @@ impl Simulation {
             }
         }
         found
+    }
+
+    /// The same as [`Self::unresolved_modules`], and then those that other layers leave out.
+    pub fn left_out_modules(&self) -> impl Iterator<Item = &Arc<ModuleRef>> {
+        let of_layers = self.jvm().layers()[1..].iter().flat_map(|layer| {
+            let observable = layer.configuration.observable().modules().iter();
+            observable.filter(|module| layer.configuration.find_own(module.name()).is_none())
+        });
+        self.unresolved_modules().chain(of_layers)
     }
 
     /// The modules of the runtime and of the module paths that are not in the boot layer.

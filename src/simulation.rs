@@ -13,7 +13,7 @@ use bootlayer_modules::source::Files;
 use serde::Serialize;
 
 use crate::launch::{Invocation, Launch};
-use crate::layers::Description;
+use crate::layers::{self, Built, Description, Failure};
 
 /// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
 #[derive(Clone)]
@@ -36,6 +36,8 @@ pub struct Simulation {
     pub launch: Launch,
     /// The JVM, with the faults of its layers and what it ignored.
     pub boot: Boot,
+    /// What else came of the layers and loaders.
+    pub layers: Built,
 }
 
 /// Something that keeps the JVM or a layer from coming up, in the JVM's words.
@@ -59,9 +61,10 @@ impl Setup {
 
     /// Reads the launch and boots it. Class paths are opened when they are first searched.
     pub fn simulate(self) -> Simulation {
-        let launch = Launch::read(&self.invocation, &self.runtime, &self.files);
-        let boot = boot::boot(&self.runtime, &self.files, &launch.boot);
-        Simulation { setup: self, launch, boot }
+        let mut launch = Launch::read(&self.invocation, &self.runtime, &self.files);
+        let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
+        let layers = layers::build(&self, &mut launch, &mut boot);
+        Simulation { setup: self, launch, boot, layers }
     }
 }
 
@@ -83,18 +86,18 @@ impl Simulation {
 
     /// The loader that the application's own classes come from.
     pub fn application_loader(&self) -> LoaderId {
-        LoaderId::APP
+        self.layers.main.as_ref().map_or(LoaderId::APP, |(loader, _)| *loader)
     }
 
     /// The dotted name and the loader of the main class that a launcher hands over to: Spring
     /// Boot's `Start-Class`, or Layrry's.
     pub fn application_main(&self) -> Option<(LoaderId, String)> {
-        None
+        self.layers.main.clone()
     }
 
     /// Whether the JVM and every layer come up, whatever then becomes of the main class.
     pub fn boots(&self) -> bool {
-        self.launch.refusals.is_empty() && self.boot.faults.is_empty()
+        self.launch.refusals.is_empty() && self.boot.faults.is_empty() && self.layers.failures.is_empty()
     }
 
     /// Why they don't, with the error that the JVM would print first.
@@ -116,7 +119,21 @@ impl Simulation {
                 origin: place(fault.origin()),
             }
         };
-        refusals.chain(self.boot.faults.iter().map(of_fault)).collect()
+        let mut errors: Vec<_> = self.boot.faults.iter().map(of_fault).collect();
+        for Failure { finding, thrown, position } in self.layers.failures.iter().rev() {
+            let (ours, origin) = (finding.message.clone(), place(finding.origin));
+            let error = match thrown.clone() {
+                Some(thrown) => JvmError {
+                    exception: Some(thrown.exception),
+                    message: thrown.message,
+                    cause: Some(ours),
+                    origin,
+                },
+                None => JvmError { exception: None, message: ours, cause: None, origin },
+            };
+            errors.insert(*position, error);
+        }
+        refusals.chain(errors).collect()
     }
 
     /// A location as people like to read it: from the working directory, if it lies within.

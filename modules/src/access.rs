@@ -105,13 +105,14 @@ impl Jvm {
         Audience::Only(parties)
     }
 
-    /// A qualified clause reaches the module of that name in the same layer or above, never below.
-    fn targets<'a>(&'a self, module: &Module, grant: &'a Grant) -> impl Iterator<Item = Party> + use<'a> {
+    /// A qualified clause reaches a module of that name in the same layer or above, never below. Of
+    /// several, it is the one above that the module reads, and else the nearest.
+    fn targets<'a>(&'a self, module: &'a Module, grant: &'a Grant) -> impl Iterator<Item = Party> {
         let configuration = &self.layer_of(module.id).configuration;
-        grant
-            .targets
-            .iter()
-            .filter_map(|name| configuration.find(name))
-            .map(|target| Party::Module(target.id))
+        let target = move |name: &Name| {
+            let mut above = configuration.lineage().skip(1).filter_map(|ancestor| ancestor.find_own(name));
+            above.find(|other| module.reads(other.id)).or_else(|| configuration.find(name))
+        };
+        grant.targets.iter().filter_map(target).map(|target| Party::Module(target.id))
     }
 }

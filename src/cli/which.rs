@@ -2,26 +2,33 @@
 
 use std::io::{self, Write};
 
-use bootlayer_modules::define::Classes;
 use clap::Args;
 
 use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection};
+use crate::report::question::{Kind, Question, Row};
 use crate::report::resolve::write_errors;
-use crate::report::text::some_of;
-use crate::report::which::ClassRow;
 
-/// Show which copy of a class a loader gives, the way there, and the copies that lose
+/// Show which copy of a class, resource or service provider a loader gives, the way there, and the copies that lose
 #[derive(Args)]
 #[command(after_help = "Example:\n  bootlayer which org.slf4j.Logger -- java -cp 'lib/*' app.Main")]
 pub struct Which {
-    /// Class names, as for Class.forName; - reads them from stdin, one a line
+    /// Class names, as for Class.forName, or resource names; - reads them from stdin, one a line
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
-    /// The loader to ask
+    /// The names are resources, such as META-INF/MANIFEST.MF
+    #[arg(long, conflicts_with_all = ["service", "init"])]
+    resource: bool,
+    /// The names are services; the loader plays the thread's context loader
+    #[arg(long, conflicts_with = "init")]
+    service: bool,
+    /// The loader to ask; give it again to see whether two loaders have the same class
     #[arg(long, value_name = "LOADER", default_value = "app")]
-    loader: String,
+    loader: Vec<String>,
+    /// List the static initialisers that Class.forName would run
+    #[arg(long)]
+    init: bool,
     /// Put the steps and the other copies in the JSON too
     #[arg(long)]
     steps: bool,
@@ -35,20 +42,21 @@ pub struct Which {
 impl Which {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let simulation = self.launch.simulate(outer)?;
-        let jvm = simulation.jvm();
-        let loader = jvm.find_loader(&self.loader).ok_or_else(|| {
-            let known = some_of(jvm.loaders().map(|(_, loader)| &loader.name), 12);
-            format!("there is no loader named {}; this launch has {known}", self.loader)
-        })?;
-        let classes = Classes::new(jvm);
-        // What the launcher loads comes first, and can seal a package.
-        let _ = simulation.start(&classes);
-        let is_traced = self.steps || self.format == Format::Text;
-        let rows: Vec<_> = self
-            .names()?
-            .iter()
-            .map(|name| ClassRow::of(simulation, &classes, loader, name, is_traced))
-            .collect();
+        let kind = match (self.resource, self.service) {
+            (true, _) => Kind::Resource,
+            (_, true) => Kind::Service,
+            _ => Kind::Class,
+        };
+        let steps = self.steps || self.format == Format::Text;
+        let question = Question { kind, loaders: self.loader.clone(), steps, init: self.init };
+        let rows = match simulation.which(&question, &self.names()?) {
+            // The loader may well be missing because its layer could not be made.
+            Err(mistake) if !simulation.boots() => {
+                output::text(&mut io::stderr(), |text| write_errors(simulation, text))?;
+                return Err(mistake.into());
+            }
+            rows => rows?,
+        };
         output::ensure_unchanged(simulation)?;
         match self.format {
             Format::Json => output::json(out, &rows)?,
@@ -62,7 +70,7 @@ impl Which {
                 write_errors(simulation, text)
             })?;
         }
-        Ok(simulation.boots() && rows.iter().all(|row| row.error.is_none()))
+        Ok(simulation.boots() && rows.iter().all(Row::is_found))
     }
 
     fn names(&self) -> Result<Vec<String>, Failure> {

@@ -1,14 +1,24 @@
 //! The layers and loaders that an application would create.
+//!
+//! `file` reads the `keys` of a layer file into a [`Description`], with the help of `layrry` and
+//! `properties`, and `build` adds what it describes to the JVM.
 
+mod build;
 pub mod code;
 mod description;
+mod file;
+mod findings;
+mod keys;
+mod layrry;
+mod outline;
+mod properties;
 
-pub use description::Description;
+pub(crate) use build::build;
+pub use build::{Built, Failure};
+pub use description::{Description, MAX_DEFINITIONS, Mistake};
+pub use file::MAX_FILE_SIZE;
+pub use findings::findings;
+pub use keys::{Definition, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys};
 
-use crate::finding::Finding;
-use crate::simulation::Simulation;
-
-/// What `check` has to say about the layer file and what it describes.
-pub fn findings(_simulation: &Simulation) -> Vec<Finding> {
-    Vec::new()
-}
+/// The name of the loader that Spring Boot's launcher makes.
+pub const SPRING_BOOT: &str = "spring-boot";

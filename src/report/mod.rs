@@ -1,7 +1,11 @@
 //! What commands answer: values that serialise to the JSON, and that write themselves as text.
 
 pub mod launcher;
+pub mod loaders;
+pub mod question;
 pub mod resolve;
+pub mod resource;
+pub mod service;
 pub mod text;
 pub mod trace;
 pub mod which;

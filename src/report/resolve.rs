@@ -9,6 +9,7 @@ use bootlayer_modules::resolve::Module;
 use serde::Serialize;
 
 use super::RuntimeInfo;
+use super::loaders::{self, Structure};
 use super::text::{Text, counted};
 use super::why::{Why, reason_for};
 use crate::simulation::{JvmError, Simulation};
@@ -27,6 +28,9 @@ pub struct Resolution<'s> {
     pub errors: Vec<JvmError>,
     /// The modules, by layer and name; as many as could be resolved.
     pub modules: Vec<ModuleRow<'s>>,
+    /// The layers, loaders and bundles.
+    #[serde(flatten)]
+    pub structure: Structure<'s>,
     /// The answer to `--why`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<Why>,
@@ -77,6 +81,7 @@ impl<'s> Resolution<'s> {
             boots: simulation.boots(),
             errors: simulation.errors(),
             modules,
+            structure: Structure::of(simulation),
             why: None,
         }
     }
@@ -145,20 +150,27 @@ pub fn write(simulation: &Simulation, text: &mut Text) {
     let is_own =
         |module: &&Module| module.reference.site != Site::System || !module.reference.patches.is_empty();
     let (own, system): (Vec<&Module>, Vec<&Module>) = modules.iter().partition(|module| is_own(module));
-    text.line(format_args!(
-        "boots with {} ({})",
-        counted(modules.len(), "module"),
-        simulation.runtime_name()
-    ));
+    let count = if modules.is_empty() {
+        String::new()
+    } else {
+        format!(" with {}", counted(modules.len(), "module"))
+    };
+    text.line(format_args!("boots{count} ({})", simulation.runtime_name()));
     for layer in jvm.layers() {
         let in_layer = own.iter().filter(|module| std::ptr::eq(jvm.layer_of(module.id), &**layer));
         let rows: Vec<_> = in_layer.map(|module| row(simulation, module)).collect();
         if !rows.is_empty() {
             text.line("");
-            text.line(format_args!("layer {}", layer.name));
+            let parents = if layer.parents.is_empty() {
+                String::new()
+            } else {
+                format!(", on {}", layer.parents.join(" and "))
+            };
+            text.line(format_args!("layer {}{parents}", layer.name));
             text.table(&rows);
         }
     }
+    loaders::write(simulation, text);
     if !system.is_empty() {
         text.line("");
         text.line(format_args!("{} of the runtime, by loader", counted(system.len(), "module")));
@@ -173,8 +185,7 @@ pub fn write(simulation: &Simulation, text: &mut Text) {
             text.wrapped(&format!("  {:10}", loader.name), names);
         }
     }
-    let mut left_out =
-        simulation.unresolved_modules().filter(|module| module.site != Site::System).peekable();
+    let mut left_out = simulation.left_out_modules().filter(|module| module.site != Site::System).peekable();
     if left_out.peek().is_some() {
         text.line("");
         text.wrapped("on the module path, and not resolved: ", left_out.map(|module| module.name()));

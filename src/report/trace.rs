@@ -186,6 +186,8 @@ impl<'s> Narrator<'s, '_> {
         let (jvm, package) = (self.simulation.jvm(), self.query.package);
         let is_class = self.query.kind == QueryKind::Class;
         let ends_in_module = matches!(self.record.hops.last(), Some((_, Hop::Module(_))));
+        let mut chain = std::iter::successors(Some(self.asked), |&loader| jvm.loader(loader).parent);
+        let is_on_the_way = chain.any(|loader| loader == place.loader);
         match place.module.map(|id| jvm.module(id)) {
             Some(module) if is_class && package.is_empty() => {
                 format!("module {} can't have the unnamed package", module.name())
@@ -200,16 +202,19 @@ impl<'s> Narrator<'s, '_> {
             {
                 format!("module {} does not open package {package}", module.name())
             }
-            None if is_class && ends_in_module => {
+            None if is_class && ends_in_module && is_on_the_way => {
                 format!(
                     "a module's package is never looked for on {}",
                     self.path_name(place.loader, self.asked)
                 )
             }
+            _ if place.loader == self.asked => {
+                format!("{} does not look there for this package", self.loader_name(self.asked))
+            }
             _ => format!(
-                "{} does not look there, in loader {}",
-                self.loader_name(self.asked),
-                self.loader_name(place.loader)
+                "in loader {}, where {} does not look for it",
+                self.loader_name(place.loader),
+                self.loader_name(self.asked)
             ),
         }
     }

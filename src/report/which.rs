@@ -1,12 +1,13 @@
 //! The answer of `which` for a class: the copy that a loader gives, the way there, and the copies that lost.
 
-use bootlayer_modules::define::{Cause, Classes, LoadError, element_of};
+use bootlayer_modules::define::{Cause, ClassId, Classes, LoadError, element_of};
 use bootlayer_modules::descriptor::names::package_of;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::source::class_entry;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 
-use super::text::{Text, simple_name};
+use super::text::{Text, simple_name, some_of};
 use super::trace::Trace;
 use crate::simulation::Simulation;
 
@@ -30,6 +31,26 @@ pub struct ClassRow<'s> {
     pub location: Option<&'s str>,
     /// The path within it.
     pub entry: Option<String>,
+    /// The URL of its `CodeSource`. The boot loader's classes have none.
+    pub code_source: Option<String>,
+    /// Whether its package is sealed, as those of named modules always are.
+    pub sealed: bool,
+    /// Whether it has signers.
+    pub signed: bool,
+    /// The classes whose static initialisers run, in order, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initializes: Option<Vec<String>>,
+    /// The loader that was asked.
+    pub asked: &'s str,
+    /// Whether all the loaders that were asked give one and the same class, if there were several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_class: Option<bool>,
+    /// What those after the first give.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<ClassRow<'s>>,
+    /// The class, or an array's element.
+    #[serde(skip)]
+    pub class: Option<ClassId>,
     /// The way there and the copies that lost, if they were asked for.
     #[serde(flatten)]
     pub trace: Option<Trace<'s>>,
@@ -45,9 +66,13 @@ impl<'s> ClassRow<'s> {
         traced: bool,
     ) -> Self {
         let jvm = simulation.jvm();
-        let mut row = Self { name: name.into(), ..Self::default() };
-        match classes.for_name(loader, name).map(|found| found.class.map(|id| classes.get(id))) {
-            Ok(Some(class)) => {
+        let mut row = Self { name: name.into(), asked: &jvm.loader(loader).name, ..Self::default() };
+        match classes.for_name(loader, name).map(|found| found.class) {
+            Ok(Some(id)) => {
+                let class = classes.get(id);
+                (row.class, row.sealed, row.signed) =
+                    (Some(id), classes.is_sealed(id), classes.is_signed(id));
+                row.code_source = code_source(&class.place).filter(|_| !name.starts_with('['));
                 row.loader = Some(&jvm.loader(class.place.loader).name);
                 row.module = class.place.module.map(|id| jvm.module(id).name());
                 row.location = Some(class.place.root.location());
@@ -60,7 +85,8 @@ impl<'s> ClassRow<'s> {
             Err(error) => {
                 (row.error, row.message) =
                     (Some(error.throwable.exception), Some(error.throwable.message.clone()));
-                row.reason = explain(simulation, &error).or_else(|| misspelling(name));
+                let obstacle = || jvm.loader(loader).order.obstacle().map(String::from);
+                row.reason = explain(simulation, &error).or_else(|| misspelling(name)).or_else(obstacle);
             }
         }
         if let (true, Some((_, Some(class)))) = (traced, element_of(name)) {
@@ -71,23 +97,60 @@ impl<'s> ClassRow<'s> {
         row
     }
 
-    /// Writes the answer, then the steps that led to it.
+    /// Adds what other loaders give for the same name.
+    pub fn compared_with(self, others: Vec<Self>) -> Self {
+        let is_same =
+            |other: &Self| self.error.is_none() && other.error.is_none() && other.class == self.class;
+        Self { same_class: (!others.is_empty()).then(|| others.iter().all(is_same)), others, ..self }
+    }
+
+    /// Writes the answer, then the steps that led to it; with several loaders, the verdict first.
     pub fn write(&self, simulation: &Simulation, text: &mut Text) {
+        let Some(is_same) = self.same_class else { return self.write_one(&self.name, simulation, text) };
+        let all = || [self].into_iter().chain(&self.others);
+        let verdict = match all().find(|row| row.error.is_some()) {
+            Some(row) => format!("{} gives no such class", row.asked),
+            None if is_same => "the same class".into(),
+            None => format!("different classes, so {0} cannot be cast to {0}", self.name),
+        };
+        text.line(format_args!("{} from {}: {verdict}", self.name, some_of(all().map(|row| row.asked), 8)));
+        all().for_each(|row| row.write_one(&format!("from {}", row.asked), simulation, text));
+    }
+
+    fn write_one(&self, heading: &str, simulation: &Simulation, text: &mut Text) {
         let answer = match (self.error, self.location) {
             (Some(error), _) => simple_name(error).to_owned(),
             (None, location) => {
                 let module =
                     self.module.map_or_else(|| "unnamed module".into(), |module| format!("module {module}"));
                 let location = location.map_or("made by the JVM", |location| simulation.short(location));
-                format!("{location}, loader {}, {module}", self.loader.unwrap_or_default())
+                let sealed = if self.sealed && self.module.is_none() { ", sealed" } else { "" };
+                let signed = if self.signed { ", signed" } else { "" };
+                format!("{location}, loader {}, {module}{sealed}{signed}", self.loader.unwrap_or_default())
             }
         };
-        text.line(format_args!("{}: {answer} ({})", self.name, simulation.runtime_name()));
+        text.line(format_args!("{heading}: {answer} ({})", simulation.runtime_name()));
         let mut rows = self.trace.iter().flat_map(Trace::rows).collect::<Vec<_>>();
         let steps = self.trace.as_ref().map_or(0, |trace| trace.steps.len());
         rows.splice(steps..steps, self.reason.iter().map(|reason| ["fails".into(), reason.clone()]));
+        if let Some(run) = self.initializes.as_ref().filter(|_| self.error.is_none()) {
+            let run = if run.is_empty() { "no static initialiser".into() } else { run.join(", then ") };
+            rows.push(["init".into(), format!("Class.forName runs {run}; loadClass runs none")]);
+        }
         text.table(&rows);
     }
+}
+
+fn code_source(place: &Place<'_>) -> Option<String> {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'?');
+    let location = Some(place.root.location()).filter(|_| place.loader != LoaderId::BOOT)?;
+    let path = utf8_percent_encode(location, ESCAPED);
+    let slash = if place.root.source.as_jar().is_some() { "" } else { "/" };
+    Some(match location {
+        _ if !std::path::Path::new(location).is_absolute() => location.into(),
+        _ if location.contains("!/") => format!("jar:file:{path}{slash}"),
+        _ => format!("file:{path}{slash}"),
+    })
 }
 
 /// Why a class that has a copy can't be loaded.

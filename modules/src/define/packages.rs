@@ -1,25 +1,53 @@
-//! The packages that a loader has defined. The first class of a package settles whether it is sealed.
+//! The packages that a loader has defined. The first class of a package settles whether it is
+//! sealed, and who must have signed the others.
 
-use super::{Cause, Map, error};
+mod signing;
+
+use std::sync::Arc;
+
+use super::{Cause, ClassId, Classes, Map, error};
 use crate::classfile::Throwable;
 use crate::descriptor::Name;
 use crate::loader::{LoaderId, Place};
 use crate::release::Release;
 use crate::source::directory_of;
+use signing::{Signatures, Signers};
 
-/// By directory.
-pub(super) struct Packages<'j>(Map<Package<'j>>);
+const SECURITY: &str = "java.lang.SecurityException";
+
+pub(super) struct Packages<'j> {
+    by_directory: Map<Package<'j>>,
+    /// By the location of their jar.
+    signatures: Map<Arc<Signatures>>,
+}
 
 #[derive(Clone)]
 struct Package<'j> {
     dotted: Name,
     location: &'j str,
     is_sealed: bool,
+    signers: Signers,
+}
+
+impl Classes<'_> {
+    /// What `Package.isSealed` says of a class's package. The packages of named modules always are.
+    pub fn is_sealed(&self, id: ClassId) -> bool {
+        let class = self.get(id);
+        let package = self.state(class.place.loader).packages.by_directory.get(directory_of(&class.name));
+        class.place.module.is_some() || package.is_some_and(|package| package.is_sealed)
+    }
+
+    /// Whether a class has signers.
+    pub fn is_signed(&self, id: ClassId) -> bool {
+        let class = self.get(id);
+        let package = self.state(class.place.loader).packages.by_directory.get(directory_of(&class.name));
+        package.is_some_and(|package| !package.signers.is_empty())
+    }
 }
 
 impl<'j> Packages<'j> {
     pub fn new() -> Self {
-        Self(super::map())
+        Self { by_directory: super::map(), signatures: super::map() }
     }
 
     /// Defines the package of a class, or checks the class against it. Gives the dotted name.
@@ -36,23 +64,43 @@ impl<'j> Packages<'j> {
             return Err(error::unreadable(class, format!("its jar's manifest is invalid: {problem}")));
         }
         let seals = || manifest.is_some_and(|manifest| manifest.seals(directory));
-        let known = self.0.get(directory).map(|package| package.clone());
+        let signers = self.signers(class, place).map_err(|message| {
+            (
+                Cause::Unreadable(format!("its jar's signature does not fit: {message}")),
+                Throwable::new(SECURITY, message),
+            )
+        })?;
+        let known = self.by_directory.get(directory).map(|package| package.clone());
         let package = known.unwrap_or_else(|| {
-            let first = Package { dotted: directory.replace('/', ".").into(), location, is_sealed: seals() };
-            self.0.entry(directory.into()).or_insert(first).clone()
+            let dotted = directory.replace('/', ".").into();
+            let first = Package { dotted, location, is_sealed: seals(), signers: signers.clone() };
+            self.by_directory.entry(directory.into()).or_insert(first).clone()
         });
         let dotted = package.dotted;
-        let violation = match package.is_sealed {
-            _ if package.location == location || !is_checked => return Ok(dotted),
-            true => format!("package {dotted} is sealed"),
-            false if seals() => {
-                let state = if release.has_modules() { "defined" } else { "loaded" };
-                format!("can't seal package {dotted}: already {state}")
-            }
-            false => return Ok(dotted),
+        let is_split = is_checked && package.location != location && place.root.source.enforces_sealing();
+        let message = if is_split && package.is_sealed {
+            format!("sealing violation: package {dotted} is sealed")
+        } else if is_split && seals() {
+            let state = if release.has_modules() { "defined" } else { "loaded" };
+            format!("sealing violation: can't seal package {dotted}: already {state}")
+        } else if signers != package.signers {
+            let others = "signer information of other classes in the same package";
+            format!("class \"{}\"'s signer information does not match {others}", class.replace('/', "."))
+        } else {
+            return Ok(dotted);
         };
-        let throwable =
-            Throwable::new("java.lang.SecurityException", format!("sealing violation: {violation}"));
-        Err((Cause::SplitPackage(package.location.into()), throwable))
+        Err((Cause::SplitPackage(package.location.into()), Throwable::new(SECURITY, message)))
+    }
+
+    fn signers(&self, class: &str, place: &Place<'_>) -> Result<Signers, String> {
+        let is_checked = place.module.is_none() && place.loader != LoaderId::BOOT;
+        let Some(jar) = place.root.source.as_jar().filter(|_| is_checked) else { return Ok(Signers::new()) };
+        let location = place.root.location();
+        let known = self.signatures.get(location).map(|signatures| signatures.clone());
+        let signatures = known.unwrap_or_else(|| {
+            let read = Arc::new(Signatures::of(jar));
+            self.signatures.entry(location.into()).or_insert(read).clone()
+        });
+        signatures.signers(jar, &place.version.entry(&[class, ".class"].concat()))
     }
 }

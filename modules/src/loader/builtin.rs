@@ -8,6 +8,7 @@
 
 use std::sync::Arc;
 
+use super::hash_order::sort_as_java;
 use super::{Because, ClassPath, Delegation, Hop, Loader, LoaderId, PathStyle, Query, QueryKind, Route};
 use crate::access::{Access, Audience};
 use crate::boot::BootOptions;
@@ -49,7 +50,7 @@ impl Delegation for BuiltIn {
             (QueryKind::Class, Some((module, home))) if loader != LoaderId::BOOT => {
                 return route.push(Hop::Ask(home, Because::Owner(module)));
             }
-            _ => route.extend(jvm.loader(loader).parent.map(|parent| Hop::Ask(parent, Because::Parent))),
+            _ => route.extend(jvm.loader(loader).ask_parent()),
         }
         match (query.kind, owner) {
             (QueryKind::Class, _) => {}
@@ -57,11 +58,19 @@ impl Delegation for BuiltIn {
                 route.extend((home == loader && jvm.reveals(module, query)).then_some(Hop::Module(module)));
             }
             (QueryKind::Resource, None) => {
-                let own = layer.modules().filter(|(_, home)| *home == loader);
-                route.extend(own.map(|(module, _)| Hop::Module(module.id)));
+                let mut own: Vec<_> = layer.modules().filter(|(_, home)| *home == loader).collect();
+                // A concurrent table grows one key sooner than a plain one.
+                let (size, least) =
+                    (own.len() + 1, if jvm.release().presizes_module_tables() { 64 } else { 16 });
+                sort_as_java(&mut own, size, least, |(module, _)| module.name());
+                route.extend(own.iter().map(|(module, _)| Hop::Module(module.id)));
             }
         }
         route.push(Hop::Path(loader));
+    }
+
+    fn kind(&self) -> &'static str {
+        "built-in"
     }
 }
 

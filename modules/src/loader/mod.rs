@@ -2,8 +2,14 @@
 
 mod builtin;
 mod class_path;
+mod hash_order;
+mod layered;
 mod lookup;
 mod manifest_path;
+mod nested;
+mod spring_boot;
+mod url;
+mod webapp;
 
 use smallvec::SmallVec;
 
@@ -11,7 +17,12 @@ use crate::jvm::Jvm;
 use crate::resolve::ModuleId;
 pub(crate) use builtin::built_in_loaders;
 pub use class_path::{ClassPath, PathElement, PathStyle};
+pub(crate) use layered::Layered;
 pub use lookup::{Observer, Place, Query, QueryKind};
+pub use nested::Archive;
+pub(crate) use nested::NestedPath;
+pub use spring_boot::SpringLauncher;
+pub use url::Order;
 
 /// A loader of a [`Jvm`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,10 +50,27 @@ pub struct Loader {
     pub order: Box<dyn Delegation>,
 }
 
+impl Loader {
+    /// The hop to its parent, if it has one.
+    pub fn ask_parent(&self) -> Option<Hop> {
+        self.parent.map(|parent| Hop::Ask(parent, Because::Parent))
+    }
+}
+
 /// An order of delegation. It says where to look; the looking is done once, in [`Jvm::search`].
 pub trait Delegation: std::fmt::Debug + Send + Sync {
     /// Appends the places that `loader` tries for the query, in order. The first that has it wins.
     fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route);
+
+    /// A word for it in reports.
+    fn kind(&self) -> &'static str {
+        "custom"
+    }
+
+    /// Why the loader gives no class at all, if that is so.
+    fn obstacle(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// The hops of one loader.

@@ -35,3 +35,4 @@ macro_rules! facts {
 mod boot;
 mod classfile;
 mod launcher;
+mod layers;

@@ -6,6 +6,7 @@ mod image;
 mod jar;
 mod manifest;
 mod root;
+mod views;
 mod zip;
 
 use std::borrow::Cow;
@@ -17,6 +18,8 @@ pub use image::ImageModule;
 pub use jar::{Jar, MANIFEST};
 pub use manifest::{Manifest, ManifestError};
 pub use root::{Root, Version};
+pub use views::Subtree;
+pub(crate) use views::Unsealed;
 pub use zip::MAX_ENTRY_SIZE;
 
 /// A tree of named entries, such as `a/B.class`.
@@ -36,6 +39,11 @@ pub trait Source: Send + Sync {
     /// The jar that this is, for its manifest and checksums.
     fn as_jar(&self) -> Option<&Jar> {
         None
+    }
+
+    /// False where its loader pays no heed to `Sealed` in the manifest.
+    fn enforces_sealing(&self) -> bool {
+        true
     }
 
     /// False where classes are mere outlines, without their fields, methods and code.

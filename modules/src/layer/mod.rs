@@ -1,10 +1,14 @@
 //! A module layer: a configuration, and the loader of each of its modules.
 
+mod packed;
+mod plan;
+
 use std::sync::Arc;
 
 use crate::fault::Fault;
 use crate::loader::LoaderId;
 use crate::resolve::{Configuration, Module, ModuleId};
+pub use plan::{ImportConflict, LayerPlan, NewLayer};
 
 /// What `java.lang.ModuleLayer` holds.
 #[derive(Debug)]
@@ -15,8 +19,8 @@ pub struct Layer {
     pub configuration: Arc<Configuration>,
     /// One for each module, in the order of their ids.
     pub loaders: Vec<LoaderId>,
-    /// The layers that it was made on, in order.
-    pub parents: Vec<Arc<Layer>>,
+    /// The names of the layers that it was made on, in order.
+    pub parents: Vec<String>,
 }
 
 impl Layer {

@@ -1,0 +1,86 @@
+//! The loader of a module layer, for all its modules or for one.
+//!
+//! A class is sought in just one place: the loader's own module with that package; else the loader
+//! of a module that exports the package to one of its own; else the parent. A resource is sought in
+//! the loader's own modules, and then in the parent.
+
+use hashbrown::HashMap;
+
+use super::hash_order::sort_as_java;
+use super::{Because, Delegation, Hop, LoaderId, Query, QueryKind, Route};
+use crate::descriptor::Name;
+use crate::jvm::Jvm;
+use crate::layer::ImportConflict;
+use crate::resolve::{Module, ModuleId};
+
+#[derive(Debug)]
+pub(crate) struct Layered {
+    /// In the order of search for resources.
+    modules: Vec<ModuleId>,
+    /// Each package that it does not leave to its parent, with the module and loader that have it.
+    packages: HashMap<Name, (ModuleId, LoaderId)>,
+}
+
+impl Layered {
+    /// The order of the loader that defines `own`, which are modules of one layer of `jvm`.
+    pub fn new(jvm: &Jvm, mut own: Vec<&Module>, conflicts: &mut Vec<ImportConflict>) -> Self {
+        let mut packages = HashMap::new();
+        let mut has_imported = hashbrown::HashSet::new();
+        for reader in &own {
+            let (loader, layer) = (jvm.loader_of(reader.id), jvm.layer_of(reader.id));
+            // A loader of a whole layer reads no other loader's module of that layer, so readers are alike.
+            for id in
+                reader.read_modules().filter(|&id| jvm.loader_of(id) != loader && has_imported.insert(id))
+            {
+                let (exporter, home) = (jvm.module(id), jvm.loader_of(id));
+                let is_sibling = std::ptr::eq(jvm.layer_of(id), layer);
+                for package in exported(exporter, is_sibling.then(|| reader.name())) {
+                    let (first, first_home) = *packages.entry(package.clone()).or_insert((id, home));
+                    if first_home != home {
+                        conflicts.push(ImportConflict { package: package.clone(), exporters: [first, id] });
+                    }
+                }
+            }
+        }
+        for module in own.iter().rev() {
+            let home = (module.id, jvm.loader_of(module.id));
+            packages.extend(module.descriptor().packages.iter().map(|package| (package.clone(), home)));
+        }
+        let count = own.len();
+        sort_as_java(&mut own, count, 16, |module| module.name());
+        Self { modules: own.iter().map(|module| module.id).collect(), packages }
+    }
+}
+
+/// A qualified export counts only for a reader in the exporter's own layer.
+fn exported<'a>(exporter: &'a Module, sibling: Option<&'a str>) -> impl Iterator<Item = &'a Name> {
+    let descriptor = exporter.descriptor();
+    let all = if descriptor.is_automatic() { descriptor.packages.as_slice() } else { &[] };
+    let exports = descriptor.exports.iter();
+    let exports =
+        exports.filter(move |export| sibling.map_or(export.targets.is_empty(), |name| export.reaches(name)));
+    all.iter().chain(exports.map(|export| &export.package))
+}
+
+impl Delegation for Layered {
+    fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {
+        match (query.kind, self.packages.get(query.package).copied()) {
+            (QueryKind::Class, Some((module, home))) if home == loader => {
+                return route.push(Hop::Module(module));
+            }
+            (QueryKind::Class, Some((module, home))) => {
+                return route.push(Hop::Ask(home, Because::Owner(module)));
+            }
+            (QueryKind::Class, None) => {}
+            (QueryKind::Resource, Some((module, home))) if home == loader => {
+                route.extend(jvm.reveals(module, query).then_some(Hop::Module(module)));
+            }
+            (QueryKind::Resource, _) => route.extend(self.modules.iter().copied().map(Hop::Module)),
+        }
+        route.extend(jvm.loader(loader).ask_parent());
+    }
+
+    fn kind(&self) -> &'static str {
+        "layer"
+    }
+}

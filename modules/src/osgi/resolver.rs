@@ -1,0 +1,282 @@
+//! Which bundles resolve, and who provides what to whom, when all are resolved at once.
+//!
+//! Every bundle is taken to resolve until a need of its own can't be met. Among the exports that suit
+//! an import, the system bundle's wins, then the highest version, then the bundle installed first.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+
+use super::bundle::{Export, Headers, Need};
+use super::system::SYSTEM_BUNDLE;
+
+/// The index of the system bundle.
+pub(super) const SYSTEM: usize = 0;
+
+/// An export, as a bundle or the host of a fragment offers it.
+#[derive(Clone, Debug)]
+pub(super) struct Offer {
+    pub provider: usize,
+    /// The bundle or fragment that declares it, and its position there.
+    declared: (usize, usize),
+    /// Its provider imports the package from another bundle instead.
+    is_substituted: bool,
+}
+
+/// The bundles of a framework, by index, and how they are connected.
+#[derive(Debug)]
+pub(super) struct Wiring {
+    pub bundles: Vec<Headers>,
+    /// Why each bundle does not resolve.
+    pub failures: Vec<Option<Failure>>,
+    /// The fragments that are attached to each bundle, in the order of installation.
+    pub fragments: Vec<Vec<usize>>,
+    /// By package, the best first.
+    offers: HashMap<String, Vec<Offer>>,
+    /// By symbolic name, the best first.
+    named: HashMap<String, Vec<usize>>,
+}
+
+/// Why a bundle does not resolve.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// In words.
+    pub reason: String,
+    /// An unresolved bundle that would have met the need, as an index among the framework's bundles.
+    pub waits_for: Option<usize>,
+}
+
+impl Wiring {
+    pub fn resolve(bundles: Vec<Headers>) -> Self {
+        let mut named: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, bundle) in bundles.iter().enumerate() {
+            named.entry_ref(bundle.name()).or_default().push(index);
+        }
+        named.insert(SYSTEM_BUNDLE.into(), vec![SYSTEM]);
+        named.values_mut().for_each(|all| all.sort_by_key(|&index| Reverse(&bundles[index].version)));
+        let failures = vec![None; bundles.len()];
+        let mut wiring = Self { bundles, failures, fragments: Vec::new(), offers: HashMap::new(), named };
+        wiring.choose_singletons();
+        // Sweeps alternate in direction, so that a chain of failures is soon followed to its end.
+        let mut order: Vec<usize> = (1..wiring.bundles.len()).collect();
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
+            wiring.attach_fragments();
+            wiring.gather_offers();
+            for &index in &order {
+                if wiring.is_resolved(index) {
+                    wiring.failures[index] = wiring.unmet_need(index);
+                    is_settled &= wiring.is_resolved(index);
+                }
+            }
+            order.reverse();
+        }
+        wiring.substitute_exports();
+        wiring
+    }
+
+    pub fn is_resolved(&self, bundle: usize) -> bool {
+        self.failures[bundle].is_none()
+    }
+
+    /// The headers of a bundle, and then those of its fragments.
+    pub fn parts(&self, bundle: usize) -> impl Iterator<Item = &Headers> {
+        [bundle].into_iter().chain(self.fragments[bundle].iter().copied()).map(|part| &self.bundles[part])
+    }
+
+    /// The exports of a package, the best first.
+    pub fn offers(&self, package: &str) -> &[Offer] {
+        self.offers.get(package).map_or(&[], Vec::as_slice)
+    }
+
+    /// The bundle that an import of `package` is wired to.
+    pub fn exporter(&self, package: &str, import: &Need) -> Option<usize> {
+        let mut suitable = self.offers(package).iter().filter(|offer| self.suits(import, offer));
+        suitable.find(|offer| !offer.is_substituted).map(|offer| offer.provider)
+    }
+
+    /// The bundle that a `Require-Bundle` is wired to.
+    pub fn required(&self, need: &Need) -> Option<usize> {
+        self.bundles_for(need).find(|&bundle| self.is_resolved(bundle))
+    }
+
+    fn export(&self, offer: &Offer) -> &Export {
+        &self.bundles[offer.declared.0].exports[offer.declared.1]
+    }
+
+    fn suits(&self, import: &Need, offer: &Offer) -> bool {
+        self.is_resolved(offer.provider)
+            && self.is_resolved(offer.declared.0)
+            && import.accepts_export(self.export(offer), &self.bundles[offer.provider])
+    }
+
+    fn bundles_for(&self, need: &Need) -> impl Iterator<Item = usize> {
+        let named = self.named.get(need.name()).into_iter().flatten().copied();
+        named.filter(|&index| self.bundles[index].host.is_none() && need.accepts_bundle(&self.bundles[index]))
+    }
+
+    fn hosts(&self, need: &Need) -> impl Iterator<Item = usize> {
+        let takes_fragments =
+            |host: usize| self.bundles[host].identity.directive("fragment-attachment") != Some("never");
+        self.bundles_for(need).filter(move |&host| takes_fragments(host))
+    }
+
+    fn choose_singletons(&mut self) {
+        for all in self.named.values() {
+            let mut singletons = all
+                .iter()
+                .filter(|&&index| self.bundles[index].identity.directive("singleton") == Some("true"));
+            let Some(&chosen) = singletons.next() else { continue };
+            for &other in singletons {
+                let reason = format!(
+                    "it is a singleton, and version {} is installed too",
+                    self.bundles[chosen].version
+                );
+                self.failures[other] = Some(Failure { reason, waits_for: None });
+            }
+        }
+    }
+
+    /// A fragment joins every host that suits it, unless a higher version of it does.
+    fn attach_fragments(&mut self) {
+        let mut fragments = vec![Vec::<usize>::new(); self.bundles.len()];
+        for versions in self.named.values() {
+            let mut taken = Vec::new();
+            for &fragment in versions.iter().filter(|&&index| self.is_resolved(index)) {
+                for host in self.bundles[fragment].host.iter().flat_map(|need| self.hosts(need)) {
+                    if self.is_resolved(host) && !taken.contains(&host) {
+                        taken.push(host);
+                        fragments[host].push(fragment);
+                    }
+                }
+            }
+        }
+        fragments.iter_mut().for_each(|attached| attached.sort_unstable());
+        self.fragments = fragments;
+    }
+
+    fn gather_offers(&mut self) {
+        let mut offers: HashMap<String, Vec<Offer>> = HashMap::new();
+        for provider in (0..self.bundles.len()).filter(|&index| self.bundles[index].host.is_none()) {
+            for &part in [&provider].into_iter().chain(&self.fragments[provider]) {
+                for (position, export) in self.bundles[part].exports.iter().enumerate() {
+                    let offer = Offer { provider, declared: (part, position), is_substituted: false };
+                    offers.entry_ref(&export.clause.path).or_default().push(offer);
+                }
+            }
+        }
+        for all in offers.values_mut() {
+            all.sort_by_key(|offer| (offer.provider != SYSTEM, Reverse(&self.export(offer).version)));
+        }
+        self.offers = offers;
+    }
+
+    /// A bundle that imports a package of its own from elsewhere no longer offers it, unless some
+    /// other bundle can take no other export.
+    fn substitute_exports(&mut self) {
+        let mut importers: HashMap<&str, Vec<(usize, &Need)>> = HashMap::new();
+        for bundle in (0..self.bundles.len())
+            .filter(|&index| self.is_resolved(index) && self.bundles[index].host.is_none())
+        {
+            let parts = [&bundle].into_iter().chain(&self.fragments[bundle]);
+            for import in parts.flat_map(|&part| &self.bundles[part].imports) {
+                importers.entry(import.name()).or_default().push((bundle, import));
+            }
+        }
+        for (package, imports) in importers {
+            for position in 0..self.offers(package).len() {
+                let provider = self.offers(package)[position].provider;
+                let Some((_, own)) = imports.iter().find(|(bundle, _)| *bundle == provider) else { continue };
+                let is_stranded = |import: &Need| {
+                    let mut suitable = self
+                        .offers(package)
+                        .iter()
+                        .filter(|offer| !offer.is_substituted && self.suits(import, offer));
+                    !import.is_optional() && suitable.all(|offer| offer.provider == provider)
+                };
+                let is_substituted = self.exporter(package, own).is_some_and(|exporter| exporter != provider)
+                    && !imports.iter().any(|(_, import)| is_stranded(import));
+                if let Some(offers) = self.offers.get_mut(package) {
+                    offers[position].is_substituted = is_substituted;
+                }
+            }
+        }
+    }
+
+    /// Whether a bundle offers a package, and does not take it from another instead.
+    pub fn exports(&self, bundle: usize, package: &str) -> bool {
+        self.offers(package).iter().any(|offer| offer.provider == bundle && !offer.is_substituted)
+    }
+
+    fn unmet_need(&self, index: usize) -> Option<Failure> {
+        let bundle = &self.bundles[index];
+        if let Some(host) =
+            bundle.host.as_ref().filter(|_| !self.fragments.iter().any(|all| all.contains(&index)))
+        {
+            return Some(match self.hosts(host).find(|&host| self.is_resolved(host)) {
+                Some(_) => Failure {
+                    reason: "a higher version of it is attached to its host".into(),
+                    waits_for: None,
+                },
+                None => self.missing_bundle("is a fragment of", host),
+            });
+        }
+        let mut imports = bundle.imports.iter().filter(|import| !import.is_optional());
+        if let Some(import) = imports.find(|import| self.exporter(import.name(), import).is_none()) {
+            return Some(self.missing_package(import));
+        }
+        let mut required = bundle.required_bundles.iter().filter(|need| !need.is_optional());
+        if let Some(need) = required.find(|need| self.required(need).is_none()) {
+            return Some(self.missing_bundle("requires the bundle", need));
+        }
+        bundle.requirements.iter().find_map(|requirement| {
+            let provides = |&other: &usize| {
+                let mut capabilities = self.bundles[other].capabilities.iter();
+                capabilities.any(|offered| {
+                    offered.path == requirement.namespace && requirement.filter.matches(offered)
+                })
+            };
+            let providers = || (0..self.bundles.len()).filter(provides);
+            let need = || format!("requires the capability {} {}", requirement.namespace, requirement.text);
+            (!providers().any(|other| self.is_resolved(other)))
+                .then(|| self.failure(need(), providers().next(), "nothing provides".into()))
+        })
+    }
+
+    fn missing_package(&self, import: &Need) -> Failure {
+        let exports = self.bundles.iter().enumerate().flat_map(|(index, bundle)| {
+            bundle
+                .exports
+                .iter()
+                .filter(|export| export.clause.path == import.name())
+                .map(move |export| (index, export))
+        });
+        let suitable =
+            exports.clone().find(|(index, export)| import.accepts_export(export, &self.bundles[*index]));
+        let others =
+            exports.map(|(index, export)| format!("{} has {}", self.bundles[index].name(), export.version));
+        self.failure(
+            format!("imports {import}"),
+            suitable.map(|(index, _)| index),
+            lack("no bundle exports", others),
+        )
+    }
+
+    fn missing_bundle(&self, verb: &str, need: &Need) -> Failure {
+        let others = self.named.get(need.name()).into_iter().flatten();
+        let others = others.map(|&index| format!("there is {}", self.bundles[index].version));
+        let unresolved = self.bundles_for(need).find(|&index| !self.is_resolved(index));
+        self.failure(format!("{verb} {need}"), unresolved, lack("no bundle matches", others))
+    }
+
+    fn failure(&self, need: String, waits_for: Option<usize>, lack: String) -> Failure {
+        let lack = waits_for
+            .map_or(lack, |other| format!("only the unresolved {} provides", self.bundles[other].name()));
+        Failure { reason: format!("it {need}, which {lack}"), waits_for }
+    }
+}
+
+fn lack(words: &str, near_misses: impl Iterator<Item = String>) -> String {
+    let near_misses = near_misses.take(4).collect::<Vec<_>>().join(", ");
+    if near_misses.is_empty() { words.into() } else { format!("{words} ({near_misses})") }
+}

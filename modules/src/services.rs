@@ -1,0 +1,207 @@
+//! What `ServiceLoader.load(service, loader)` finds.
+//!
+//! First come the providers that modules declare, for each loader from the given one up through its
+//! parents; a layer's loader stands for its whole layer. Then come the names in the
+//! `META-INF/services` files that the loader finds, less the classes of named modules.
+
+use hashbrown::HashSet;
+
+use crate::access::{Access, Party};
+use crate::classfile::Throwable;
+use crate::classfile::access::{PUBLIC, STATIC};
+use crate::define::{Cause, ClassId, Classes};
+use crate::descriptor::names::{is_identifier_part, is_identifier_start};
+use crate::descriptor::service_file_lines;
+use crate::jvm::Jvm;
+use crate::loader::{LoaderId, Place, Query, QueryKind};
+use crate::resolve::Module;
+
+const FAILURE: &str = "java.util.ServiceConfigurationError";
+
+/// A provider that `ServiceLoader` comes across.
+#[derive(Clone, Debug)]
+pub struct Candidate<'j> {
+    /// The dotted name, as it is declared.
+    pub name: String,
+    /// Where it is declared.
+    pub declared: Declared<'j>,
+    /// What becomes of it.
+    pub fate: Fate,
+}
+
+/// Where a provider is declared.
+#[derive(Clone, Copy, Debug)]
+pub enum Declared<'j> {
+    /// In a module's descriptor.
+    Module(&'j Module),
+    /// In a `META-INF/services` file.
+    File(Place<'j>),
+}
+
+/// What becomes of a [`Candidate`].
+#[derive(Clone, Debug)]
+pub enum Fate {
+    /// It is found. This is its `Provider.type()`: its class, or what its `provider()` method returns.
+    Found(ClassId),
+    /// The iteration throws this when it gets there.
+    Throws(Throwable),
+    /// Its module does not read the module of this service type.
+    NotReading,
+    /// A file names it, but it is in a named module, where only the descriptor counts.
+    InNamedModule,
+}
+
+/// The entry that lists the providers of a service.
+pub fn service_file(service: &str) -> String {
+    format!("META-INF/services/{service}")
+}
+
+/// What `ServiceLoader.load` throws at a caller on the class path, if the service is out of its reach.
+pub fn refusal(classes: &Classes<'_>, service: ClassId) -> Option<Throwable> {
+    let class = classes.get(service);
+    let is_exported = classes.jvm().grants(class.party(), &class.package, Access::Export, Party::Unnamed);
+    let message = || format!("{}: service type not accessible to unnamed module", class.dotted_name());
+    (!is_exported).then(|| Throwable::new(FAILURE, message()))
+}
+
+/// Every provider on the way of `loader`, in order. As in Java, the boot loader stands for `app`.
+pub fn candidates<'j>(classes: &Classes<'j>, loader: LoaderId, service: ClassId) -> Vec<Candidate<'j>> {
+    let (jvm, name) = (classes.jvm(), classes.get(service).dotted_name());
+    let loader = if loader == LoaderId::BOOT { LoaderId::APP } else { loader };
+    let search = Search { classes, service, name: &name };
+    let mut found = Vec::new();
+    for module in jvm.modules_in_sight(loader) {
+        let provides = module.descriptor().provides.iter().filter(|provides| *provides.service == *name);
+        found.extend(provides.flat_map(|provides| &provides.providers).map(|provider| Candidate {
+            name: provider.to_string(),
+            declared: Declared::Module(module),
+            fate: search.in_module(module, provider).unwrap_or_else(Fate::Throws),
+        }));
+    }
+    let (entry, mut seen) = (service_file(&name), HashSet::new());
+    for place in Query::with(&entry, QueryKind::Resource, |query| jvm.find_all(loader, query)) {
+        let mut names = service_file_lines(&place.read(&entry).unwrap_or_default());
+        // A file is parsed as a whole, so one bad line loses all of it.
+        let flaw = names.iter().find_map(|line| Some((line.clone(), search.failure(syntax_error(line)?))));
+        let candidate = |name, fate| Candidate { name, declared: Declared::File(place), fate };
+        if let Some((line, thrown)) = flaw {
+            found.push(candidate(line, Fate::Throws(thrown)));
+            continue;
+        }
+        names.retain(|name| seen.insert(name.clone()));
+        found.extend(names.into_iter().map(|name| {
+            let fate = search.in_file(loader, &name).unwrap_or_else(Fate::Throws);
+            candidate(name, fate)
+        }));
+    }
+    found
+}
+
+fn syntax_error(line: &str) -> Option<String> {
+    if line.contains([' ', '\t']) {
+        return Some("Illegal configuration-file syntax".into());
+    }
+    let is_legal =
+        line.starts_with(is_identifier_start) && line.chars().all(|c| c == '.' || is_identifier_part(c));
+    (!is_legal).then(|| format!("Illegal provider-class name: {line}"))
+}
+
+impl Jvm {
+    /// The modules whose `provides` clauses count for a loader, nearest first.
+    pub fn modules_in_sight(&self, loader: LoaderId) -> impl Iterator<Item = &Module> {
+        let chain = std::iter::successors(Some(loader), |&loader| self.loader(loader).parent);
+        chain.flat_map(move |loader| {
+            let layer = self.layers().iter().position(|layer| layer.loaders.contains(&loader));
+            let modules = layer.into_iter().flat_map(|layer| self.layers()[layer].modules());
+            modules.filter(move |(_, home)| *home == loader || layer != Some(0)).map(|(module, _)| module)
+        })
+    }
+}
+
+struct Search<'a, 'j> {
+    classes: &'a Classes<'j>,
+    service: ClassId,
+    name: &'a str,
+}
+
+impl Search<'_, '_> {
+    fn failure(&self, problem: String) -> Throwable {
+        Throwable::new(FAILURE, format!("{}: {problem}", self.name))
+    }
+
+    fn in_module(&self, module: &Module, provider: &str) -> Result<Fate, Throwable> {
+        let jvm = self.classes.jvm();
+        if !jvm.reads(Party::Module(module.id), self.classes.get(self.service).party()) {
+            return Ok(Fate::NotReading);
+        }
+        let loader = jvm.loader_of(module.id);
+        let id =
+            self.classes.load(loader, &provider.replace('.', "/")).map_err(|error| match error.cause {
+                Cause::NotFound => self.failure(format!("Provider {provider} not found")),
+                _ => self.failure(format!("Unable to load {provider}")),
+            })?;
+        let class = self.classes.get(id);
+        if !class.is(PUBLIC) {
+            return Err(self.failure(format!("class {provider} is not public")));
+        }
+        let factory = class.methods.iter().find(|method| {
+            method.name == "provider"
+                && method.descriptor.starts_with("()")
+                && method.is(PUBLIC)
+                && method.is(STATIC)
+        });
+        let Some(factory) = factory.filter(|_| !module.descriptor().is_automatic()) else {
+            return self.constructed(id, provider);
+        };
+        let returned = factory.descriptor.strip_prefix("()L").and_then(|rest| rest.strip_suffix(';'));
+        let returned = returned.and_then(|name| self.classes.load(loader, name).ok());
+        let wrong = || self.failure(format!("{provider}.provider() return type not a subtype"));
+        returned.filter(|&id| self.is_subtype(id)).map(Fate::Found).ok_or_else(wrong)
+    }
+
+    fn in_file(&self, loader: LoaderId, provider: &str) -> Result<Fate, Throwable> {
+        let release = self.classes.jvm().release();
+        let id =
+            self.classes.load(loader, &provider.replace('.', "/")).map_err(|error| match error.cause {
+                Cause::NotFound => self.failure(format!("Provider {provider} not found")),
+                _ if release.wraps_provider_linkage_errors()
+                    && error.throwable.exception.ends_with("Error") =>
+                {
+                    self.failure(format!("Unable to load {provider}"))
+                }
+                _ => error.throwable.clone(),
+            })?;
+        if self.classes.get(id).place.module.is_some() {
+            Ok(Fate::InNamedModule)
+        } else {
+            self.constructed(id, provider)
+        }
+    }
+
+    fn constructed(&self, id: ClassId, provider: &str) -> Result<Fate, Throwable> {
+        let class = self.classes.get(id);
+        if !self.is_subtype(id) {
+            Err(self.failure(format!("{provider} not a subtype")))
+        } else if class.has_members()
+            && !class.methods.find("<init>", "()V").is_some_and(|found| found.is(PUBLIC))
+        {
+            Err(self.failure(format!("{provider} Unable to get public no-arg constructor")))
+        } else {
+            Ok(Fate::Found(id))
+        }
+    }
+
+    fn is_subtype(&self, id: ClassId) -> bool {
+        let (mut pending, mut seen) = (vec![id], HashSet::new());
+        while let Some(id) = pending.pop() {
+            if id == self.service {
+                return true;
+            }
+            let class = self.classes.get(id);
+            pending.extend(
+                class.interfaces.iter().chain(&class.superclass).filter(|&&above| seen.insert(above)),
+            );
+        }
+        false
+    }
+}
