@@ -143,6 +143,7 @@ impl Main<'_, '_> {
             .find(|holding| holding.origin == self.origin)
             .and_then(|holding| holding.jar());
         match (self.target(), jar.and_then(|jar| jar.manifest())) {
+            (Some(Target::Source(_)), _) => finding.fix_by_adding(["--add-modules", "jdk.compiler"]),
             (Some(Target::Module { module, .. }), _) => finding.fix(format!("write -m {module}/CLASS")),
             (_, Some(manifest)) if manifest.error.is_some() => finding
                 .following_key(code::INVALID_JAR, &self.cx.short(&self.setting.value))

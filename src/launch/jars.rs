@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bootlayer_modules::access::Access;
 use bootlayer_modules::origin::{Given, Origin};
-use bootlayer_modules::source::{Jar, MANIFEST, PathKind};
+use bootlayer_modules::source::{Jar, PathKind};
 
 use super::{Agent, Input, Meaning, Reader, RefusalKind, Setting, Target};
 
@@ -142,13 +142,19 @@ impl Reader<'_> {
 
 /// What makes the launcher's own reader give up on a jar that the JVM can open.
 fn corruption(jar: &Jar) -> Option<String> {
-    let error = jar.manifest().and_then(|manifest| manifest.error.as_ref());
-    if jar.has_trailing_bytes() {
-        Some("has bytes after the end of the archive".into())
-    } else if !jar.lists(MANIFEST) {
-        Some(format!("has no {MANIFEST}"))
-    } else {
-        let error = error.filter(|error| error.in_main_section && error.problem == "invalid header field")?;
-        Some(format!("has a line in its manifest that is not `Name: value` (line {})", error.line))
-    }
+    jar.launcher_flaw().map(String::from).or_else(|| {
+        let manifest = jar.manifest()?;
+        let error = manifest
+            .error
+            .as_ref()
+            .filter(|error| error.in_main_section && error.problem == "invalid header field");
+        let last_line = manifest.bytes().rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        match error {
+            Some(error) => {
+                Some(format!("has a line in its manifest that is not `Name: value` (line {})", error.line))
+            }
+            None => (manifest.unterminated.is_some() && last_line.starts_with(b" "))
+                .then(|| "has a manifest whose last line continues another and has no line end".into()),
+        }
+    })
 }

@@ -60,6 +60,10 @@ impl Reader<'_> {
         }
         match &self.launch.target {
             Some(Given { value: Target::Jar { .. }, origin }) => reading.for_vm.push(*origin),
+            None if self
+                .variables
+                .get(Variables::FIRST)
+                .is_some_and(|options| options.contains("-Djava.class.path=")) => {}
             Some(Given { value: Target::Module { .. }, .. }) => {}
             _ if self.variables.get(Variables::CLASSPATH).is_some() => {}
             _ => {
@@ -131,7 +135,10 @@ impl Reader<'_> {
         reading.position += count;
         let Some(value) = value.filter(|value| !value.is_empty() || meaning == Meaning::ClassPath) else {
             let origin = self.record_words(Meaning::Launcher, &prefix, "", position, count);
-            let message = format!("Error: {} requires {}", prefix.trim_end(), wanted_by(meaning, flag));
+            let is_spelt_for_vm =
+                joined.is_some() && matches!(meaning, Meaning::ModulePath | Meaning::UpgradeModulePath);
+            let wanted = wanted_by(if is_spelt_for_vm { Meaning::AddModules } else { meaning }, flag);
+            let message = format!("Error: {} requires {wanted}", prefix.trim_end());
             return self.refuse(
                 origin,
                 RefusalKind::Option(Vec::new()),

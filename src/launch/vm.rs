@@ -37,6 +37,7 @@ impl Reader<'_> {
             self.launch.vm_options.push(origin);
             self.launch.vm_options.extend(from_file);
         }
+        self.refuse_further_options_files();
         let earlier_refusals = self.launch.refusals.len();
         self.judge_other_options();
         self.take_class_path();
@@ -79,6 +80,36 @@ impl Reader<'_> {
                 self.refuse(origin, RefusalKind::MissingFile(path), message, reason);
                 Vec::new()
             }
+        }
+    }
+
+    /// Each source of options may name one options file, which may name none.
+    fn refuse_further_options_files(&mut self) {
+        let container = |setting: &Setting| match setting.input {
+            Input::Variable(name @ (Variables::FIRST | Variables::LAST)) => format!("env_var='{name}'"),
+            _ => "cmd_line_args".into(),
+        };
+        let files: Vec<_> = self
+            .launch
+            .options(Meaning::OptionsFile)
+            .map(|(origin, setting)| (origin, setting.clone()))
+            .collect();
+        for ((_, first), (origin, second)) in files.iter().zip(files.iter().skip(1)) {
+            let (earlier, later, place) = (first.text(), second.text(), container(first));
+            let message = if second.input == Input::File(first.value.as_str().into()) {
+                format!(
+                    "A VM options file may not refer to a VM options file. Specification of '-XX:VMOptionsFile=<file-name>' \
+                     in the options file '{earlier}' in options container '{place}' is an error."
+                )
+            } else if container(second) == place {
+                format!(
+                    "The option '{earlier}' is already specified in the options container '{place}' so the specification \
+                     of '{later}' in the same options container is an error."
+                )
+            } else {
+                continue;
+            };
+            self.refuse(*origin, RefusalKind::Malformed, message, "there can be only one options file");
         }
     }
 
@@ -195,7 +226,6 @@ impl Reader<'_> {
                 self.launch.boot.main_module = Some(Given::new(module, origin));
             }
             Some(Given { value: Target::Source(_), origin }) => {
-                self.launch.boot.main_module = Some(Given::new("jdk.compiler", origin));
                 self.launch.boot.add_modules.push(Given::new("ALL-DEFAULT", origin));
             }
             _ => {}
@@ -273,7 +303,10 @@ impl Reader<'_> {
             if let Some(directory) =
                 directory.filter(|directory| self.files.kind(directory) == PathKind::Directory)
             {
-                let message = format!("<JAVA_HOME>/lib/{name} is not supported.");
+                let message = match meaning {
+                    Meaning::ExtensionDirs => "<JAVA_HOME>/lib/ext exists, extensions mechanism no longer supported; Use -classpath instead.".into(),
+                    _ => format!("<JAVA_HOME>/lib/{name} is not supported. {advice}"),
+                };
                 self.refuse(
                     Origin::default(),
                     RefusalKind::BadFile(directory.to_string_lossy().into()),

@@ -2,6 +2,8 @@
 
 use std::io::ErrorKind;
 
+use bootlayer_modules::source::PathKind;
+
 use super::argfile::{MAX_ARGFILE_SIZE, split_argfile, split_options};
 use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Variables};
 
@@ -72,6 +74,10 @@ impl Reader<'_> {
             let is_final =
                 |word: &&Word| FINAL_OPTIONS.contains(&&*word.text) || word.text.starts_with("--module=");
             let (message, text) = match self.launch.words[start..].iter().find(is_final) {
+                Some(Word { text, input: Input::File(file), .. }) => (
+                    format!("Error: Option {text} in @{file} is not allowed in environment variable {name}"),
+                    &**text,
+                ),
                 Some(Word { text, .. }) => {
                     (format!("Error: Option {text} is not allowed in environment variable {name}"), &**text)
                 }
@@ -115,13 +121,15 @@ impl Reader<'_> {
                 } else {
                     RefusalKind::BadFile
                 };
+                let message = match self.files.kind(path) {
+                    PathKind::Directory if self.runtime.release.words_unreadable_argfile() => {
+                        format!("Error: Failed to read {path}")
+                    }
+                    PathKind::Directory => format!("Error: loading: {path}"),
+                    _ => format!("Error: could not open `{path}'"),
+                };
                 let reason = format!("the argfile {path} can't be read: {error}");
-                return self.refuse(
-                    origin,
-                    kind(path.into()),
-                    format!("Error: could not open `{path}'"),
-                    reason,
-                );
+                return self.refuse(origin, kind(path.into()), message, reason);
             }
         };
         let input = Input::File(path.into());
@@ -137,6 +145,7 @@ impl Reader<'_> {
                 progress,
             );
         }
+        progress.has_target &= self.runtime.release.finds_target_in_argfiles();
     }
 
     fn push(&mut self, word: Word, progress: &mut Progress) {

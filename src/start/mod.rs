@@ -91,7 +91,18 @@ impl Simulation {
                 module.map(|module| self.load_in_module(classes, module, class.as_deref())).transpose()
             }
             // The source is compiled at run time, by code of the JDK's own.
-            Target::Source(_) => Ok(None),
+            Target::Source(_) if self.jvm().boot_layer().configuration.find_own("jdk.compiler").is_some() => {
+                Ok(None)
+            }
+            Target::Source(_) => {
+                let reason =
+                    "launching a source file takes the module jdk.compiler, which is not in the boot layer";
+                let message = uncaught(&Throwable::new(
+                    "java.lang.InternalError",
+                    "Module jdk.compiler not in boot Layer",
+                ));
+                Err((message, StartFailure::NoMainClass(reason.into())))
+            }
         }
     }
 
@@ -109,11 +120,11 @@ impl Simulation {
             .contains(&thrown.exception);
         let message = match (is_missing, self.release().has_modules()) {
             (true, true) => {
-                format!("Error: Could not find or load main class {written}\nCaused by: {thrown}")
+                format!("Error: Could not find or load main class {name}\nCaused by: {thrown}")
             }
-            (true, false) => format!("Error: Could not find or load main class {written}"),
+            (true, false) => format!("Error: Could not find or load main class {name}"),
             (false, true) if is_linkage_error(thrown) => {
-                format!("Error: LinkageError occurred while loading main class {written}\n\t{thrown}")
+                format!("Error: LinkageError occurred while loading main class {name}\n\t{thrown}")
             }
             (false, _) => uncaught(thrown),
         };
@@ -137,7 +148,7 @@ impl Simulation {
                 StartFailure::NoMainClass(format!("module {module_name} declares no main class")),
             ));
         };
-        let name = written.replace('/', ".");
+        let name = written.to_owned();
         let owner = self.jvm().boot_layer().configuration.packages().owner_of_class(&name);
         let absent = || format!("Error: Could not find or load main class {written} in module {module_name}");
         if owner != Some(module.id) || self.jvm().copies_in(module.id, &class_entry(&name)).next().is_none() {

@@ -57,7 +57,19 @@ pub(super) fn grants(
     }
     let release = runtime.release;
     if release.can_open_old_packages() && options.illegal_access.unwrap_or(release.opens_old_packages()) {
-        granting.grants.old_packages = runtime.old_packages().into_iter().collect();
+        // A package that a patch adds is not among them, whatever its name.
+        let is_original = |package: &String| {
+            let owner =
+                layer.configuration.packages().owner(package).and_then(|id| layer.configuration.get(id));
+            let patched = owner.filter(|owner| !owner.reference.patches.is_empty());
+            patched.is_none_or(|owner| {
+                runtime
+                    .modules
+                    .iter()
+                    .any(|module| module.name() == owner.name() && module.descriptor.contains(package))
+            })
+        };
+        granting.grants.old_packages = runtime.old_packages().into_iter().filter(is_original).collect();
     }
     granting.grants
 }

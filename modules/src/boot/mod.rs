@@ -111,7 +111,7 @@ pub fn boot(runtime: &Arc<Runtime>, files: &Arc<Files>, options: &BootOptions) -
     let without_modules = BootOptions { switches: options.switches, ..BootOptions::default() };
     let options = if runtime.release.has_modules() { options } else { &without_modules };
     let observed = observe::observe(runtime, files, options, &mut faults, &mut ignored);
-    let roots = roots::roots(&observed.finder, options, runtime.release);
+    let roots = roots::roots(&observed, options, runtime.release);
     let (configuration, resolution_faults) = resolve_boot_layer(&observed.finder, &roots, runtime);
     faults.extend(resolution_faults);
 

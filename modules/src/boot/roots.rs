@@ -3,8 +3,9 @@
 use hashbrown::HashSet;
 
 use super::BootOptions;
+use super::observe::Observed;
 use crate::descriptor::Descriptor;
-use crate::finder::{Finder, Site};
+use crate::finder::Site;
 use crate::origin::Origin;
 use crate::release::Release;
 use crate::resolve::{RootKind, RootModule};
@@ -30,7 +31,15 @@ pub(super) fn named_roots(options: &BootOptions) -> impl Iterator<Item = RootMod
     main.chain(named.map(|(name, origin)| RootModule { name: name.into(), kind: RootKind::Named, origin }))
 }
 
-pub(super) fn roots(finder: &Finder, options: &BootOptions, release: Release) -> Vec<RootModule> {
+pub(super) fn roots(observed: &Observed, options: &BootOptions, release: Release) -> Vec<RootModule> {
+    let finder = &observed.finder;
+    // A name on the module path counts even where the runtime or the upgrade path supplies the module.
+    let on_path = observed
+        .module_path
+        .iter()
+        .flat_map(|element| &element.candidates)
+        .flat_map(|candidate| &candidate.outcome);
+    let on_path: HashSet<&str> = on_path.map(|module| module.name()).collect();
     let asked = |token: &str| added(options).find(|(name, _)| *name == token).map(|(_, origin)| origin);
     let default = asked(ALL_DEFAULT).or(options.main_module.is_none().then(Origin::default));
     let (all_system, all_module_path) = (asked(ALL_SYSTEM), asked(ALL_MODULE_PATH));
@@ -39,12 +48,11 @@ pub(super) fn roots(finder: &Finder, options: &BootOptions, release: Release) ->
     let mut roots: Vec<RootModule> = named_roots(options).collect();
     for module in finder.modules() {
         let with = |kind, origin: Option<Origin>| origin.map(|origin| (kind, origin));
-        let cause = if module.site == Site::Path {
-            with(RootKind::AllModulePath, all_module_path)
-        } else {
-            let default = default.filter(|_| is_default_root(&module.descriptor, starts_at_java_se));
-            with(RootKind::Default, default).or(with(RootKind::AllSystem, all_system))
-        };
+        let is_system = module.site != Site::Path;
+        let default = default.filter(|_| is_system && is_default_root(&module.descriptor, starts_at_java_se));
+        let cause = with(RootKind::Default, default)
+            .or(with(RootKind::AllSystem, all_system.filter(|_| is_system)))
+            .or(with(RootKind::AllModulePath, all_module_path.filter(|_| on_path.contains(module.name()))));
         roots.extend(cause.map(|(kind, origin)| RootModule {
             name: module.descriptor.name.clone(),
             kind,

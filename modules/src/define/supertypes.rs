@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::{Cause, Class, ClassId, Classes, Denial, LoadError};
 use crate::access::Access;
 use crate::classfile::{Throwable, access};
+use crate::finder::Site;
+use crate::loader::LoaderId;
 
 const INCOMPATIBLE: &str = "java.lang.IncompatibleClassChangeError";
 
@@ -50,9 +52,20 @@ impl<'j> Classes<'j> {
             return String::new();
         }
         let home = |class: &Class<'_>| {
-            let loader = &self.jvm.loader(class.place.loader).name;
-            let loader = if loader == "boot" { "bootstrap" } else { loader };
-            format!("in {} of loader '{loader}'", self.module_phrase(class))
+            let module = class
+                .place
+                .module
+                .map(|id| &self.jvm.module(id).reference)
+                .filter(|module| module.site != Site::System);
+            let version = module
+                .and_then(|module| module.descriptor.version.as_ref())
+                .map(|version| format!("@{version}"));
+            format!(
+                "in {}{} of loader '{}'",
+                self.module_phrase(class),
+                version.unwrap_or_default(),
+                self.loader_name(class)
+            )
         };
         match classes {
             [a, b] if home(a) == home(b) => {
@@ -123,18 +136,7 @@ impl<'j> Classes<'j> {
     fn check_permitted_and_accessible(&self, class: &Class<'_>, id: ClassId) -> Checked {
         let supertype = self.get(id);
         let is_interface = supertype.is(access::INTERFACE);
-        let permits = |names: &Vec<Box<str>>| {
-            (class.place.loader, class.place.module) == (supertype.place.loader, supertype.place.module)
-                && (class.is(access::PUBLIC) || class.shares_package_with(supertype))
-                && names.iter().any(|name| **name == *class.name)
-        };
-        if !supertype.permitted.as_ref().is_none_or(permits) {
-            let act = match (is_interface, class.is(access::INTERFACE)) {
-                (false, _) => "inherit from sealed class",
-                (true, false) => "implement sealed interface",
-                (true, true) => "extend sealed interface",
-            };
-            let message = format!("class {} cannot {act} {}", class.dotted_name(), supertype.dotted_name());
+        if let Some(message) = self.sealed_against(class, supertype) {
             return incompatible(class, id, INCOMPATIBLE, message);
         }
         let Err(denial) = self.check_access(class, supertype) else { return Ok(()) };
@@ -159,6 +161,54 @@ impl<'j> Classes<'j> {
         };
         let throwable = Throwable::new("java.lang.IllegalAccessError", message);
         Err(LoadError::at(&class.name, &class.place, Cause::Inaccessible(id, denial), throwable).into())
+    }
+
+    /// The JVM's message, if the supertype is sealed and does not permit the class.
+    fn sealed_against(&self, class: &Class<'_>, supertype: &Class<'_>) -> Option<String> {
+        let permitted = supertype.permitted.as_ref()?;
+        let (name, sealed) = (class.dotted_name(), supertype.dotted_name());
+        let detail = if (class.place.loader, class.place.module)
+            != (supertype.place.loader, supertype.place.module)
+        {
+            let [own, other] = [class, supertype].map(|class| {
+                let module = class.place.module.map_or("unnamed module", |id| self.jvm.module(id).name());
+                format!("in module '{module}' with loader '{}'", self.loader_name(class))
+            });
+            format!(
+                "Failed same module check: subclass {name} is {own}, and sealed class {sealed} is {other}"
+            )
+        } else if !class.is(access::PUBLIC) && !class.shares_package_with(supertype) {
+            let [own, other] = [class, supertype].map(|class| {
+                format!("in package '{}' with classloader '{}'", class.package, self.loader_name(class))
+            });
+            format!(
+                "Failed same package check: non-public subclass {name} is {own}, and sealed class {sealed} is {other}"
+            )
+        } else if permitted.iter().all(|listed| **listed != *class.name) {
+            format!(
+                "Failed listed permitted subclass check: class {name} is not a permitted subclass of {sealed}"
+            )
+        } else {
+            return None;
+        };
+        let act = match (supertype.is(access::INTERFACE), class.is(access::INTERFACE)) {
+            (false, _) => "inherit from sealed class",
+            (true, false) => "implement sealed interface",
+            (true, true) => "extend sealed interface",
+        };
+        Some(if self.jvm.release().details_sealed_failures() {
+            detail
+        } else {
+            format!("class {name} cannot {act} {sealed}")
+        })
+    }
+
+    fn loader_name(&self, class: &Class<'_>) -> &'j str {
+        if class.place.loader == LoaderId::BOOT {
+            "bootstrap"
+        } else {
+            &self.jvm.loader(class.place.loader).name
+        }
     }
 
     fn check_final_methods(&self, class: &Class<'_>) -> Checked {

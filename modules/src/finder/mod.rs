@@ -35,6 +35,8 @@ pub struct ModuleRef {
     pub descriptor: Descriptor,
     /// The module's own content.
     pub root: Root,
+    /// Its path from the root with every `.` kept, as in its URL. None for a system module.
+    pub spelt: Option<std::path::PathBuf>,
     /// Searched before `root`, in order.
     pub patches: Vec<Patch>,
     /// Where it was found.
@@ -46,7 +48,7 @@ pub struct ModuleRef {
 impl ModuleRef {
     /// A module without patches.
     pub fn new(descriptor: Descriptor, root: Root, site: Site, origin: Origin) -> Self {
-        Self { descriptor, root, patches: Vec::new(), site, origin }
+        Self { descriptor, root, spelt: None, patches: Vec::new(), site, origin }
     }
 
     /// The module's name.

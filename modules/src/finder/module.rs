@@ -44,14 +44,28 @@ fn explicit(root: &Root, release: Release) -> Result<Descriptor, Flaw> {
     Descriptor::read(&bytes, release, Some(&scan)).map_err(Flaw::Descriptor)
 }
 
-/// A hidden file makes its directory a package in a jar, but not in a directory.
+/// Whether a file makes its directory a package. In a jar any does; on disk, no hidden file or link.
 pub(super) fn counts(root: &Root, name: &str) -> bool {
-    root.source.as_jar().is_some() || !name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+    let top = Path::new(root.location());
+    root.source.as_jar().is_some()
+        || !(name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+            || top.is_symlink()
+            || top.join(name).is_symlink())
 }
 
 fn automatic(jar: &Jar, root: &Root, file_name: &str, release: Release) -> Result<Descriptor, Flaw> {
     if let Some(error) = jar.manifest().and_then(|manifest| manifest.error.as_ref()) {
         return Err(Flaw::Unreadable(error.throwable(release)));
+    }
+    // Old releases trip over what newer ones skip or refuse.
+    if !release.validates_zip_entries() && jar.has_malformed_name() {
+        return Err(Flaw::Automatic(Throwable::new("java.lang.IllegalArgumentException", "MALFORMED")));
+    }
+    if !release.honours_versions_8()
+        && jar.is_multi_release(release)
+        && jar.versions().last().is_some_and(|&version| version < 9)
+    {
+        return Err(Flaw::Automatic(Throwable::new("java.lang.NullPointerException", "")));
     }
     let names = root.names();
     let plain = PlainJar {

@@ -72,7 +72,10 @@ pub fn survey(
     }
     let read = |file: &Path, exploded, origin: Origin| {
         let (descriptor, root) = read_module(files, file, exploded, release)?;
-        Ok(Arc::new(ModuleRef::new(descriptor, root, site, origin)))
+        Ok(Arc::new(ModuleRef {
+            spelt: Some(files.cwd().join(file)),
+            ..ModuleRef::new(descriptor, root, site, origin)
+        }))
     };
     let outcomes = parallel::map(&forms, |(index, file, form)| match form {
         Form::Flawed(flaw) => Err(flaw.clone()),
@@ -87,15 +90,14 @@ pub fn survey(
 }
 
 fn candidates_in(files: &Files, element: &Path, skip: &mut dyn FnMut(Skip)) -> Vec<(PathBuf, Form)> {
-    // The JVM prints a path without doubled or trailing separators.
-    let path: PathBuf = element.components().collect();
+    let path = as_printed(element);
     let kind = files.kind(&path);
+    if let Some(form) = form_of(files, &path, kind) {
+        return vec![(path, form)];
+    }
     if kind == PathKind::Missing {
         skip(Skip::MissingPath { path: element.into(), role: PathRole::Modules });
         return Vec::new();
-    }
-    if let Some(form) = form_of(files, &path, kind) {
-        return vec![(path, form)];
     }
     if kind != PathKind::Directory {
         let is_jmod = path.to_string_lossy().ends_with(".jmod");
@@ -125,8 +127,35 @@ fn form_of(files: &Files, path: &Path, kind: PathKind) -> Option<Form> {
     match kind {
         PathKind::File if path.to_string_lossy().ends_with(".jar") => Some(Form::Jar),
         PathKind::Directory if files.kind(path.join(DESCRIPTOR)) != PathKind::Missing => Some(Form::Exploded),
+        PathKind::Missing if is_loop(&files.absolute(path)) => {
+            let reason = "Too many levels of symbolic links or unable to access attributes of symbolic link";
+            let cause =
+                Throwable::new("java.nio.file.FileSystemException", format!("{}: {reason}", path.display()));
+            Some(Form::Flawed(Flaw::Unreadable(cause)))
+        }
         _ => None,
     }
+}
+
+fn is_loop(path: &Path) -> bool {
+    use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+    path.is_symlink()
+        && path
+            .metadata()
+            .is_err_and(|error| !matches!(error.kind(), NotFound | NotADirectory | PermissionDenied))
+}
+
+/// The JVM prints a path without doubled or trailing separators, and keeps every `.`.
+fn as_printed(path: &Path) -> PathBuf {
+    let text = path.to_string_lossy();
+    let root =
+        path.ancestors().last().filter(|_| path.has_root()).map(Path::to_string_lossy).unwrap_or_default();
+    let names = text
+        .get(root.len()..)
+        .unwrap_or_default()
+        .split(std::path::is_separator)
+        .filter(|name| !name.is_empty());
+    format!("{root}{}", names.collect::<Vec<_>>().join(std::path::MAIN_SEPARATOR_STR)).into()
 }
 
 impl Scan {
@@ -141,7 +170,7 @@ impl Scan {
                     Ok(module) => match by_name.try_insert(module.descriptor.name.clone(), module) {
                         Ok(_) => continue,
                         Err(taken) => Fault::TwoVersions {
-                            directory: element.value.components().collect(),
+                            directory: as_printed(&element.value),
                             first: taken.entry.get().clone(),
                             second: taken.value,
                         },

@@ -31,7 +31,7 @@ pub(super) fn links(jar: &Jar, release: Release) -> Result<Vec<Link>, Throwable>
     if let Some(error) = jar.early_manifest_error(release) {
         return Err(error.throwable(release));
     }
-    jar.attribute("Class-Path")
+    jar.searched_attribute("Class-Path", "")
         .unwrap_or_default()
         .split_ascii_whitespace()
         .map(|url| link(base, url))
@@ -70,7 +70,7 @@ fn without_host(reference: &str) -> Option<&str> {
 }
 
 /// A URL's `..` is taken by its text, before any symbolic link is.
-fn normalized(path: &Path) -> PathBuf {
+pub(super) fn normalized(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut path, component| {
         if component == Component::ParentDir {
             path.pop();

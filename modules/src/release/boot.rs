@@ -45,4 +45,6 @@ facts! {
     final_is_verify_error: 0..=15,
     /// `PermittedSubclasses` is enforced.
     has_sealed_classes: 17..,
+    /// The error for a sealed supertype says which check failed.
+    details_sealed_failures: 24..,
 }

@@ -31,4 +31,10 @@ facts! {
     wants_declared_public_agent_method: 17..,
     /// The reason that a module's main class failed follows `Caused by:`.
     chains_module_main_failure: 22..,
+    /// An argfile that opens and can't be read is reported as such.
+    words_unreadable_argfile: 18..,
+    /// A main class inside an argfile ends the expansion of later arguments.
+    finds_target_in_argfiles: 10..,
+    /// The failure of an agent names `Agent_OnLoad`.
+    names_agent_entry_point: 21..,
 }

@@ -83,6 +83,25 @@ impl Jar {
         self.manifest()?.attribute(name)
     }
 
+    /// A main attribute that the JVM reads only if its name and this much of its value stand on one line.
+    pub fn searched_attribute(&self, name: &str, start: &str) -> Option<&str> {
+        self.attribute(name).filter(|_| {
+            self.manifest().is_some_and(|manifest| manifest.mentions(&format!("{name}: {start}")))
+        })
+    }
+
+    /// Whether the release takes this for a multi-release jar.
+    pub fn is_multi_release(&self, release: Release) -> bool {
+        let Some(manifest) = self.manifest().filter(|_| release.has_modules()) else { return false };
+        if !release.parses_multi_release() {
+            return ["\r", "\n"].iter().any(|end| manifest.mentions(&format!("Multi-Release: true{end}")));
+        }
+        !manifest.error.as_ref().is_some_and(|error| error.in_main_section)
+            && self
+                .searched_attribute("Multi-Release", "true")
+                .is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
+
     /// The names of files and directories, in the archive's order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.central.names().filter_map(|name| str::from_utf8(name).ok())
@@ -121,9 +140,20 @@ impl Jar {
         self.central.find(entry).map(|record| (record.crc, record.size))
     }
 
-    /// Whether bytes follow the archive's end. `-jar` refuses such a jar, and a class path takes it.
-    pub fn has_trailing_bytes(&self) -> bool {
-        self.central.has_trailing_bytes
+    /// Why the launcher's own reader gives up on this archive, though a class path takes it.
+    pub fn launcher_flaw(&self) -> Option<&'static str> {
+        let Some(manifest) = self.central.scan_for(|name| name == MANIFEST.as_bytes()) else {
+            return Some("has no META-INF/MANIFEST.MF");
+        };
+        if self.central.has_trailing_bytes {
+            return Some("has bytes after the end of the archive");
+        }
+        manifest.has_wide_sizes.then_some("gives its manifest's size in a zip64 field")
+    }
+
+    /// Whether an entry's name is not UTF-8.
+    pub fn has_malformed_name(&self) -> bool {
+        self.central.names().any(|name| str::from_utf8(name).is_err())
     }
 
     /// The whole file.

@@ -39,11 +39,7 @@ impl Root {
 
     /// A jar, with its overlays if it is marked multi-release.
     pub fn versioned(jar: Arc<Jar>, release: Release) -> Self {
-        let is_marked =
-            jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        let error = jar.manifest().and_then(|manifest| manifest.error.as_ref());
-        let is_marked = is_marked && !error.is_some_and(|error| error.in_main_section);
-        let mut versions = if is_marked && release.has_modules() { jar.versions() } else { Vec::new() };
+        let mut versions = if jar.is_multi_release(release) { jar.versions() } else { Vec::new() };
         let lowest = if release.honours_versions_8() { 8 } else { 9 };
         versions.retain(|version| (lowest..=release.0).contains(version));
         Self { source: jar, versions }

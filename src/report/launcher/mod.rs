@@ -2,6 +2,7 @@
 //! `--show-module-resolution` and `--dry-run`, in a fixed order where the JDK's varies.
 
 mod describe;
+mod refusals;
 mod resolution;
 mod validate;
 
@@ -13,8 +14,9 @@ use bootlayer_modules::ignored::Skip;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::text::Text;
-use crate::launch::Action;
+use crate::launch::{Action, Meaning};
 use crate::simulation::Simulation;
+use bootlayer_modules::origin::Origin;
 pub use describe::describe;
 
 const BOOT_FAILED: &str = "Error occurred during initialization of boot layer";
@@ -56,8 +58,7 @@ impl Output {
 
     fn run(&mut self, simulation: &Simulation) -> bool {
         let launch = &simulation.launch;
-        if let Some(refusal) = launch.refusals.first() {
-            self.refuse(&refusal.message);
+        if !refusals::greet(simulation, self) {
             return false;
         }
         if launch.action == Action::Validate {
@@ -74,7 +75,12 @@ impl Output {
         if launch.shows_resolution {
             resolution::show(simulation, &mut self.out);
         }
+        let is_late =
+            |fault: &Fault| matches!(fault, Fault::BadOption { message, .. } if message.contains("--add-"));
         if let Some(fault) = simulation.boot.faults.first() {
+            if is_late(fault) {
+                self.warn_of_grants(simulation, Some(fault.origin()));
+            }
             self.fail_to_boot(simulation, fault);
             return false;
         }
@@ -106,33 +112,6 @@ impl Output {
         }
     }
 
-    /// The launcher's own errors start with `Error:`. The JVM's are followed by the launcher's apology.
-    fn refuse(&mut self, message: &str) {
-        let is_on_stderr = [
-            "Error",
-            "Unrecognized",
-            "Unmatched",
-            "Could not open",
-            "Invalid",
-            "Improperly",
-            "Failed",
-            "Missing +/-",
-        ];
-        let stream = if is_on_stderr.iter().any(|start| message.starts_with(start)) {
-            &mut self.err
-        } else {
-            &mut self.out
-        };
-        stream.line(message);
-        if message.starts_with("-Djava.endorsed.dirs") {
-            stream.line("in modular form will be supported via the concept of upgradeable modules.");
-        }
-        if !message.starts_with("Error") && !message.starts_with("Failed") {
-            self.err.line("Error: Could not create the Java Virtual Machine.");
-            self.err.line("Error: A fatal exception has occurred. Program will exit.");
-        }
-    }
-
     fn fail_to_boot(&mut self, simulation: &Simulation, fault: &Fault) {
         let release = simulation.release();
         let thrown = fault.throwable(release);
@@ -140,14 +119,53 @@ impl Output {
         // Patches are read by a static initialiser.
         let is_wrapped = match fault {
             Fault::BadOption { message, .. } => message.contains("--patch-module"),
-            Fault::BadPatch { .. } => release.reads_patches_in_initializer(),
+            Fault::BadPatch { origin, .. } => {
+                // Only the system modules are read that early.
+                let module = simulation
+                    .boot
+                    .patches
+                    .iter()
+                    .find(|patch| patch.origin == *origin)
+                    .and_then(|patch| simulation.boot.unlimited.find(&patch.module));
+                release.reads_patches_in_initializer()
+                    && module.is_some_and(|module| module.site == Site::System)
+            }
             _ => false,
         };
         if is_wrapped {
             self.out.line("java.lang.ExceptionInInitializerError");
         }
         self.out.line(format_args!("{}{thrown}", if is_wrapped { "Caused by: " } else { "" }));
-        fault.cause().iter().for_each(|cause| self.out.line(format_args!("Caused by: {cause}")));
+        fault.cause().iter().for_each(|cause| {
+            self.out.line(format_args!("Caused by: {}", cause.to_string().trim_end_matches(": ")))
+        });
+    }
+
+    /// The JVM applies all options of one kind before it parses the next kind, where `malformed` stops it.
+    fn warn_of_grants(&mut self, simulation: &Simulation, malformed: Option<Origin>) {
+        let kinds = [Meaning::PatchModule, Meaning::AddReads, Meaning::AddExports, Meaning::AddOpens];
+        let rank = |origin| {
+            kinds.iter().position(|kind| {
+                simulation.launch.setting(origin).is_some_and(|setting| setting.meaning == *kind)
+            })
+        };
+        let end = malformed.and_then(rank).unwrap_or(kinds.len());
+        for ignored in simulation
+            .boot
+            .ignored
+            .iter()
+            .filter(|ignored| rank(ignored.origin).is_some_and(|rank| rank < end))
+        {
+            match &ignored.what {
+                Skip::UnknownModule { module, option } => {
+                    self.err.line(format_args!("WARNING: Unknown module: {module} specified to {option}"))
+                }
+                Skip::UnknownPackage { module, package, .. } => {
+                    self.err.line(format_args!("WARNING: package {package} not in {module}"))
+                }
+                _ => {}
+            }
+        }
     }
 
     fn warn(&mut self, simulation: &Simulation) {
@@ -160,16 +178,17 @@ impl Output {
                 ));
             }
         }
-        for ignored in &simulation.boot.ignored {
-            match &ignored.what {
-                Skip::UnknownModule { module, option } if option.starts_with("--") => {
-                    self.err.line(format_args!("WARNING: Unknown module: {module} specified to {option}"));
-                }
-                Skip::UnknownPackage { module, package, option } if option.starts_with("--") => {
-                    self.err.line(format_args!("WARNING: package {package} not in {module}"));
-                }
-                _ => {}
-            }
+        self.warn_of_grants(simulation, None);
+        let native = simulation
+            .launch
+            .options(Meaning::Other)
+            .filter_map(|(_, option)| option.value.strip_prefix("--enable-native-access="));
+        for name in native
+            .flat_map(|names| names.split(','))
+            .filter(|name| *name != "ALL-UNNAMED" && configuration.find_own(name).is_none())
+        {
+            self.err
+                .line(format_args!("WARNING: Unknown module: {name} specified to --enable-native-access"));
         }
         let incubators = configuration.modules().filter(|module| module.descriptor().incubating);
         let names: Vec<&str> = incubators.map(|module| module.name()).collect();
@@ -198,11 +217,9 @@ fn headline(module: &ModuleRef) -> String {
 }
 
 fn uri(module: &ModuleRef) -> String {
-    match (module.site, module.root.source.as_jar()) {
-        (Site::System, _) => module.location().into(),
-        (_, Some(_)) => file_uri(module.location()),
-        (_, None) => file_uri(module.location()) + "/",
-    }
+    let Some(path) = &module.spelt else { return module.location().into() };
+    let uri = file_uri(&path.to_string_lossy());
+    if module.root.source.as_jar().is_some() || uri.ends_with('/') { uri } else { uri + "/" }
 }
 
 /// The `file:` URI of an absolute path.

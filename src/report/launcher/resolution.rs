@@ -35,7 +35,8 @@ pub(super) fn show(simulation: &Simulation, out: &mut Text) {
     }
     for user in configuration.modules() {
         let bound = user.descriptor().uses.iter().filter_map(|service| providers.get(&**service)).flatten();
-        for provider in bound.filter(|provider| provider.id != user.id) {
+        let mut seen = hashbrown::HashSet::new();
+        for provider in bound.filter(|provider| provider.id != user.id && seen.insert(provider.id)) {
             out.line(format_args!("{} binds {}", user.name(), info(provider)));
         }
     }

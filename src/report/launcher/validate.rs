@@ -65,12 +65,10 @@ impl<'a> Validation<'a> {
                 conflicts.push(format!("contains {package} conflicts with module {}", taken.entry.get()));
             }
         }
-        if !self.lists_all {
-            conflicts.into_iter().for_each(|conflict| self.fail(&label(module), [conflict]));
-        } else if conflicts.is_empty() {
-            self.out.line(label(module));
-        } else {
+        if !conflicts.is_empty() {
             self.fail(&label(module), conflicts);
+        } else if self.lists_all {
+            self.out.line(label(module));
         }
     }
 

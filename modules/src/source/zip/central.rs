@@ -48,6 +48,7 @@ pub struct Record<'a> {
     pub size: u64,
     pub compressed_size: u64,
     pub offset: u64,
+    pub has_wide_sizes: bool,
     method: usize,
 }
 
@@ -152,6 +153,7 @@ impl Central {
     fn record_at(&self, at: u32) -> Record<'_> {
         let (record, name) = (&self.bytes[at as usize..], self.name_at(at));
         let mut values = wide_values(record);
+        let has_wide_sizes = values[..2].contains(&IN_ZIP64);
         if values.contains(&IN_ZIP64) {
             let extra = &record[RECORD_LENGTH + name.len()..][..u16_at(record, 30)];
             let zip64 = extra_fields(extra).find_map(|(tag, data)| data.filter(|_| tag == ZIP64_TAG));
@@ -162,7 +164,15 @@ impl Central {
         }
         let [size, compressed_size, offset] = values;
         let (crc, method) = (u32_at(record, 16) as u32, u16_at(record, 10));
-        Record { name, crc, size, compressed_size, offset: offset.saturating_add(self.prefix), method }
+        Record {
+            name,
+            crc,
+            size,
+            compressed_size,
+            offset: offset.saturating_add(self.prefix),
+            has_wide_sizes,
+            method,
+        }
     }
 }
 
