@@ -141,6 +141,8 @@ fn hidden(cx: &Context<'_>, holding: &Holding<'_>, id: ModuleId, losses: &Losses
         finding
             .fix(format!("make them part of the module: --patch-module {module}={name}"))
             .edit(cx.patching(module.name(), &name))
+    } else if total == holding.classes().count() && module.site == Site::System {
+        finding.fix("remove it, since the JDK has this API itself")
     } else if losses.lost.is_empty() {
         finding.fix(format!("drop these copies; to replace the module's, use --patch-module {module}={name}"))
     } else {
@@ -162,10 +164,10 @@ fn duplicated(
     let verdict = match different {
         0 => "with the same bytes".into(),
         _ if total == 1 => "with other bytes".into(),
+        _ if different == total => "all with other bytes".into(),
         _ => format!("{different} of them with other bytes"),
     };
-    let message =
-        format!("{winner} comes before {name} and has {} of it too, {verdict}", counted(total, "class"));
+    let message = format!("{winner} wins over {name} for {}, {verdict}", counted(total, "class"));
     let finding = |code, message: String| {
         Finding::new(code, if different == 0 { Note } else { Warning }, &subject, message)
             .at(loser.origin)

@@ -37,10 +37,13 @@ type Key = (Code, String);
 /// Makes the edits of the findings, and of those that `examine` then gives, until none is left.
 /// None if nothing can be mended by options, or if the launch would still not start.
 pub fn mend(simulation: &Simulation, findings: &[Finding], examine: Examine<'_>) -> Option<Fixed> {
-    let has_fixable_error = fixable(simulation, findings, Severity::Error, &HashSet::new()).next().is_some();
+    let severities: Vec<_> = fixable(simulation, findings, Severity::Warning, &HashSet::new())
+        .map(|finding| finding.severity)
+        .collect();
+    let has_both = severities.contains(&Severity::Error) && severities.contains(&Severity::Warning);
     // If the fix of some warning does harm, the errors can still be mended without it.
     mend_up_to(Severity::Warning, simulation, findings, examine)
-        .or_else(|| has_fixable_error.then(|| mend_up_to(Severity::Error, simulation, findings, examine))?)
+        .or_else(|| has_both.then(|| mend_up_to(Severity::Error, simulation, findings, examine))?)
 }
 
 fn mend_up_to(
@@ -59,7 +62,8 @@ fn mend_up_to(
         let (simulation, findings) =
             latest.as_ref().map_or((original, findings), |(simulation, findings)| (simulation, findings));
         let targets: Vec<&Finding> = fixable(simulation, findings, least, &futile).collect();
-        if targets.is_empty() {
+        // The first round may mend such a fault in passing. After it, none will.
+        if targets.is_empty() || (latest.is_some() && is_stuck(simulation, findings)) {
             break;
         }
         let invocation = &simulation.setup.invocation;
@@ -87,6 +91,15 @@ fn mend_up_to(
         latest = Some((attempt, found));
     }
     best
+}
+
+/// Whether something keeps the JVM from booting that no option mends.
+fn is_stuck(simulation: &Simulation, findings: &[Finding]) -> bool {
+    let blocks =
+        |finding: &Finding| finding.details.contains_key("exception") && finding.severity == Severity::Error;
+    let is_beyond_options =
+        |group: &[Finding]| group.iter().any(blocks) && group.iter().all(|finding| finding.edits.is_empty());
+    !simulation.boots() && findings.chunk_by(|_, next| next.caused_by.is_some()).any(is_beyond_options)
 }
 
 fn key(finding: &Finding) -> Key {

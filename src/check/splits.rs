@@ -153,7 +153,7 @@ fn merged(cx: &Context<'_>, finding: Finding, [a, b]: [&Arc<ModuleRef>; 2]) -> F
             && cx.means(module.origin, Meaning::ModulePath)
     };
     match [(b, a), (a, b)].into_iter().find(|(guest, _)| can_dissolve(guest)) {
-        Some((guest, host)) if host.descriptor.is_automatic() => {
+        Some((guest, host)) if host.descriptor.is_automatic() && !share_a_class(guest, host) => {
             let path = cx.short(guest.location());
             let finding = finding
                 .fix(format!("take {path} off the module path, and merge it: --patch-module {host}={path}"));
@@ -168,4 +168,13 @@ fn merged(cx: &Context<'_>, finding: Finding, [a, b]: [&Arc<ModuleRef>; 2]) -> F
         _ => finding
             .fix("keep one of the two, move the package into one of them, or put both on the class path"),
     }
+}
+
+/// Then a patch would replace the host's classes, where it should only add to them.
+fn share_a_class(guest: &ModuleRef, host: &ModuleRef) -> bool {
+    guest
+        .root
+        .names()
+        .iter()
+        .any(|entry| super::inventory::is_class(entry) && host.root.find(entry).is_some())
 }

@@ -46,7 +46,9 @@ impl Reader<'_> {
         if let Some(error) = jar.manifest().and_then(|manifest| manifest.error.as_ref()) {
             return Err(unexpected(format!("the manifest of {path} is invalid: {error}")));
         }
-        let main_class = jar.attribute("Main-Class").ok_or_else(|| {
+        let has_lines = self.runtime.release.ends_manifest_lines_at_cr()
+            || jar.manifest().is_some_and(|manifest| manifest.bytes().contains(&b'\n'));
+        let main_class = jar.attribute("Main-Class").filter(|_| has_lines).ok_or_else(|| {
             (
                 format!("no main manifest attribute, in {path}"),
                 format!("the manifest of {path} has no Main-Class"),

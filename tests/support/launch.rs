@@ -20,7 +20,7 @@ pub struct Launch<'a> {
     pub classes: Vec<String>,
     /// Whether several faults compete, so that the JVM's choice depends on hashing.
     pub has_rival_faults: bool,
-    variables: Vec<(String, String)>,
+    pub variables: Vec<(String, String)>,
     jdks: Vec<Jdk>,
     on_every_jdk: bool,
 }

@@ -212,7 +212,11 @@ impl Unopened {
     fn open_given(&self, path: &Path, manifests_count: bool) -> Outcome {
         // Where a part of the path does not exist, the JVM takes `..` by its text.
         let by_text = || self.files.real(manifest_path::normalized(&self.files.absolute(path)));
-        let Some(real) = self.files.real(path).or_else(by_text) else { return Outcome::Missing };
+        let Some(real) =
+            self.files.real(path).or_else(|| self.release.collapses_missing_parents().then(by_text)?)
+        else {
+            return Outcome::Missing;
+        };
         match self.files.kind(&real) {
             PathKind::Directory => self.open_directory(real),
             _ => self.open_jar(&real, real.clone(), manifests_count),

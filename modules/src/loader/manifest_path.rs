@@ -31,6 +31,10 @@ pub(super) fn links(jar: &Jar, release: Release) -> Result<Vec<Link>, Throwable>
     if let Some(error) = jar.early_manifest_error(release) {
         return Err(error.throwable(release));
     }
+    let is_one_line = jar.manifest().is_some_and(|manifest| !manifest.bytes().contains(&b'\n'));
+    if is_one_line && !release.ends_manifest_lines_at_cr() {
+        return Ok(Vec::new());
+    }
     jar.searched_attribute("Class-Path", "")
         .unwrap_or_default()
         .split_ascii_whitespace()

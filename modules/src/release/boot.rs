@@ -47,4 +47,8 @@ facts! {
     has_sealed_classes: 17..,
     /// The error for a sealed supertype says which check failed.
     details_sealed_failures: 24..,
+    /// In a class path element, `..` cancels a directory that does not exist.
+    collapses_missing_parents: 10..,
+    /// A lone carriage return ends a line of a manifest.
+    ends_manifest_lines_at_cr: 0..=8 | 10..,
 }

@@ -5,7 +5,7 @@
 
 use bootlayer_modules::access::{Access, Party};
 use bootlayer_modules::boot::boot;
-use bootlayer_modules::classfile::{ClassFile, Member, access};
+use bootlayer_modules::classfile::{ClassFile, Member, access, tag};
 use bootlayer_modules::define::{Classes, Denial};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::LoaderId;
@@ -13,7 +13,6 @@ use bootlayer_modules::parallel;
 use bootlayer_modules::resolve::Module;
 use bootlayer_modules::source::{Root, directory_of};
 use hashbrown::HashSet;
-use memchr::memmem::Finder;
 
 use super::contents::{Contents, Fate};
 use super::uses::{describe, with_reasons};
@@ -25,10 +24,61 @@ use crate::link::{Breakage, broken_references};
 
 /// Something of a replaced class that its users may miss.
 struct Loss {
-    /// A text that any class which depends on it has in its constant pool.
-    needle: String,
+    needle: Needle,
     directory: String,
     is_visible_outside: bool,
+}
+
+/// What any class that depends on a loss has in its constant pool.
+#[derive(PartialEq, Eq, Hash)]
+enum Needle {
+    /// A name and a descriptor.
+    Member(String, String),
+    Class(String),
+    /// Any class of the loss's directory.
+    Package,
+}
+
+/// Many needles, to be sought in one pass over a constant pool.
+#[derive(Default)]
+struct Needles<'a> {
+    members: HashSet<(&'a [u8], &'a [u8])>,
+    classes: HashSet<&'a [u8]>,
+    directories: Vec<&'a str>,
+}
+
+impl<'a> Needles<'a> {
+    fn of(losses: impl Iterator<Item = &'a Loss>) -> Option<Self> {
+        losses.fold(None, |needles: Option<Self>, loss| {
+            let mut needles = needles.unwrap_or_default();
+            match &loss.needle {
+                Needle::Member(name, descriptor) => {
+                    needles.members.extend([(name.as_bytes(), descriptor.as_bytes())])
+                }
+                Needle::Class(name) => needles.classes.extend([name.as_bytes()]),
+                Needle::Package => needles.directories.push(&loss.directory),
+            }
+            Some(needles)
+        })
+    }
+
+    fn are_in(&self, file: &ClassFile<'_>) -> bool {
+        let pool = file.pool();
+        let is_sought = |class: &[u8]| {
+            self.classes.contains(class)
+                || self
+                    .directories
+                    .iter()
+                    .any(|directory| str::from_utf8(class).is_ok_and(|name| directory_of(name) == *directory))
+        };
+        pool.tags().any(|(index, kind)| match kind {
+            tag::CLASS => pool.class_bytes(index).is_some_and(is_sought),
+            tag::NAME_AND_TYPE => {
+                pool.name_and_type_bytes(index).is_some_and(|member| self.members.contains(&member))
+            }
+            _ => false,
+        })
+    }
 }
 
 pub(super) fn check(cx: &Context<'_>, module: &Module, patches: &[Contents<'_>], found: &mut Vec<Finding>) {
@@ -68,7 +118,7 @@ pub(super) fn check(cx: &Context<'_>, module: &Module, patches: &[Contents<'_>],
 /// Findings for the code of other modules, and of the class path, that uses a concealed package.
 pub(super) fn denied_outside(cx: &Context<'_>, module: &Module, package: &str) -> Vec<Finding> {
     let directory = package.replace('.', "/");
-    let loss = Loss { needle: format!("{directory}/"), directory, is_visible_outside: true };
+    let loss = Loss { needle: Needle::Package, directory, is_visible_outside: true };
     let denials = |(loader, name): &(LoaderId, String)| {
         let id = match cx.classes.load(*loader, name) {
             Ok(id) => id,
@@ -89,8 +139,8 @@ pub(super) fn denied_outside(cx: &Context<'_>, module: &Module, package: &str) -
 
 fn losses(old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Loss> {
     let name = old.name();
-    let loss = |needle: &str, flags: u16| Loss {
-        needle: needle.into(),
+    let loss = |needle: Needle, flags: u16| Loss {
+        needle,
         directory: directory_of(&name).into(),
         is_visible_outside: flags & (access::PUBLIC | access::PROTECTED) != 0,
     };
@@ -113,15 +163,25 @@ fn losses(old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Loss> {
     let burdens_subclasses = after.difference(&before).any(|(.., flags)| {
         flags & (access::ABSTRACT | access::FINAL) != 0 && flags & (access::STATIC | access::PRIVATE) == 0
     });
-    // A private member matters to the nest only, and every class has a constructor of that name.
+    // A private member matters to the nest only.
     let gone = before.difference(&after).filter(|(member, _, flags)| {
         member != "<clinit>"
             && (flags & access::PRIVATE == 0 || name.contains('$') || !old.nest_members().is_empty())
     });
-    let members = gone.map(|(member, _, flags)| {
-        loss(if member == "<init>" || flags & access::PRIVATE != 0 { &name } else { member }, *flags)
+    let members = gone.map(|(member, descriptor, flags)| {
+        let needle = if member == "<init>" {
+            Needle::Class(name.to_string())
+        } else {
+            Needle::Member(member.clone(), descriptor.clone())
+        };
+        loss(needle, *flags)
     });
-    members.chain((!has_same_outline || burdens_subclasses).then(|| loss(&name, old.access()))).collect()
+    members
+        .chain(
+            (!has_same_outline || burdens_subclasses)
+                .then(|| loss(Needle::Class(name.to_string()), old.access())),
+        )
+        .collect()
 }
 
 /// The classes that could see one of the losses and that mention it, each with its loader.
@@ -152,30 +212,25 @@ fn suspects(
     let roots: Vec<(&Root, LoaderId, Party)> =
         modules.chain(paths).filter(|(root, ..)| root.source.has_members()).collect();
     let search = |&(root, loader, party): &(&Root, LoaderId, Party)| {
-        let relevant: Vec<_> = losses
-            .iter()
-            .filter(|loss| party == owner || sees(party, loss))
-            .map(|loss| (loss, Finder::new(&loss.needle)))
-            .collect();
+        let relevant = || losses.iter().filter(|loss| party == owner || sees(party, loss));
+        let Some(needles) = Needles::of(relevant()) else { return Vec::new() };
+        let is_public = relevant().any(|loss| loss.is_visible_outside);
         let listed = cx
             .inventory
             .holdings
             .iter()
             .find(|holding| std::ptr::eq(holding.root, root))
             .map(|holding| holding.names.clone());
-        let names = if relevant.is_empty() { Vec::new() } else { listed.unwrap_or_else(|| root.names()) };
+        let names = listed.unwrap_or_else(|| root.names());
         let is_suspect = |entry: &str| {
-            let mut needles = relevant
-                .iter()
-                .filter(|(loss, _)| loss.is_visible_outside || loss.directory == directory_of(entry))
-                .peekable();
+            let can_see = is_public || losses.iter().any(|loss| loss.directory == directory_of(entry));
             let is_replaced = party == owner
                 && module.reference.patches.iter().any(|patch| patch.root.find(entry).is_some());
-            needles.peek().is_some()
+            can_see
                 && !is_replaced
                 && root
                     .read(entry)
-                    .is_ok_and(|bytes| needles.any(|(_, needle)| needle.find(&bytes).is_some()))
+                    .is_ok_and(|bytes| ClassFile::parse(&bytes).is_ok_and(|file| needles.are_in(&file)))
         };
         let entries = names.iter().filter(|entry| is_class(entry) && is_suspect(entry));
         entries.map(|entry| (loader, entry.trim_end_matches(".class").to_owned())).collect::<Vec<_>>()

@@ -1,5 +1,6 @@
 //! A report of findings, as JSON, as text in the manner of rustc, and as SARIF.
 
+mod diagnostic;
 mod sarif;
 mod text;
 

@@ -2,20 +2,17 @@
 
 use std::fmt::Write;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-
 use super::Report;
+use super::diagnostic::{LONGEST_SNIPPET, Painter};
 use crate::check::fixing::{Change, Fixed};
 use crate::finding::{Finding, Severity};
-use crate::launch::{Input, Setting};
+use crate::launch::Input;
 use crate::report::text::{counted, printable};
 
-/// Without `verbose`, no more findings of one code are shown in full, nor notes at all.
+/// Without `verbose`, no more findings of one code are shown. A note gets one line.
 const MOST_OF_A_CODE: usize = 8;
-const MOST_NOTES: usize = 8;
+const MOST_NOTES_OF_A_CODE: usize = 3;
 const MOST_EFFECTS: usize = 4;
-/// An option longer than this is cut down to the part that is pointed at.
-const LONGEST_SNIPPET: usize = 100;
 /// A fixed command line longer than this is shown as its changes.
 const LONGEST_LINE: usize = 2000;
 
@@ -33,33 +30,31 @@ pub struct TextOptions {
 impl Report<'_> {
     /// The findings, the verdict and the fixed command line.
     pub fn to_text(&self, options: TextOptions) -> String {
-        let renderer = if options.colour { Renderer::styled() } else { Renderer::plain() }.term_width(200);
+        let painter = Painter { colour: options.colour };
         let mut text = String::new();
         if options.verbose {
             self.write_options(&mut text);
         }
         let mut shown_of_code = hashbrown::HashMap::new();
-        let (mut notes, mut left_out) = (Vec::new(), 0);
+        let mut left_out = 0;
         for group in self.groups().filter(|group| options.verbose || !group.iter().all(Finding::is_allowed)) {
-            let shown = shown_of_code.entry(group[0].code).or_insert(0);
-            if !options.verbose && severity_of(group) == Severity::Note {
-                notes.push(&group[0]);
-            } else if options.verbose || *shown < MOST_OF_A_CODE {
-                *shown += 1;
-                let _ = writeln!(text, "{}\n", renderer.render(&[self.render(group, options.verbose)]));
-            } else {
+            let is_brief = !options.verbose && severity_of(group) == Severity::Note;
+            let shown = shown_of_code.entry((group[0].code, is_brief)).or_insert(0);
+            *shown += 1;
+            if !options.verbose && *shown > if is_brief { MOST_NOTES_OF_A_CODE } else { MOST_OF_A_CODE } {
                 left_out += 1;
+            } else if is_brief {
+                painter.headline(Severity::Note, &group[0], &mut text);
+            } else {
+                self.write_group(group, painter, options.verbose, &mut text);
             }
         }
-        for note in notes.iter().take(MOST_NOTES) {
-            let title = Level::NOTE.primary_title(printable(&note.message)).id(note.code.name);
-            let _ = writeln!(text, "{}", renderer.render(&[Group::with_title(title)]));
-        }
-        left_out += notes.len().saturating_sub(MOST_NOTES);
         if left_out > 0 {
             let _ = writeln!(text, "... and {left_out} more, which --verbose shows");
         }
-        text.push_str(if notes.is_empty() && left_out == 0 { "" } else { "\n" });
+        if !text.is_empty() && !text.ends_with("\n\n") {
+            text.push('\n');
+        }
         self.write_verdict(&mut text);
         self.fixed.iter().for_each(|fixed| write_fixed(fixed, options, &mut text));
         text
@@ -70,36 +65,23 @@ impl Report<'_> {
         self.findings.chunk_by(|_, next| next.caused_by.is_some())
     }
 
-    fn render<'a>(&self, group: &'a [Finding], verbose: bool) -> Group<'a> {
+    fn write_group(&self, group: &[Finding], painter: Painter, verbose: bool, text: &mut String) {
         let (finding, effects) = (&group[0], &group[1..]);
-        let level = match severity_of(group) {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-        };
-        let mut shown =
-            Group::with_title(level.primary_title(printable(&finding.message)).id(finding.code.name));
-        if let Some(setting) =
-            self.simulation.launch.setting(finding.origin).filter(|setting| setting.input != Input::Default)
-        {
-            shown = point_at(shown, setting, finding);
-        }
-        let line = |name: &'static str, text: &str| {
-            Level::NOTE.with_name(name).message(printable(text).into_owned())
-        };
-        shown = shown.elements(finding.notes.iter().map(|note| line("note", note)));
         let most = if verbose { effects.len() } else { MOST_EFFECTS };
-        shown = shown.elements(
-            effects
-                .iter()
-                .take(most)
-                .map(|effect| line("so", &format!("{} [{}]", effect.message, effect.code))),
-        );
-        if effects.len() > most {
-            shown = shown.element(line("so", &format!("{} more", effects.len() - most)));
-        }
-        let fix = group.iter().map(|finding| &finding.fix).find(|fix| !fix.is_empty());
-        shown.elements(fix.map(|fix| line("fix", fix)))
+        let notes = finding.notes.iter().map(|note| ("note", note.clone()));
+        let shown =
+            effects.iter().take(most).map(|effect| ("so", format!("{} [{}]", effect.message, effect.code)));
+        let more = (effects.len() > most).then(|| ("so", format!("{} more", effects.len() - most)));
+        let fix = group
+            .iter()
+            .map(|finding| &finding.fix)
+            .find(|fix| !fix.is_empty())
+            .map(|fix| ("fix", fix.clone()));
+        let setting =
+            self.simulation.launch.setting(finding.origin).filter(|setting| setting.input != Input::Default);
+        painter.headline(severity_of(group), finding, text);
+        painter.body(severity_of(group), finding, setting, notes.chain(shown).chain(more).chain(fix), text);
+        text.push('\n');
     }
 
     fn write_options(&self, text: &mut String) {
@@ -152,47 +134,6 @@ impl Report<'_> {
 
 fn severity_of(group: &[Finding]) -> Severity {
     group.iter().map(|finding| finding.severity).min().unwrap_or(Severity::Note)
-}
-
-/// Shows the option alone, never its whole line, which can hold secrets.
-fn point_at<'a>(group: Group<'a>, setting: &Setting, finding: &'a Finding) -> Group<'a> {
-    let (input, whole) = (printable(&setting.input.to_string()).into_owned(), setting.shown());
-    if whole.is_empty() {
-        return group.element(setting.line.into_iter().fold(Origin::path(input), Origin::line));
-    }
-    let value = if whole.len() > setting.prefix.len() && whole.starts_with(&setting.prefix) {
-        setting.prefix.len()
-    } else {
-        0
-    };
-    let span = find_item(&whole[value..], &finding.highlight)
-        .map_or(value..whole.len(), |at| value + at..value + at + finding.highlight.len());
-    let (before, marked, after) = (&whole[..span.start], &whole[span.clone()], &whole[span.end..]);
-    let is_long = whole.len() > LONGEST_SNIPPET;
-    let before =
-        if is_long && before.len() > value { format!("{}...", &whole[..value]) } else { before.into() };
-    let marked = if marked.len() > LONGEST_SNIPPET {
-        format!("{}...", &marked[..marked.floor_char_boundary(LONGEST_SNIPPET)])
-    } else {
-        marked.into()
-    };
-    let after = if is_long && !after.is_empty() { "..." } else { after };
-    let [before, marked, after] = [&*before, &marked, after].map(printable);
-    let label = (!finding.label.is_empty()).then(|| printable(&finding.label));
-    let annotation = AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(label);
-    let snippet = Snippet::source(format!("{before}{marked}{after}")).annotation(annotation);
-    let snippet = setting.line.map_or(snippet.clone().line_numbering(false), |line| snippet.line_start(line));
-    group.element(setting.line.into_iter().fold(Origin::path(input), Origin::line)).element(snippet)
-}
-
-/// Where `item` stands whole in a list or a path, or else where it stands at all.
-fn find_item(text: &str, item: &str) -> Option<usize> {
-    let is_edge = |neighbour: Option<char>| neighbour.is_none_or(|c| ":;,= ".contains(c));
-    let mut places = text.match_indices(item).map(|(at, _)| at).filter(|_| !item.is_empty());
-    let whole = places.clone().find(|&at| {
-        is_edge(text[..at].chars().next_back()) && is_edge(text[at + item.len()..].chars().next())
-    });
-    whole.or_else(|| places.next())
 }
 
 fn write_fixed(fixed: &Fixed, options: TextOptions, text: &mut String) {

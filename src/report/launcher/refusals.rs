@@ -1,0 +1,84 @@
+//! What the launcher and the JVM print before there is a boot layer.
+
+use super::{BOOT_FAILED, Output};
+use crate::launch::{Input, Meaning, Refusal, Variables};
+use crate::simulation::Simulation;
+
+const VM_FAILED: &str = "Error occurred during initialization of VM";
+const NO_VM: &str = "Error: Could not create the Java Virtual Machine.\nError: A fatal exception has occurred. Program will exit.";
+/// The starts of the JVM's complaints that go to stderr. The rest go to stdout.
+const ON_STDERR: [&str; 8] = [
+    "Unrecognized",
+    "Unmatched",
+    "Could not open",
+    "Invalid",
+    "Improperly",
+    "Missing +/-",
+    "A VM options file",
+    "The option '",
+];
+
+/// Echoes the variables as they are read. False if the launch is refused.
+pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
+    let (launch, release) = (&simulation.launch, simulation.release());
+    let variables = &simulation.setup.invocation.variables;
+    let refusal = launch.refusals.first();
+    let setting = refusal.and_then(|refusal| launch.setting(refusal.origin));
+    if let Some(value) = variables.get(Variables::LAUNCHER).filter(|_| release.reads_option_files()) {
+        output.err.lines(&format!("NOTE: Picked up {}: {value}", Variables::LAUNCHER));
+    }
+    if let Some(refusal) = refusal.filter(|refusal| refusal.message.starts_with("Error:")) {
+        output.err.line(&refusal.message);
+        return false;
+    }
+    for name in [Variables::FIRST, Variables::LAST] {
+        variables.get(name).iter().for_each(|value| output.err.lines(&format!("Picked up {name}: {value}")));
+        if setting.is_some_and(|setting| {
+            setting.meaning == Meaning::Launcher && setting.input == Input::Variable(name)
+        }) {
+            break;
+        }
+    }
+    let Some(Refusal { message, .. }) = refusal else {
+        if launch
+            .oversights
+            .iter()
+            .filter_map(|oversight| launch.setting(oversight.origin))
+            .any(|setting| setting.value.starts_with("-Djdk.module."))
+        {
+            output.err.line(
+                "OpenJDK 64-Bit Server VM warning: Ignoring system property options whose names match the \
+                 '-Djdk.module.*'. names that are reserved for internal use.",
+            );
+        }
+        return true;
+    };
+    match setting {
+        Some(setting) if setting.meaning == Meaning::Agent => {
+            let failure = if release.names_agent_entry_point() { "Agent_OnLoad" } else { "to init" };
+            output.err.line(message);
+            output.out.lines(&format!("{VM_FAILED}\nagent library failed {failure}: instrument"));
+        }
+        Some(setting) if setting.value.starts_with("--illegal-access=") && release.has_modules() => {
+            output.out.lines(&format!("{BOOT_FAILED}\n{message}"))
+        }
+        _ if message.starts_with("java.lang.") || message.starts_with("Cannot specify java.base") => {
+            output.out.lines(&format!("{VM_FAILED}\n{message}"))
+        }
+        _ => {
+            let stream = if ON_STDERR.iter().any(|start| message.starts_with(start)) {
+                &mut output.err
+            } else {
+                &mut output.out
+            };
+            stream.line(message);
+            if message.ends_with("standalone APIs") {
+                stream.line("in modular form will be supported via the concept of upgradeable modules.");
+            } else if message.starts_with("<JAVA_HOME>") {
+                stream.line(".");
+            }
+            output.err.lines(NO_VM);
+        }
+    }
+    false
+}

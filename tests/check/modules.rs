@@ -1,0 +1,120 @@
+//! Modules that can't be found, read or resolved together.
+
+use crate::judge::{Judged, project};
+use crate::support::{Class, Files};
+
+#[test]
+fn a_sound_launch_has_nothing_to_fix() {
+    project().java("-p mods -m app").gives("").unfixed();
+}
+
+#[test]
+fn a_missing_module_is_found_where_it_really_is() {
+    let project = project();
+    project.jar("libs/deep/extra.jar", Files::module("extra; exports extra"));
+    let gives = |line: &str, codes: &str| project.java(line).gives(codes);
+    gives("-p mods/app.jar -cp mods/lib.jar -m app", "module-not-found")
+        .saying("required by app")
+        .fixed("-p mods/app.jar:mods/lib.jar -m app");
+    gives("-p mods:libs --add-modules extra -m app", "module-not-found path-ignored")
+        .saying("libs/deep/extra.jar");
+    gives("-p mod -m app", "module-not-found path-not-found")
+        .tracing("module-not-found", "path-not-found")
+        .fixed("-p mods -m app");
+    gives("-p mods/* -m app", "module-not-found path-not-found")
+        .tracing("module-not-found", "path-not-found")
+        .fixed("-p mods -m app");
+    gives("-p mods/lib.jar -p mods/app.jar -m app", "module-not-found option-has-no-effect")
+        .fixed("-p mods/app.jar:mods/lib.jar -m app");
+    gives("-p mods -m ap/app.Main", "module-not-found").fixed("-p mods -m app/app.Main");
+    gives("-p mods --limit-modules java.base -m app", "module-not-found")
+        .fixed("-p mods --limit-modules java.base,lib -m app");
+    gives("--add-modules java.gone.long.ago -cp main Main", "module-not-found")
+        .saying("does not include it")
+        .unfixed();
+}
+
+#[test]
+fn a_descriptor_that_only_a_multi_release_jar_would_show() {
+    let project = project();
+    project.jar("mods/thing.jar", Files::classes("mr.A").versioned(9, Files::new().descriptor("mr")));
+    project.java("-p mods --add-modules mr -m app").gives("module-not-found").saying("Multi-Release: true");
+}
+
+#[test]
+fn a_jar_that_cannot_be_a_module_names_the_entry_or_name_at_fault() {
+    let project = project();
+    project.jar("a/fast-native-1.0.jar", Files::classes("a.A"));
+    project.jar("b/old.jar", Files::classes("Loose"));
+    project.jar("c/user.jar", Files::module("user; requires old"));
+    project
+        .java("-p mods:a -m app")
+        .gives("invalid-module-name")
+        .saying("'native'")
+        .fixed("-p mods -cp a/fast-native-1.0.jar -m app");
+    project
+        .java("-p mods:b:c --add-modules user -m app")
+        .gives("invalid-module module-not-found")
+        .saying("Loose.class")
+        .tracing("module-not-found", "invalid-module")
+        .unfixed();
+}
+
+#[test]
+fn all_faults_come_at_once() {
+    let project = project();
+    project.jar("mods/a.jar", Files::module("a; requires b; requires gone"));
+    project.jar("mods/b.jar", Files::module("b; requires a"));
+    project.jar("mods/x_2.13-1.jar", Files::classes("x.X"));
+    project
+        .java("-p mods:nowhere --add-modules a -Xmx1q -m app")
+        .gives("module-not-found module-cycle invalid-module-name option-rejected path-not-found")
+        .unfixed();
+}
+
+#[test]
+fn a_split_package_names_its_jars_and_not_their_reader() {
+    let project = project();
+    project.jar("plain/one.jar", Files::classes("p.A q.A"));
+    project.jar("plain/two.jar", Files::classes("p.B q.B"));
+    project.jar("named/a.jar", Files::module("a").file("config/a.txt", ""));
+    project.jar("named/b.jar", Files::module("b").file("config/b.txt", ""));
+    let merged = project.java("-p plain --add-modules ALL-MODULE-PATH -cp main Main").gives("split-package");
+    assert_eq!(merged.report["findings"].as_array().unwrap().len(), 1);
+    merged.saying("both plain/one.jar and plain/two.jar").fixed(
+        "-p plain/one.jar --add-modules ALL-MODULE-PATH -cp main --patch-module one=plain/two.jar Main",
+    );
+    project
+        .java("-p named --add-modules a,b -cp main Main")
+        .gives("split-package")
+        .saying("config/b.txt")
+        .unfixed();
+}
+
+#[test]
+fn two_modules_of_one_name() {
+    let project = project();
+    project.jar("two/x-9.jar", Files::classes("x.A"));
+    project.jar("two/x-10.jar", Files::classes("x.A"));
+    project.jar("old/lib.jar", Files::module("lib@0.1; exports lib"));
+    project.java("-p mods:two -m app").gives("duplicate-module").fixed("-p mods:two/x-10.jar -m app");
+    project.java("-p old:mods -m app").gives("duplicate-module").saying("version 0.1");
+    project.java("-p mods:mods -m app").gives("");
+}
+
+#[test]
+fn entries_and_providers_that_a_module_never_gives() {
+    let project = project();
+    project.jar("a/stale.jar", Files::module("stale; packages kept").class("kept.A").class("shaded.B"));
+    project.jar("b/plain.jar", Files::classes("b.B").service("java.lang.Runnable", "b.Gone"));
+    project.jar(
+        "c/named.jar",
+        Files::module("named").class(Class::new("c.Driver")).service("java.sql.Driver", "c.Driver"),
+    );
+    project.dir("res", Files::new().file("conf.txt", ""));
+    let launch = |path: &str| project.java(&format!("-p {path} --add-modules ALL-MODULE-PATH -cp main Main"));
+    launch("a").gives("entry-ignored").saying("shaded/B.class");
+    launch("b").gives("service-provider-broken").saying("b.Gone");
+    launch("c").gives("entry-ignored").saying("provides java.sql.Driver with c.Driver");
+    project.java("-p mods:res -m app").gives("path-ignored").fixed("-p mods --patch-module app=res -m app");
+}
