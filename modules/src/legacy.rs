@@ -134,9 +134,7 @@ impl<'a> Opener<'a> {
             }
             let counts = |name: &String| match style {
                 PathStyle::Urls => name != "meta-index",
-                PathStyle::Boot => {
-                    [".jar", ".zip"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
-                }
+                PathStyle::Boot => [".jar", ".zip"].iter().any(|end| name.ends_with(end)),
             };
             let names = self.files.list(directory).unwrap_or_default().into_iter().filter(counts);
             let first = self.elements.len();

@@ -160,15 +160,9 @@ impl Search<'_, '_> {
     }
 
     fn in_file(&self, loader: LoaderId, provider: &str) -> Result<Fate, Throwable> {
-        let release = self.classes.jvm().release();
         let id =
             self.classes.load(loader, &provider.replace('.', "/")).map_err(|error| match error.cause {
                 Cause::NotFound => self.failure(format!("Provider {provider} not found")),
-                _ if release.wraps_provider_linkage_errors()
-                    && error.throwable.exception.ends_with("Error") =>
-                {
-                    self.failure(format!("Unable to load {provider}"))
-                }
                 _ => error.throwable.clone(),
             })?;
         if self.classes.get(id).place.module.is_some() {

@@ -61,6 +61,9 @@ fn left_out(simulation: &Simulation, framework: &Framework) -> Vec<Finding> {
             LeftOut::Uses(Some(package)) => {
                 Some(format!("a `uses` constraint on {package}, which has several exporters"))
             }
+            LeftOut::Substitution(package) => {
+                Some(format!("the withdrawal of {package} by an exporter that imports it"))
+            }
             LeftOut::ClassFilter => Some("`include` or `exclude` on an export".into()),
             LeftOut::NativeCode => Some("Bundle-NativeCode".into()),
             LeftOut::Extension => Some("extending the system bundle".into()),

@@ -7,6 +7,9 @@ use super::text::counted;
 use crate::copies::Sighting;
 use crate::simulation::Simulation;
 
+/// Text shows no more of the other copies than this.
+const MOST_COPIES: usize = 20;
+
 /// How a loader came to its answer.
 #[derive(Debug, Default, Serialize)]
 pub struct Trace<'s> {
@@ -78,7 +81,12 @@ impl<'s> Trace<'s> {
     /// A label and a sentence for each step and each other copy.
     pub fn rows(&self) -> impl Iterator<Item = [String; 2]> {
         let steps = self.steps.iter().map(|step| [step.loader.into(), step.text.clone()]);
-        steps.chain(self.other_copies.iter().map(|copy| [copy.fate.into(), copy.text.clone()]))
+        let copies =
+            self.other_copies.iter().take(MOST_COPIES).map(|copy| [copy.fate.into(), copy.text.clone()]);
+        let more = self.other_copies.len().checked_sub(MOST_COPIES).filter(|&more| more > 0);
+        let more =
+            more.map(|more| [String::new(), format!("and {more} more, which --format json --steps lists")]);
+        steps.chain(copies).chain(more)
     }
 }
 
@@ -179,7 +187,10 @@ impl<'s> Narrator<'s, '_> {
                 text,
             })
         };
-        self.simulation.sightings(self.query).into_iter().filter_map(other).collect()
+        let mut others: Vec<_> =
+            self.simulation.sightings(self.query).into_iter().filter_map(other).collect();
+        others.sort_by_key(|copy| copy.fate == "hidden");
+        others
     }
 
     fn why_unseen(&self, place: &Place<'_>) -> String {

@@ -28,11 +28,14 @@ impl Layered {
         let mut has_imported = hashbrown::HashSet::new();
         for reader in &own {
             let (loader, layer) = (jvm.loader_of(reader.id), jvm.layer_of(reader.id));
-            // A loader of a whole layer reads no other loader's module of that layer, so readers are alike.
+            // Where there are several readers, every exporter is in a layer above, and gives them all the same.
             for id in
                 reader.read_modules().filter(|&id| jvm.loader_of(id) != loader && has_imported.insert(id))
             {
                 let (exporter, home) = (jvm.module(id), jvm.loader_of(id));
+                if exporter.descriptor().is_automatic() && !jvm.release().imports_automatic_modules() {
+                    continue;
+                }
                 let is_sibling = std::ptr::eq(jvm.layer_of(id), layer);
                 for package in exported(exporter, is_sibling.then(|| reader.name())) {
                     let (first, first_home) = *packages.entry(package.clone()).or_insert((id, home));

@@ -37,38 +37,44 @@ impl Shared {
     /// The other bundle that a bundle imports a package from.
     pub fn import(&self, bundle: usize, package: &str) -> Option<usize> {
         let imports = self.wiring.parts(bundle).flat_map(|part| &part.imports);
-        let mut wired = imports
-            .filter(|import| import.name() == package)
-            .filter_map(|import| self.wiring.exporter(package, import));
-        wired.next().filter(|_| !self.wiring.exports(bundle, package))
+        let wanted = imports.filter(|import| import.name() == package);
+        self.wiring.common_exporter(package, wanted).filter(|&exporter| exporter != bundle)
+    }
+
+    /// An exporter may import the package in turn. None if that leads in a circle.
+    fn origin(&self, exporter: usize, package: &str) -> Option<usize> {
+        let chain = std::iter::successors(Some(exporter), |&bundle| self.import(bundle, package));
+        chain
+            .take(self.wiring.offers(package).len() + 1)
+            .find(|&bundle| self.import(bundle, package).is_none())
     }
 
     fn dynamic_import(&self, bundle: usize, package: &str) -> Option<usize> {
         let imports = self.wiring.parts(bundle).flat_map(|part| &part.dynamic_imports);
-        imports
-            .filter(|import| fits_pattern(import.name(), package))
-            .find_map(|import| self.wiring.exporter(package, import))
+        let mut fitting = imports.filter(|import| fits_pattern(import.name(), package));
+        fitting.find_map(|import| self.wiring.dynamic_exporter(package, import))
     }
 
-    /// The bundles that give a package through `Require-Bundle`, directly or by re-export.
+    fn required(&self, bundle: usize, only_reexported: bool) -> impl Iterator<Item = usize> {
+        let needs = self.wiring.parts(bundle).flat_map(|part| &part.required_bundles);
+        needs
+            .filter(move |need| !only_reexported || need.clause.directive("visibility") == Some("reexport"))
+            .filter_map(|need| self.wiring.required(need))
+    }
+
+    /// The required bundles that export or re-export a package. As in Felix, their fragments' exports don't count.
     fn required_exporters(&self, bundle: usize, package: &str) -> Vec<usize> {
-        let required = |bundle, only_reexported: bool| {
-            let needs = self.wiring.parts(bundle).flat_map(|part| &part.required_bundles);
-            let needs = needs
-                .filter(|need| !only_reexported || need.clause.directive("visibility") == Some("reexport"));
-            needs.filter_map(|need| self.wiring.required(need)).collect::<Vec<_>>().into_iter().rev()
-        };
-        let (mut found, mut seen) = (Vec::new(), hashbrown::HashSet::new());
-        let mut pending: Vec<usize> = required(bundle, false).collect();
-        while let Some(next) = pending.pop() {
-            if seen.insert(next) {
-                found.extend(
-                    self.wiring.offers(package).iter().any(|offer| offer.provider == next).then_some(next),
-                );
-                pending.extend(required(next, true));
+        let gives = |&required: &usize| {
+            let (mut pending, mut seen) = (vec![required], hashbrown::HashSet::new());
+            while let Some(next) = pending.pop() {
+                if self.wiring.bundles[next].exports.iter().any(|export| export.clause.path == package) {
+                    return true;
+                }
+                pending.extend(self.required(next, true).filter(|&other| seen.insert(other)));
             }
-        }
-        found
+            false
+        };
+        self.required(bundle, false).filter(gives).collect()
     }
 
     /// Bundles may require one another in a circle, so their paths are searched in place of asking them.
@@ -108,16 +114,19 @@ impl Delegation for BundleOrder {
         {
             route.push(ask(parent, "boot delegation covers the package"));
         }
+        let ask_exporter = |exporter, rule| Some(ask(shared.loader(shared.origin(exporter, package)?), rule));
         if let Some(exporter) = shared.import(bundle, package) {
-            return route.push(ask(shared.loader(exporter), "it imports the package"));
+            return route.extend(ask_exporter(exporter, "it imports the package"));
         }
         let required = shared.required_exporters(bundle, package);
         shared.search_required(bundle, &required, package, route);
         route.push(Hop::Path(loader));
+        // A copy of its own keeps a dynamic import from being made, even when all copies are wanted.
+        let has_own = || jvm.loader(loader).path.copies(query.entry, query.kind).next().is_some();
         if required.is_empty() && !shared.wiring.exports(bundle, package) {
-            let exporter = shared.dynamic_import(bundle, package);
+            let exporter = shared.dynamic_import(bundle, package).filter(|_| !has_own());
             route.extend(
-                exporter.map(|exporter| ask(shared.loader(exporter), "it imports the package dynamically")),
+                exporter.and_then(|exporter| ask_exporter(exporter, "it imports the package dynamically")),
             );
         }
     }

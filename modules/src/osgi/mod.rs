@@ -84,6 +84,9 @@ pub enum LeftOut {
     /// `uses` constraints on what it exports or imports, with a package in them that has several exporters.
     /// If there is none, they can't change the wiring.
     Uses(Option<String>),
+    /// It imports this package from a bundle that imports it in turn. Felix 4 follows both wires, where
+    /// later frameworks withdraw such an export.
+    Substitution(String),
     /// `include` or `exclude` on an export.
     ClassFilter,
     /// `Bundle-NativeCode`.
@@ -204,7 +207,12 @@ fn left_out(shared: &Shared, index: usize) -> Vec<LeftOut> {
         headers.exports.iter().chain(imported).flat_map(|export| export.clause.listed("uses")).collect();
     let contested = used.iter().find(|package| wiring.offers(package).len() > 1);
     let filters = |name| headers.exports.iter().any(|export| export.clause.directive(name).is_some());
+    let is_passed_on = |package: &&str| {
+        shared.import(index, package).is_some_and(|from| shared.import(from, package).is_some())
+    };
+    let passed_on = headers.imports.iter().map(bundle::Need::name).find(is_passed_on);
     let rules = [
+        (passed_on.is_some(), LeftOut::Substitution(passed_on.unwrap_or_default().into())),
         (!used.is_empty(), LeftOut::Uses(contested.map(|package| (*package).into()))),
         (filters("include") || filters("exclude"), LeftOut::ClassFilter),
         (headers.has_native_code, LeftOut::NativeCode),

@@ -19,8 +19,6 @@ pub(super) struct Offer {
     pub provider: usize,
     /// The bundle or fragment that declares it, and its position there.
     declared: (usize, usize),
-    /// Its provider imports the package from another bundle instead.
-    is_substituted: bool,
 }
 
 /// The bundles of a framework, by index, and how they are connected.
@@ -71,7 +69,6 @@ impl Wiring {
             }
             order.reverse();
         }
-        wiring.substitute_exports();
         wiring
     }
 
@@ -91,8 +88,29 @@ impl Wiring {
 
     /// The bundle that an import of `package` is wired to.
     pub fn exporter(&self, package: &str, import: &Need) -> Option<usize> {
-        let mut suitable = self.offers(package).iter().filter(|offer| self.suits(import, offer));
-        suitable.find(|offer| !offer.is_substituted).map(|offer| offer.provider)
+        self.offers(package).iter().find(|offer| self.suits(import, offer)).map(|offer| offer.provider)
+    }
+
+    /// The same for the imports of a host and its fragments: an export that suits them all, if there is one.
+    pub fn common_exporter<'a>(
+        &self,
+        package: &str,
+        imports: impl Iterator<Item = &'a Need>,
+    ) -> Option<usize> {
+        let wired: Vec<_> =
+            imports.filter_map(|import| Some((import, self.exporter(package, import)?))).collect();
+        let (_, first) = wired.first()?;
+        let common = self
+            .offers(package)
+            .iter()
+            .find(|offer| wired.iter().all(|(import, _)| self.suits(import, offer)));
+        Some(common.map_or(*first, |offer| offer.provider))
+    }
+
+    /// The same for a dynamic import. All bundles are resolved by then, so the system bundle has no head start.
+    pub fn dynamic_exporter(&self, package: &str, import: &Need) -> Option<usize> {
+        let suitable = self.offers(package).iter().filter(|offer| self.suits(import, offer));
+        suitable.min_by_key(|offer| Reverse(&self.export(offer).version)).map(|offer| offer.provider)
     }
 
     /// The bundle that a `Require-Bundle` is wired to.
@@ -123,13 +141,13 @@ impl Wiring {
 
     fn choose_singletons(&mut self) {
         for all in self.named.values() {
-            let mut singletons = all
+            let singletons = all
                 .iter()
                 .filter(|&&index| self.bundles[index].identity.directive("singleton") == Some("true"));
-            let Some(&chosen) = singletons.next() else { continue };
-            for &other in singletons {
+            let Some(&chosen) = singletons.clone().min() else { continue };
+            for &other in singletons.filter(|&&other| other != chosen) {
                 let reason = format!(
-                    "it is a singleton, and version {} is installed too",
+                    "it is a singleton, and version {} was installed first",
                     self.bundles[chosen].version
                 );
                 self.failures[other] = Some(Failure { reason, waits_for: None });
@@ -160,7 +178,7 @@ impl Wiring {
         for provider in (0..self.bundles.len()).filter(|&index| self.bundles[index].host.is_none()) {
             for &part in [&provider].into_iter().chain(&self.fragments[provider]) {
                 for (position, export) in self.bundles[part].exports.iter().enumerate() {
-                    let offer = Offer { provider, declared: (part, position), is_substituted: false };
+                    let offer = Offer { provider, declared: (part, position) };
                     offers.entry_ref(&export.clause.path).or_default().push(offer);
                 }
             }
@@ -171,41 +189,9 @@ impl Wiring {
         self.offers = offers;
     }
 
-    /// A bundle that imports a package of its own from elsewhere no longer offers it, unless some
-    /// other bundle can take no other export.
-    fn substitute_exports(&mut self) {
-        let mut importers: HashMap<&str, Vec<(usize, &Need)>> = HashMap::new();
-        for bundle in (0..self.bundles.len())
-            .filter(|&index| self.is_resolved(index) && self.bundles[index].host.is_none())
-        {
-            let parts = [&bundle].into_iter().chain(&self.fragments[bundle]);
-            for import in parts.flat_map(|&part| &self.bundles[part].imports) {
-                importers.entry(import.name()).or_default().push((bundle, import));
-            }
-        }
-        for (package, imports) in importers {
-            for position in 0..self.offers(package).len() {
-                let provider = self.offers(package)[position].provider;
-                let Some((_, own)) = imports.iter().find(|(bundle, _)| *bundle == provider) else { continue };
-                let is_stranded = |import: &Need| {
-                    let mut suitable = self
-                        .offers(package)
-                        .iter()
-                        .filter(|offer| !offer.is_substituted && self.suits(import, offer));
-                    !import.is_optional() && suitable.all(|offer| offer.provider == provider)
-                };
-                let is_substituted = self.exporter(package, own).is_some_and(|exporter| exporter != provider)
-                    && !imports.iter().any(|(_, import)| is_stranded(import));
-                if let Some(offers) = self.offers.get_mut(package) {
-                    offers[position].is_substituted = is_substituted;
-                }
-            }
-        }
-    }
-
-    /// Whether a bundle offers a package, and does not take it from another instead.
+    /// Whether a bundle, or one of its fragments, exports a package.
     pub fn exports(&self, bundle: usize, package: &str) -> bool {
-        self.offers(package).iter().any(|offer| offer.provider == bundle && !offer.is_substituted)
+        self.offers(package).iter().any(|offer| offer.provider == bundle)
     }
 
     fn unmet_need(&self, index: usize) -> Option<Failure> {
