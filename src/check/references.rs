@@ -4,6 +4,7 @@ use bootlayer_modules::access::{Access, Party};
 use bootlayer_modules::classfile;
 use bootlayer_modules::define::{Cause, Class, Denial, LoadError};
 use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::finder::ModuleRef;
 use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
 use bootlayer_modules::source::class_entry;
 
@@ -113,12 +114,7 @@ fn absent(cx: &Context<'_>, user: &str, party: Party, name: &str) -> Finding {
         format!("{uses}, which its loader does not find"),
     );
     match sighting {
-        Some(Sighting::Unresolved(module, ..)) => {
-            let message = format!("{user} uses module {module}, which is not resolved");
-            Finding::new(code::MODULE_NOT_READ, Warning, format!("{reader},{module}"), message)
-                .note(uses)
-                .fix_by_adding(["--add-modules", module.name()])
-        }
+        Some(Sighting::Unresolved(module, ..)) => unresolved(user, name, module),
         Some(Sighting::Placed(place)) if place.module.is_none() => {
             let location = cx.short(place.root.location());
             if let Some(subject) = super::conflicts::hidden_subject(cx, place.root, name) {
@@ -142,4 +138,18 @@ fn absent(cx: &Context<'_>, user: &str, party: Party, name: &str) -> Finding {
             .fix(format!("`bootlayer which {name}` shows what hides it")),
         None => missing.fix(format!("put the jar that has {name} on the path")),
     }
+}
+
+/// The class `user` refers to the class `name`, of a module that is not resolved.
+pub(super) fn unresolved(user: &str, name: &str, module: &ModuleRef) -> Finding {
+    let finding = Finding::new(
+        code::MODULE_NOT_READ,
+        Warning,
+        module.name(),
+        format!("module {module} is used, but not resolved"),
+    );
+    finding
+        .marking(module.name(), "")
+        .note(format!("{user} uses {name}"))
+        .fix_by_adding(["--add-modules", module.name()])
 }

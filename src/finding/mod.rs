@@ -85,7 +85,9 @@ impl Finding {
 
     /// Underlines a part of the option, and says something beside it.
     pub fn marking(self, highlight: impl Into<String>, label: impl Into<String>) -> Self {
-        Self { highlight: highlight.into(), label: label.into(), ..self }
+        let label: String = label.into();
+        let finding = if label.is_empty() { self } else { self.detail("label", &*label) };
+        Self { highlight: highlight.into(), label, ..finding }
     }
 
     /// Adds a line of evidence.

@@ -78,7 +78,7 @@ impl Splitter<'_> {
                 None => return !self.text.is_empty(),
                 Some(byte) if is_blank(byte) => return true,
                 Some(b'#') => {
-                    if !is_first {
+                    if !is_first && self.text != "\u{feff}".as_bytes() {
                         self.note(Quirk::CommentInArgument);
                     }
                     self.text.truncate(settled);

@@ -6,7 +6,8 @@ use crate::support::{Class, Files};
 #[test]
 fn duplicates_are_grouped_by_pair_and_loud_only_if_they_differ() {
     let project = project();
-    project.jar("lib/x-1.jar", Files::classes("x.A x.B")).jar("same.jar", Files::classes("x.A x.B"));
+    let classes = Files::classes("x.A x.B");
+    project.jar("lib/x-1.jar", classes.clone()).jar("same.jar", classes);
     project.jar("lib/x-2.jar", Files::classes("x.A").class(Class::interface("x.B")));
     project.java("-cp main:lib/x-1.jar:same.jar Main").gives("").saying("2 classes, with the same bytes");
     project
@@ -40,8 +41,9 @@ fn a_module_hides_its_packages_on_the_class_path() {
 #[test]
 fn a_sealed_package_has_one_jar() {
     let project = project();
-    project.jar("sealed.jar", Files::classes("s.A").manifest("Sealed: true"));
-    project.jar("more.jar", Files::classes("s.B")).jar("copy.jar", Files::classes("s.A"));
+    let sealed = Files::classes("s.A");
+    project.jar("sealed.jar", sealed.clone().manifest("Sealed: true"));
+    project.jar("more.jar", Files::classes("s.B")).jar("copy.jar", sealed);
     project.java("-cp main:sealed.jar:more.jar Main").gives("sealed-package-split");
     project.java("-cp main:sealed.jar:copy.jar Main").gives("");
 }

@@ -104,9 +104,9 @@ fn manifests_as_people_save_them() {
     saved("Main-Class: a.Run\nAdd-Open: java.base/java.util\n", "-jar a.jar", "option-has-no-effect")
         .saying("write Add-Opens");
     saved(
-        "Main-Class: a.Run\nAdd-Opens: java.base/java.util=ALL-UNNAMED\n",
+        "Main-Class: a.Run\nAdd-Opens: java.base/jdk.internal.misc=ALL-UNNAMED\n",
         "-jar a.jar",
         "option-has-no-effect",
     )
-    .fixed(&format!("{OPENS} -jar a.jar"));
+    .fixed("--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -jar a.jar");
 }

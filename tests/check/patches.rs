@@ -10,7 +10,8 @@ fn each_path_lists_what_it_replaces_adds_and_cannot_do() {
     let project = project();
     project.dir("one", Files::classes("lib.Api lib.More").file("lib/a.txt", ""));
     project.jar("two.jar", Files::classes("lib.Api Loose").descriptor("lib; exports lib"));
-    let checked = project.java("-p mods --patch-module lib=one:two.jar -m app").gives("entry-ignored");
+    let checked =
+        project.java("-p mods --patch-module lib=one:two.jar -m app").gives("entry-ignored patch-shadowed");
     let [one, two] = checked.report["patches"].as_array().unwrap().as_slice() else {
         panic!("{:#}", checked.report)
     };

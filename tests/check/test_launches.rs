@@ -48,10 +48,11 @@ fn project() -> Project {
 #[test]
 fn a_naive_launch_on_the_module_path_gets_to_passing_tests_in_one_step() {
     let project = project();
-    let line = format!(
-        "-p classes:junit --patch-module shop=tests --add-modules ALL-DEFAULT -m MODULE/{CONSOLE} {SELECTION}"
-    );
-    let console = project.bootlayer("resolve --format json -- -p junit --add-modules ALL-MODULE-PATH").json();
+    let line = format!("-p classes:junit --patch-module shop=tests -m MODULE/{CONSOLE} {SELECTION}");
+    let console = project
+        .java("-p junit --add-modules ALL-MODULE-PATH")
+        .run_bootlayer(crate::support::newest_jdk(), &["resolve", "--format", "json"])
+        .json();
     let mut modules = console["modules"].as_array().unwrap().iter();
     let console = modules
         .find(|module| module["packages"].to_string().contains("\"org.junit.platform.console\""))
@@ -59,7 +60,7 @@ fn a_naive_launch_on_the_module_path_gets_to_passing_tests_in_one_step() {
     let checked = project
         .java(&line.replace("MODULE", console["name"].as_str().unwrap()))
         .on_releases(11..)
-        .gives("patch-module-not-resolved");
+        .gives("patch-module-not-resolved module-not-read");
     let fixed = checked.report["fixed_args"].to_string();
     assert!(fixed.contains("--add-opens") && !fixed.contains("ALL-UNNAMED"), "{fixed}");
     assert!(checked.fixed_run.unwrap().says("1 tests successful"));

@@ -84,6 +84,8 @@ pub struct Boot {
     pub upgrade_path: Vec<Element>,
     /// The same for the module path.
     pub module_path: Vec<Element>,
+    /// Whether `--limit-modules` does not resolve, so that the JVM never gets to the roots.
+    pub limit_fails: bool,
     /// The roots of the boot layer.
     pub roots: Vec<RootModule>,
     /// Every `--patch-module`, applied or not.
@@ -122,8 +124,8 @@ pub fn boot(runtime: &Arc<Runtime>, files: &Arc<Files>, options: &BootOptions) -
     faults.extend(observed.late_faults);
 
     let jvm = Jvm::new(runtime.clone(), options.switches, layer, loaders, grants);
-    let observe::Observed { unlimited, upgrade_path, module_path, patches, .. } = observed;
-    Boot { jvm, faults, ignored, unlimited, upgrade_path, module_path, roots, patches }
+    let observe::Observed { unlimited, upgrade_path, module_path, patches, limit_fails, .. } = observed;
+    Boot { jvm, faults, ignored, unlimited, upgrade_path, module_path, limit_fails, roots, patches }
 }
 
 /// Resolves and binds the roots, by the rules of the boot layer.

@@ -25,6 +25,7 @@ pub(super) struct Observed {
     pub patches: Vec<Patches>,
     /// Faults in parts of the module path that the JVM reads only when the boot layer stands.
     pub late_faults: Vec<Fault>,
+    pub limit_fails: bool,
 }
 
 pub(super) fn observe(
@@ -61,9 +62,11 @@ pub(super) fn observe(
             module_path,
             patches,
             late_faults: Vec::new(),
+            limit_fails: false,
         };
     };
     let (names, limit_faults) = limited_names(&unlimited, limit, options, release);
+    let limit_fails = !limit_faults.is_empty();
     let read_early = elements_read(&names, &unlimited, &path, options);
     let (early, late): (Vec<_>, Vec<_>) =
         path.faults.into_iter().partition(|(element, _)| *element < read_early);
@@ -81,6 +84,7 @@ pub(super) fn observe(
         module_path,
         patches,
         late_faults,
+        limit_fails,
     }
 }
 

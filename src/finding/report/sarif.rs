@@ -37,8 +37,13 @@ impl Report<'_> {
 
     fn result(&self, finding: &Finding) -> Value {
         let fix = (!finding.fix.is_empty()).then(|| format!("Fix: {}", finding.fix));
-        let lines: Vec<String> =
-            [finding.message.clone()].into_iter().chain(finding.notes.clone()).chain(fix).collect();
+        let lines: Vec<String> = [&finding.message, &finding.label]
+            .into_iter()
+            .filter(|line| !line.is_empty())
+            .cloned()
+            .chain(finding.notes.clone())
+            .chain(fix)
+            .collect();
         // In a SARIF message, square brackets make a link and braces a placeholder.
         let text =
             lines.join("\n").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");

@@ -6,7 +6,7 @@ use super::Report;
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
 use crate::check::fixing::{Change, Fixed};
 use crate::finding::{Finding, Severity};
-use crate::launch::Input;
+use crate::launch::{Input, Meaning};
 use crate::report::text::{counted, printable};
 
 /// Without `verbose`, no more findings of one code are shown. A note gets one line.
@@ -94,7 +94,9 @@ impl Report<'_> {
         text.push_str("options in force, in the JVM's order\n");
         for origin in launch.vm_options.iter().copied().chain(target) {
             let is_dead = launch.oversights.iter().any(|oversight| oversight.origin == origin);
-            if let Some(setting) = launch.setting(origin).filter(|_| !is_dead) {
+            if let Some(setting) = launch.setting(origin).filter(|setting| {
+                !is_dead && !(setting.meaning == Meaning::Target && launch.follows_secret(setting))
+            }) {
                 let _ =
                     writeln!(text, "  {}  ({})", printable(&setting.shown()), printable(&setting.place()));
             }

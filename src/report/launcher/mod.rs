@@ -72,7 +72,7 @@ impl Output {
                 return false;
             }
         }
-        if launch.shows_resolution {
+        if launch.shows_resolution && !simulation.boot.limit_fails {
             resolution::show(simulation, &mut self.out);
         }
         let is_late =
@@ -136,7 +136,7 @@ impl Output {
             self.out.line("java.lang.ExceptionInInitializerError");
         }
         self.out.line(format_args!("{}{thrown}", if is_wrapped { "Caused by: " } else { "" }));
-        fault.cause().iter().for_each(|cause| {
+        fault.cause().iter().filter(|_| !is_wrapped).for_each(|cause| {
             self.out.line(format_args!("Caused by: {}", cause.to_string().trim_end_matches(": ")))
         });
     }
