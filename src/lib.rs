@@ -6,6 +6,7 @@
 pub mod check;
 pub mod cli;
 pub mod copies;
+pub mod exec;
 pub mod explain;
 pub mod finding;
 pub mod graph;
@@ -13,6 +14,7 @@ pub mod launch;
 pub mod layers;
 pub mod link;
 pub mod measure;
+pub mod releases;
 pub mod report;
 pub mod serve;
 pub mod simulation;

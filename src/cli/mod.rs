@@ -2,10 +2,14 @@
 
 mod bench;
 mod check;
+mod describe;
+mod exec;
 mod findings;
 pub mod image;
 mod java;
+mod jmod;
 mod link;
+mod manual;
 mod output;
 mod resolve;
 mod runtime;
@@ -16,7 +20,7 @@ mod which;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::report::text::printable;
 use selection::Selection;
@@ -44,6 +48,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Resolve(resolve::Resolve),
     Which(which::Which),
@@ -52,41 +57,66 @@ enum Command {
     Link(link::LinkCommand),
     #[command(flatten)]
     Serve(serve::ServeCommand),
+    Exec(exec::Exec),
+    Shim(exec::Shim),
     Java(java::Java),
     /// Read a runtime image, as the JDK's jimage does
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  bootlayer image ls jrt:/packages/java.sql")]
     Image(image::ImageCommand),
+    /// Read a .jmod file, as the JDK's jmod does
+    #[command(subcommand, after_help = "Example:\n  bootlayer jmod describe app.jmod")]
+    Jmod(jmod::JmodCommand),
+    DescribeJdk(describe::DescribeJdk),
     Bench(bench::Bench),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs the command that this process was called with.
 pub fn main() -> ExitCode {
-    let Cli { selection, command } = Cli::parse();
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match exec::as_shim().unwrap_or_else(|| run(parse())) {
+        Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
+        Err(failure) if failure.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(failure) => {
+            complain(failure);
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Only the called command's options are built, which saves time. Help and errors need those of all.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|_| {
+        let mut whole = Cli::command();
+        whole.build();
+        Cli::from_arg_matches(&whole.get_matches()).unwrap_or_else(|error| error.exit())
+    })
+}
+
+/// Says something on standard error, which may be closed.
+fn complain(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "bootlayer: {}", printable(&message.to_string()));
+}
+
+fn run(Cli { selection, command }: Cli) -> Outcome {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let outcome = match command {
+    let is_sound = match command {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),
         Command::Link(command) => command.run(selection, &mut out),
         Command::Check(command) => command.run(selection, &mut out),
         Command::Serve(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
-        Command::Image(command) => {
-            image::run(command, &|home| runtime::image(home.or(selection.jdk.as_deref())), &mut out)
-        }
+        Command::Exec(command) => command.run(selection),
+        Command::Shim(command) => command.run(selection, &mut out),
+        Command::Image(command) => image::run(command, &|home| runtime::image(home, &selection), &mut out),
+        Command::Jmod(command) => command.run(&mut out),
+        Command::DescribeJdk(command) => command.run(selection, &mut out),
         Command::Bench(command) => command.run(selection, &mut out),
-    };
-    match outcome.and_then(|is_sound| Ok(out.flush().map(|()| is_sound)?)) {
-        Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
-        Err(failure)
-            if failure
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(failure) => {
-            let _ = writeln!(io::stderr(), "bootlayer: {}", printable(&failure.to_string()));
-            ExitCode::from(2)
-        }
-    }
+        Command::Completions(command) => command.run(&mut out),
+        Command::Man(command) => command.run(&mut out),
+    }?;
+    out.flush()?;
+    Ok(is_sound)
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use bootlayer_modules::runtime::Runtime;
 
 use super::{Failure, Selection};
+use crate::exec::shim::Shim;
+use crate::releases;
 
 /// Whether the first word of a command line is the launcher, and not an option or a main class.
 pub fn is_java(word: &OsStr) -> bool {
@@ -15,22 +17,33 @@ pub fn is_java(word: &OsStr) -> bool {
         && matches!(name, Some("java" | "java.exe" | "javaw" | "javaw.exe"))
 }
 
-pub fn open(selection: &Selection, program: Option<&OsStr>, cwd: &Path) -> Result<Runtime, Failure> {
-    let home = match &selection.jdk {
-        Some(home) => std::path::absolute(home)?,
-        None => default_home(program, cwd)?
-            .ok_or("no Java runtime was found: name one with --jdk, or set JAVA_HOME")?,
-    };
-    Ok(Runtime::open(&home)?)
+/// Opens a home, or a description.
+pub fn open(path: &Path) -> Result<Runtime, Failure> {
+    if path.is_file() { Ok(releases::open(path)?) } else { Ok(Runtime::open(&std::path::absolute(path)?)?) }
 }
 
-/// The `lib/modules` of a home, or of the default one.
-pub fn image(home: Option<&Path>) -> Result<PathBuf, String> {
-    let home = match home {
-        Some(home) => home.into(),
-        None => {
-            default_home(None, Path::new("."))?.ok_or("no Java runtime was found: name one with --jdk")?
-        }
+/// The runtime of a command line that names none with an option.
+pub fn default(program: Option<&OsStr>, cwd: &Path) -> Result<Runtime, Failure> {
+    default_home(program, cwd)?.map_or_else(|| Ok(releases::built_in(releases::NEWEST)?), |home| open(&home))
+}
+
+/// The given home or the default one, for work that no description can do. A shim stands for its JDK.
+pub fn real_home(given: Option<&Path>) -> Result<PathBuf, String> {
+    let home = given.map_or_else(|| default_home(None, Path::new(".")), |home| Ok(Some(home.into())))?;
+    let home = home.ok_or("no Java runtime was found: name one with --jdk, or set JAVA_HOME")?;
+    let home = std::path::absolute(home).map_err(|error| error.to_string())?;
+    let in_bundle = Some(home.join("Contents/Home")).filter(|home| home.is_dir());
+    Ok(Shim::<serde_json::Value>::at(&home)?.map(|shim| shim.jdk).or(in_bundle).unwrap_or(home))
+}
+
+/// The `lib/modules` of a home, or else of the selected runtime.
+pub fn image(home: Option<&Path>, selection: &Selection) -> Result<PathBuf, String> {
+    let is_indirect = selection.release.is_some() || selection.pid.is_some() || selection.replay.is_some();
+    let home = if home.is_none() && is_indirect {
+        let home = selection.setup(&[]).map_err(|failure| failure.to_string())?.runtime.home.clone();
+        home.ok_or("a description has no image: name a real runtime with --jdk")?
+    } else {
+        real_home(home.or(selection.jdk.as_deref()))?
     };
     Runtime::image_of(&home).ok_or_else(|| format!("{} has no lib/modules", home.display()))
 }

@@ -1,21 +1,34 @@
 //! The options that say which launch to simulate, and on which runtime.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 use clap::Args;
 
 use super::{Failure, runtime};
-use crate::launch::{Invocation, Variables};
+use crate::exec::Record;
+use crate::exec::process::Process;
+use crate::launch::{Invocation, Launch, Meaning, RefusalKind, Variables};
+use crate::releases;
 use crate::simulation::{Setup, Simulation};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Launch")]
 pub struct Selection {
-    /// The runtime to simulate: a JDK, a JRE or a jlink image [default: the command line's java, JAVA_HOME, or java on PATH]
+    /// The runtime to simulate: a JDK, a JRE, a jlink image, or a file from describe-jdk [default: the command line's java, JAVA_HOME, java on PATH, or the newest built-in release]
     #[arg(long, value_name = "HOME")]
     pub jdk: Option<PathBuf>,
+    /// Simulate a built-in description of JDK 8, 11, 17, 21 or 25, which needs no JDK
+    #[arg(long, value_name = "N", conflicts_with = "jdk")]
+    pub release: Option<u16>,
+    /// Take the command line, directory, variables and JDK from a running JVM
+    #[arg(long, value_name = "N")]
+    pub pid: Option<u32>,
+    /// Take them from a file that exec --report wrote
+    #[arg(long, value_name = "FILE", conflicts_with = "pid")]
+    pub replay: Option<PathBuf>,
     /// Read relative paths as if from DIR
     #[arg(long, value_name = "DIR")]
     pub cwd: Option<PathBuf>,
@@ -27,7 +40,7 @@ pub struct Selection {
     pub layers_properties: Option<PathBuf>,
 }
 
-/// The selection, and the java command line after `--`.
+// A doc comment here would become the summary of each command that has this.
 #[derive(Args, Clone)]
 pub struct LaunchArgs {
     #[command(flatten)]
@@ -40,8 +53,13 @@ pub struct LaunchArgs {
 impl Selection {
     /// These options, and where they are silent those that stood before the command's name.
     pub fn or(self, outer: Self) -> Self {
+        let (jdk, release) = either((self.jdk, self.release), (outer.jdk, outer.release));
+        let (pid, replay) = either((self.pid, self.replay), (outer.pid, outer.replay));
         Self {
-            jdk: self.jdk.or(outer.jdk),
+            jdk,
+            release,
+            pid,
+            replay,
             cwd: self.cwd.or(outer.cwd),
             layers: self.layers.or(outer.layers),
             layers_properties: self.layers_properties.or(outer.layers_properties),
@@ -50,24 +68,83 @@ impl Selection {
 
     /// Opens the runtime for a command line, which may start with the `java` to run.
     pub fn setup(&self, line: &[OsString]) -> Result<Setup, Failure> {
-        let cwd = match &self.cwd {
-            Some(directory) if !directory.is_dir() => {
-                return Err(format!("--cwd {}: not a directory", directory.display()).into());
-            }
-            Some(directory) => directory.canonicalize()?,
-            None => std::env::current_dir()
-                .map_err(|error| format!("the working directory can't be read: {error}"))?,
+        if !line.is_empty() && (self.pid.is_some() || self.replay.is_some()) {
+            return Err("--pid and --replay give the command line, so none may follow".into());
+        }
+        let setup = match (self.pid, &self.replay) {
+            (Some(pid), _) => self.of_process(pid).map_err(|cause| format!("--pid {pid}: {cause}"))?,
+            (_, Some(report)) => self.of_record(Record::read(report)?)?,
+            _ => self.of_line(line)?,
         };
-        let program = line.first().filter(|word| runtime::is_java(word));
-        let args = line[usize::from(program.is_some())..]
-            .iter()
-            .map(|word| word.to_string_lossy().into_owned())
-            .collect();
-        let runtime = runtime::open(self, program.map(OsString::as_os_str), &cwd)?;
-        let invocation = Invocation { args, variables: Variables::of_this_process() };
-        let setup = Setup::new(runtime.into(), Files::new(cwd), invocation);
         Ok(setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?)
     }
+
+    /// The runtime that `--jdk` or `--release` names, or else the one that `default` opens.
+    fn runtime(&self, default: impl FnOnce() -> Result<Runtime, Failure>) -> Result<Runtime, Failure> {
+        match (&self.jdk, self.release) {
+            (Some(path), _) => runtime::open(path),
+            (_, Some(release)) => Ok(releases::built_in(release)?),
+            _ => default(),
+        }
+    }
+
+    fn directory(&self, default: &Path) -> Result<PathBuf, Failure> {
+        match &self.cwd {
+            Some(given) if given.is_dir() => Ok(given.canonicalize()?),
+            Some(given) => Err(format!("--cwd {}: not a directory", given.display()).into()),
+            None if default.is_dir() => Ok(default.into()),
+            None => {
+                Err(format!("the working directory {} is gone; name one with --cwd", default.display())
+                    .into())
+            }
+        }
+    }
+
+    fn of_line(&self, line: &[OsString]) -> Result<Setup, Failure> {
+        let cwd = self.directory(&std::env::current_dir().unwrap_or_default())?;
+        let program = line.first().map(OsString::as_os_str).filter(|word| runtime::is_java(word));
+        let words = line[usize::from(program.is_some())..].iter();
+        let args = words.map(|word| word.to_string_lossy().into_owned()).collect();
+        let runtime = self.runtime(|| runtime::default(program, &cwd))?;
+        let invocation = Invocation { args, variables: Variables::of_this_process() };
+        Ok(Setup::new(runtime.into(), Files::new(cwd), invocation))
+    }
+
+    fn of_record(&self, record: Record) -> Result<Setup, Failure> {
+        // A report may come from another machine.
+        let runtime = self.runtime(|| match record.jdk.as_deref().filter(|home| home.exists()) {
+            Some(home) => runtime::open(home),
+            None => Ok(releases::built_in(record.release)?),
+        })?;
+        Ok(Setup::new(runtime.into(), Files::new(self.directory(&record.cwd)?), record.invocation()))
+    }
+
+    fn of_process(&self, pid: u32) -> Result<Setup, Failure> {
+        let Process { program, cwd, invocation, shares_files } = Process::read(pid)?;
+        if !runtime::is_java(program.as_os_str()) {
+            return Err(format!("it runs {}, which is not a java launcher", program.display()).into());
+        }
+        if !shares_files {
+            return Err("it sees other files than bootlayer does: run bootlayer in its container".into());
+        }
+        let runtime = self.runtime(|| runtime::open(program.ancestors().nth(2).unwrap_or(&program)))?;
+        let setup = Setup::new(runtime.into(), Files::new(self.directory(&cwd)?), invocation);
+        // The JVM did read its argfiles, so to report one as missing would mislead.
+        let launch = Launch::read(&setup.invocation, &setup.runtime, &setup.files);
+        for refusal in &launch.refusals {
+            let meaning = launch.setting(refusal.origin).map(|setting| setting.meaning);
+            if let (RefusalKind::MissingFile(path), Some(Meaning::Launcher)) = (&refusal.kind, meaning) {
+                let advice = "`bootlayer exec --report` records a launch while its files are there";
+                return Err(format!("its argfile {path} has been deleted; {advice}").into());
+            }
+        }
+        Ok(setup)
+    }
+}
+
+/// The first pair of alternatives of which one is given.
+fn either<A, B>(first: (Option<A>, Option<B>), second: (Option<A>, Option<B>)) -> (Option<A>, Option<B>) {
+    if matches!(first, (None, None)) { second } else { first }
 }
 
 impl LaunchArgs {

@@ -20,13 +20,15 @@ pub use loader_map::LoaderMap;
 pub const JAVA_BASE: &str = "java.base";
 
 const DESCRIPTOR: &str = "module-info.class";
-const OLD_PACKAGES: &str = "jdk/internal/module/jdk8_packages.dat";
-const BUILT_IN_OPTIONS: &str = "jdk/internal/vm/options";
+/// The entry of `java.base` that lists the packages of JDK 8.
+pub const OLD_PACKAGES: &str = "jdk/internal/module/jdk8_packages.dat";
+/// The entry of `java.base` in which jlink stores VM options.
+pub const BUILT_IN_OPTIONS: &str = "jdk/internal/vm/options";
 
 /// A JDK, a JRE or a jlink image.
 #[derive(Debug)]
 pub struct Runtime {
-    /// The directory that it was read from.
+    /// The directory that it was read from. None for a description, whose classes are mere outlines.
     pub home: Option<PathBuf>,
     /// Its version, such as `25.0.2`.
     pub version: String,

@@ -26,7 +26,7 @@ impl JrtArgs {
         match Image::open(&file)?.node(&path)? {
             Some(node) => action(&path, node).map(|()| true),
             None => {
-                eprintln!("{url}: not found in {}", printable(&file.to_string_lossy()));
+                writeln!(std::io::stderr(), "{url}: not found in {}", printable(&file.to_string_lossy()))?;
                 Ok(false)
             }
         }

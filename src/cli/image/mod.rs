@@ -6,13 +6,13 @@ mod list;
 mod pattern;
 mod verify;
 
-use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use bootlayer_jimage::{Entry, Image};
 use clap::{Args, Subcommand};
 
+use crate::report::text::printable;
 use pattern::Patterns;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -129,16 +129,5 @@ impl JimageArgs {
         // The file is nearly in order, and the stable sort makes use of that.
         selected.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(selected)
-    }
-}
-
-/// A name from an image, with any control characters escaped so that they cannot drive a terminal.
-fn printable(name: &str) -> Cow<'_, str> {
-    // Nearly every name is plain ASCII, which a loop without an early exit sees fastest.
-    let is_plain = name.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
-    if !is_plain && name.contains(char::is_control) {
-        name.escape_debug().to_string().into()
-    } else {
-        name.into()
     }
 }

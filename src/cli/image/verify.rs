@@ -21,7 +21,7 @@ pub(super) fn verify(path: &Path, image: &Image, entries: &[Named], out: &mut im
         let kind = if name.ends_with(".class") { "Class" } else { "Resource" };
         writeln!(out, "Error(s) in {kind}: {}", printable(name))?;
         out.flush()?;
-        eprintln!("    {}", printable(&cause.to_string()));
+        writeln!(std::io::stderr(), "    {}", printable(&cause.to_string()))?;
     }
     Ok(faults.is_empty())
 }

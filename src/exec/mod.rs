@@ -1,0 +1,7 @@
+//! Meeting a launch where it happens: recording it, reading it from a running JVM, and the shim.
+
+pub mod process;
+mod record;
+pub mod shim;
+
+pub use record::{Record, options_without_secrets, without_secrets, write_report};

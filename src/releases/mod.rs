@@ -1,0 +1,74 @@
+//! Descriptions of runtimes, which stand in for a JDK that is not at hand.
+//!
+//! A description holds a runtime's module descriptors, the loader of each module, the name of every
+//! entry, and an outline of each class: its access flags, supertypes, permitted subclasses, final
+//! methods, and the deprecated ones that only throw. It holds no code. Entries are kept in sorted blocks, each inflated when first asked for.
+//!
+//! ```
+//! let runtime = bootlayer::releases::built_in(17)?;
+//! let sql = runtime.modules.iter().find(|module| module.name() == "java.sql").unwrap();
+//! assert!(sql.root.source.contains("java/sql/Driver.class"));
+//! # Ok::<(), bootlayer::releases::Error>(())
+//! ```
+
+mod format;
+mod outline;
+mod read;
+mod source;
+mod write;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::source::Files;
+
+use crate::report::text::some_of;
+pub use format::MAGIC;
+pub use write::describe;
+
+/// The releases that are built in, oldest first.
+pub const BUILT_IN: [u16; 5] = [8, 11, 17, 21, 25];
+
+/// The newest of them.
+pub const NEWEST: u16 = BUILT_IN[BUILT_IN.len() - 1];
+
+static DATA: [&[u8]; BUILT_IN.len()] = [
+    include_bytes!("data/8.jdk"),
+    include_bytes!("data/11.jdk"),
+    include_bytes!("data/17.jdk"),
+    include_bytes!("data/21.jdk"),
+    include_bytes!("data/25.jdk"),
+];
+
+/// Why a description can't be read or made.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// No description of this release is built in.
+    #[error("JDK {0} is not built in, as {known} are: name one with --jdk", known = some_of(BUILT_IN, 9))]
+    NotBuiltIn(u16),
+    /// A description, or an entry of the runtime to describe, can't be read.
+    #[error("{place}: {cause}")]
+    Unreadable {
+        /// The file or the entry.
+        place: String,
+        /// What is wrong.
+        cause: String,
+    },
+}
+
+/// The built-in description of a release.
+pub fn built_in(release: u16) -> Result<Runtime, Error> {
+    let index = BUILT_IN.iter().position(|&known| known == release).ok_or(Error::NotBuiltIn(release))?;
+    read::runtime(Cow::Borrowed(DATA[index]))
+        .map_err(|cause| Error::Unreadable { place: format!("the built-in JDK {release}"), cause })
+}
+
+/// Reads a file that [`describe`] made.
+pub fn open(path: &Path) -> Result<Runtime, Error> {
+    let unreadable = |cause| Error::Unreadable { place: path.display().to_string(), cause };
+    let bytes = Files::new("").read(path, format::MAX_SIZE as u64);
+    let bytes = bytes.map_err(|error| unreadable(error.to_string()))?;
+    format::verify(&bytes).map_err(unreadable)?;
+    read::runtime(Cow::Owned(bytes)).map_err(unreadable)
+}
