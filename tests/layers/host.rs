@@ -115,6 +115,10 @@ pub fn play(project: &Project, jdk: &Jdk, options: &str, class_path: &str, scene
 
 fn differences(simulation: &Simulation, scene: &Scene, theirs: &[&str]) -> Vec<String> {
     let (made, answers) = theirs.split_at(scene.tables.len());
+    if made.contains(&"unsound") {
+        eprintln!("not compared: in {}, Felix resolves a bundle whose need is not met", scene.name);
+        return Vec::new();
+    }
     let errors: Vec<_> = simulation.errors().iter().map(ToString::to_string).collect();
     if let Some(thrown) = made.iter().find_map(|answer| answer.strip_prefix("throws ")) {
         // Which of several faults of one kind the JVM meets first depends on hashing.

@@ -10,6 +10,8 @@ import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.BundleCapability;
+import org.osgi.framework.wiring.BundleRevision;
 import org.osgi.framework.wiring.BundleWire;
 import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.framework.wiring.FrameworkWiring;
@@ -41,12 +43,18 @@ public final class Bundles implements Host.Maker {
                 lines.add(path + " refused");
             }
         }
-        framework.adapt(FrameworkWiring.class).resolveBundles(null);
+        FrameworkWiring resolver = framework.adapt(FrameworkWiring.class);
+        resolver.resolveBundles(null);
+        // One bundle's conflict can make Felix give up on all that it was resolving together.
+        bundles.forEach(bundle -> resolver.resolveBundles(java.util.Collections.singleton(bundle)));
         for (Bundle bundle : bundles) {
             BundleWiring wiring = bundle.adapt(BundleWiring.class);
             String name = loaderName(words[1], bundle, bundles);
             lines.add(name + (wiring == null ? " unresolved" : " resolved"));
             if (wiring != null && wiring.getClassLoader() != null) {
+                if (lacksProvider(bundle, framework.getBundleContext().getBundles())) {
+                    return "unsound";
+                }
                 Host.LOADERS.put(name, wiring.getClassLoader());
                 for (BundleWire wire : wiring.getRequiredWires("osgi.wiring.package")) {
                     lines.add(name + " imports " + wire.getCapability().getAttributes().get("osgi.wiring.package")
@@ -55,6 +63,19 @@ public final class Bundles implements Host.Maker {
             }
         }
         return String.join("; ", lines);
+    }
+
+    /** Where unresolvable bundles form a circle, Felix 4 now and then resolves one of them anyway. */
+    private static boolean lacksProvider(Bundle bundle, Bundle[] all) {
+        List<BundleCapability> offered = new ArrayList<>();
+        for (Bundle other : all) {
+            if (other.adapt(BundleWiring.class) != null) {
+                offered.addAll(other.adapt(BundleRevision.class).getDeclaredCapabilities(null));
+            }
+        }
+        return bundle.adapt(BundleRevision.class).getDeclaredRequirements(null).stream().anyMatch(need ->
+                need.getNamespace().startsWith("osgi.wiring.") && !need.getDirectives().containsKey("resolution")
+                && offered.stream().noneMatch(one -> one.getNamespace().equals(need.getNamespace()) && need.matches(one)));
     }
 
     private static String loaderName(String framework, Bundle bundle, List<Bundle> all) {
