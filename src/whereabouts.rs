@@ -28,6 +28,8 @@ pub enum Lead {
     Unresolved,
     /// This file would be the module, but for a fault that is reported.
     Broken(PathBuf),
+    /// This file would be the module, if its name ended in `.jar`.
+    Misnamed(PathBuf),
     /// It is this element of the class path.
     OnClassPath(PathBuf),
     /// It is here, on a module path that a later option replaces.
@@ -52,6 +54,7 @@ impl Lead {
             Self::Limited => "it exists, but --limit-modules hides it".into(),
             Self::Unresolved => "it exists, but is not resolved in the boot layer".into(),
             Self::Broken(path) => format!("{} would be it, but can't be read as a module", short(path)),
+            Self::Misnamed(path) => format!("{} would be it, but its name does not end in .jar", short(path)),
             Self::OnClassPath(path) => {
                 format!("it is {}, which is on the class path, where nothing is a module", short(path))
             }
@@ -83,10 +86,14 @@ pub fn find_module(simulation: &Simulation, name: &str) -> Option<Lead> {
     }
     let search = Search { simulation, name };
     let is_jdk_name = name.starts_with("java.") || name.starts_with("jdk.");
-    (search.broken().or_else(|| search.not_multi_release()).or_else(|| search.on_dead_paths()))
-        .or_else(|| search.on_class_path().or_else(|| search.nearby()))
-        .or_else(|| search.near_name())
-        .or(is_jdk_name.then_some(Lead::NotInRuntime))
+    (search
+        .broken()
+        .or_else(|| search.misnamed())
+        .or_else(|| search.not_multi_release())
+        .or_else(|| search.on_dead_paths()))
+    .or_else(|| search.on_class_path().or_else(|| search.nearby()))
+    .or_else(|| search.near_name())
+    .or(is_jdk_name.then_some(Lead::NotInRuntime))
 }
 
 /// The candidate that is a slip of the hand away from `name`, if there is one.
@@ -102,6 +109,13 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether a file is named like an archive of classes.
+pub fn is_archive(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["jar", "zip", "jmod", "war"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
 struct Search<'a> {
     simulation: &'a Simulation,
     name: &'a str,
@@ -115,11 +129,20 @@ impl Search<'_> {
         })
     }
 
+    fn misnamed(&self) -> Option<Lead> {
+        self.simulation.boot.ignored.iter().find_map(|ignored| match &ignored.what {
+            Skip::NotAModule { path } if is_archive(path) && self.would_be_named(path) => {
+                Some(Lead::Misnamed(path.clone()))
+            }
+            _ => None,
+        })
+    }
+
     fn would_be_named(&self, path: &Path) -> bool {
         let (files, release) = (&self.simulation.setup.files, self.simulation.release());
         let jar = files.jar(path, release).map(|jar| jar as Arc<dyn Source>);
         let source = jar.unwrap_or_else(|_| files.directory(path));
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy().replace(".jmod", ".jar");
+        let file_name = format!("{}.jar", path.file_stem().unwrap_or_default().to_string_lossy());
         let stated = source.as_jar().and_then(|jar| jar.attribute("Automatic-Module-Name"));
         self.declares(&*source, DESCRIPTOR)
             || stated == Some(self.name)

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from measure import Row
 from setting import Setting
 
-from . import image, launcher, warm
+from . import check, image, launcher, layers, warm
+
 
 ROWS: dict[str, Callable[[Setting], Row]] = {
     f"{family.__name__.removeprefix('rows.')}/{name}": row
-    for family in (launcher, warm, image)
+    for family in (launcher, warm, check, layers, image)
     for name, row in family.ROWS.items()
 }

@@ -101,7 +101,9 @@ impl Dead<'_, '_> {
             Some(near) if is_source => self.rewritten(finding, name, near),
             Some(near) => finding.fix_by_writing(name, near),
             None if is_source => finding.fix("remove it").edit(removal),
-            None => finding.fix(format!("name a resolved module, or {UNNAMED} for the class path")),
+            None => finding
+                .fix(format!("remove it, or name a resolved module, or {UNNAMED} for the class path"))
+                .edit(removal),
         }
     }
 

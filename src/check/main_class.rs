@@ -1,7 +1,8 @@
 //! Why the main class, or what runs before it, does not start.
 
+use crate::link::broken_references;
 use bootlayer_modules::boot::PATH_SEPARATOR;
-use bootlayer_modules::define::Cause;
+use bootlayer_modules::define::{Cause, ClassId};
 use bootlayer_modules::ignored::Skip;
 use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
 use bootlayer_modules::origin::Origin;
@@ -18,7 +19,11 @@ use crate::whereabouts::nearest;
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     hooks(cx, found);
-    let Err(StartError { message, kind, origin }) = cx.simulation.start(&cx.classes) else { return };
+    found.extend(handed_over(cx));
+    let StartError { message, kind, origin } = match cx.simulation.start(&cx.classes) {
+        Ok(main) => return found.extend(main.iter().flat_map(|main| forbidden_uses(cx, main.class))),
+        Err(error) => error,
+    };
     let Some(setting) = cx.launch.setting(origin) else { return };
     let main = Main { cx, origin, setting };
     let error = |code, name: &str, message: String| Finding::new(code, Error, name, message).at(origin);
@@ -99,6 +104,43 @@ impl Finding {
     fn at_least(self, origin: Origin) -> Self {
         if self.origin == Origin::default() { self.at(origin) } else { self }
     }
+}
+
+/// Spring Boot's or Layrry's launcher starts, and then loads the application's own main class.
+fn handed_over(cx: &Context<'_>) -> Option<Finding> {
+    let (loader, name) = cx.simulation.application_main()?;
+    let error = cx.classes.for_name(loader, &name).err()?;
+    let origin = cx.launch.target.as_ref().map(|target| target.origin).unwrap_or_default();
+    let mut finding = match error.cause {
+        Cause::NotFound => {
+            let message = format!(
+                "the application's main class {name} is not found by the loader {}",
+                cx.jvm.loader(loader).name
+            );
+            Finding::new(code::MAIN_CLASS_NOT_FOUND, Error, &name, message)
+                .fix("correct Start-Class, or the main class in the layer file")
+        }
+        _ => super::references::unloadable(cx, None, &error)
+            .note(format!("the application's main class {name} needs it")),
+    };
+    finding.severity = Error;
+    Some(finding.at_least(origin))
+}
+
+/// What modules keep from the main class. Any other broken reference may never run, and is for `link` to rank.
+fn forbidden_uses(cx: &Context<'_>, id: ClassId) -> Vec<Finding> {
+    let class = cx.classes.get(id);
+    let origin = cx.launch.target.as_ref().map(|target| target.origin).unwrap_or_default();
+    let unguarded = broken_references(&cx.classes, id).into_iter().filter(|broken| !broken.guarded);
+    let findings = unguarded.filter_map(|broken| super::references::of_breakage(cx, class, &broken.cause));
+    let is_optional = |finding: &Finding| {
+        let requires =
+            class.place.module.iter().flat_map(|&module| &cx.jvm.module(module).descriptor().requires);
+        requires.into_iter().any(|one| one.is_static && *one.name == *finding.subject)
+    };
+    let about_modules = findings
+        .filter(|finding| [code::MODULE_NOT_READ, code::PACKAGE_NOT_EXPORTED].contains(&finding.code));
+    about_modules.filter(|finding| !is_optional(finding)).map(|finding| finding.at_least(origin)).collect()
 }
 
 fn hooks(cx: &Context<'_>, found: &mut Vec<Finding>) {
@@ -223,6 +265,13 @@ impl Main<'_, '_> {
         let rejoin = |finding: Finding, end: usize, value: &str| {
             finding.edit(Edit::Words(start..end, before.with_value(value)))
         };
+        if before.meaning == Meaning::Other && Meaning::takes_value_on_some_release(&before.value) {
+            let is_refused = launch.refusals.iter().any(|refusal| refusal.origin == origin);
+            let cause = if is_refused { code::OPTION_REJECTED } else { code::OPTION_HAS_NO_EFFECT };
+            return Some(
+                finding.clone().following_key(cause, &before.shown()).fix("remove the option and its value"),
+            );
+        }
         if launch.follows_secret(self.setting) {
             let (end, value) =
                 ends.find(|&(end, _)| text(end).starts_with('-') || is_class(text(end))).unzip();
@@ -271,7 +320,13 @@ impl Main<'_, '_> {
     }
 
     fn mistaken_form(&self, finding: &Finding) -> Option<Finding> {
-        let Some(Target::Class(written)) = self.target() else { return None };
+        let written = match self.target()? {
+            Target::Class(written) => written,
+            Target::Jar { main_class: Ok(written), .. } => {
+                return Some(self.renamed(finding.clone(), None, written.strip_suffix(".class")?));
+            }
+            _ => return None,
+        };
         let module =
             written.split('/').next().filter(|name| self.cx.simulation.boot.unlimited.find(name).is_some());
         let is_file = self.cx.files.kind(written) == PathKind::File;

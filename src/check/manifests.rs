@@ -20,7 +20,7 @@ pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
         return Vec::new();
     };
     let name = cx.short(holding.location());
-    if let Some(finding) = invalid(holding, manifest, &name) {
+    if let Some(finding) = invalid(holding, manifest, &name).or_else(|| stale_signature(cx, holding, &name)) {
         return vec![finding];
     }
     let is_main = holding.module.is_none()
@@ -124,5 +124,19 @@ fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Fin
         finding.note("no class in a package loads from this jar, and later copies are not tried")
     } else {
         finding
+    })
+}
+
+/// A jar merged from signed ones keeps signature files that no longer fit it.
+fn stale_signature(cx: &Context<'_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+    let file = holding.names.iter().find(|entry| entry.ends_with(".SF") && entry.starts_with("META-INF/"))?;
+    let error = cx.classes.load(holding.loader, holding.classes().next()?.strip_suffix(".class")?).err()?;
+    let is_stale =
+        error.location.as_deref() == Some(holding.location()) && error.throwable.message.contains("digest");
+    let message = format!("{name} does not match its signature: {}", error.throwable.message);
+    let finding =
+        Finding::new(code::INVALID_JAR, Warning, name, message).at(holding.origin).marking(name, "");
+    is_stale.then(|| {
+        finding.fix(format!("remove {file} and its signature block when merging jars, or sign the jar again"))
     })
 }

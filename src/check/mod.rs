@@ -5,7 +5,7 @@
 //! of each jar are parsed: reading everything is `link`'s job.
 
 mod arguments;
-mod automatic;
+
 mod conflicts;
 mod entries;
 pub mod fixing;
@@ -22,6 +22,7 @@ mod remedies;
 mod services;
 mod splits;
 mod tests_in_modules;
+mod unresolved;
 
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::jvm::Jvm;
@@ -86,7 +87,7 @@ fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Finding
     grants::check(&cx, &mut found);
     let patches = patch::check(&cx, baseline, &mut found);
     tests_in_modules::check(&cx, &mut found);
-    automatic::check(&cx, &mut found);
+    unresolved::check(&cx, &mut found);
     conflicts::check(&cx, &mut found);
     for check in [manifests::check, entries::check, services::check] {
         found.extend(

@@ -278,6 +278,10 @@ fn not_found(cx: &Context<'_>, name: &str, faults: &[&Fault], lead: Option<Lead>
                 .following_key(flaw.unwrap_or(code::INVALID_MODULE), &cx.short(&path))
                 .fix(format!("mend {}", cx.short(&path)))
         }
+        Some(Lead::Misnamed(path)) => {
+            let directory = path.parent().unwrap_or(&path).to_string_lossy();
+            finding.following_key(code::PATH_IGNORED, &directory).fix("give it a name that ends in .jar")
+        }
         Some(Lead::OnClassPath(path)) => {
             let elements = cx
                 .launch

@@ -155,6 +155,17 @@ fn replace(cx: &Context<'_>, finding: Finding, replacement: &[String]) -> Findin
         let reason = format!("in {}, an option and its value are one word, joined by =", flag.input);
         return finding.marking("", reason).fix(format!("write {joined}"));
     }
+    let setting = cx
+        .launch
+        .setting(finding.origin)
+        .filter(|setting| Meaning::takes_value_on_some_release(&setting.value));
+    if let Some(words) =
+        setting.and_then(|setting| setting.words.clone()).filter(|words| words.end < cx.launch.words.len())
+    {
+        return finding
+            .fix("remove it and its value")
+            .edit(Edit::Words(words.start..words.end + 1, Vec::new()));
+    }
     match pair(position.wrapping_sub(1)) {
         Some((_, flag, _)) => {
             let code = finding.code;

@@ -15,6 +15,7 @@ use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
 use crate::launch::{Input, Meaning, Target};
 use crate::report::text::{counted, some_of};
+use crate::whereabouts::is_archive;
 
 /// Directories that Maven, Gradle and IDEs put on a path whether or not the project has anything for them.
 const BUILD_OUTPUTS: [&str; 6] = [
@@ -167,10 +168,7 @@ fn unexpanded(cx: &Context<'_>, finding: Finding, text: &str, directory: &str, r
 
 fn dropped(cx: &Context<'_>, path: &Path, cause: &Throwable) -> Finding {
     let name = cx.short(path);
-    let is_archive = path.extension().is_some_and(|extension| {
-        ["jar", "zip", "war"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    });
-    let finding = if is_archive || cause.exception != "java.util.zip.ZipException" {
+    let finding = if is_archive(path) || cause.exception != "java.util.zip.ZipException" {
         let message = format!("the JVM drops {name} from the class path: {}", cause.message);
         Finding::new(code::INVALID_JAR, Warning, &name, message).fix("build or fetch the jar again")
     } else {
@@ -238,11 +236,6 @@ fn no_modules(cx: &Context<'_>, path: &Path, origin: Origin) -> Finding {
 }
 
 fn not_modules(directory: &Path, children: &[(&Path, Origin)]) -> Finding {
-    let is_archive = |path: &Path| {
-        path.extension().is_some_and(|extension| {
-            ["jar", "zip", "jmod", "war"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
-    };
     let mut names: Vec<&Path> = children.iter().map(|(path, _)| *path).collect();
     names.sort_by_key(|path| !is_archive(path));
     let severity = if is_archive(names[0]) { Warning } else { Note };

@@ -12,6 +12,7 @@ use super::Context;
 use crate::copies::Sighting;
 use crate::finding::Severity::Warning;
 use crate::finding::{Edit, Finding, code};
+use crate::link::Breakage;
 use crate::report::resolve::party_name;
 use crate::report::which::explain;
 
@@ -52,14 +53,19 @@ pub(super) fn unloadable(cx: &Context<'_>, user: Option<&Class<'_>>, error: &Loa
     }
 }
 
+/// The finding for a reference of `user` to a class that it can't load or has no access to.
+pub(super) fn of_breakage(cx: &Context<'_>, user: &Class<'_>, breakage: &Breakage) -> Option<Finding> {
+    match breakage {
+        Breakage::Unloadable(error) => Some(unloadable(cx, Some(user), error)),
+        Breakage::ClassDenied(class, denial) => {
+            Some(denied(cx, &user.dotted_name(), user.party(), cx.classes.get(*class), *denial))
+        }
+        _ => None,
+    }
+}
+
 /// `user`, a class of `party`, has no access to `class`.
-pub(super) fn denied(
-    cx: &Context<'_>,
-    user: &str,
-    party: Party,
-    class: &Class<'_>,
-    denial: Denial,
-) -> Finding {
+fn denied(cx: &Context<'_>, user: &str, party: Party, class: &Class<'_>, denial: Denial) -> Finding {
     let (name, reader, owner) =
         (class.dotted_name(), party_name(cx.jvm, party), party_name(cx.jvm, class.party()));
     let export = || [Access::Export.option().to_owned(), format!("{owner}/{}={reader}", class.package)];

@@ -89,6 +89,11 @@ impl Meaning {
         stems.iter().any(|stem| text.trim_start_matches('-').starts_with(stem))
     }
 
+    /// Whether the newest launcher takes the next word for this option's value, where an older one may not.
+    pub fn takes_value_on_some_release(flag: &str) -> bool {
+        Self::of_flag(flag, Release(u16::MAX)).is_some()
+    }
+
     /// The meaning of a launcher's option whose value is the next word.
     pub fn of_flag(flag: &str, release: Release) -> Option<Self> {
         match flag {

@@ -118,3 +118,35 @@ fn entries_and_providers_that_a_module_never_gives() {
     launch("c").gives("entry-ignored").saying("provides java.sql.Driver with c.Driver");
     project.java("-p mods:res -m app").gives("path-ignored").fixed("-p mods --patch-module app=res -m app");
 }
+
+#[test]
+fn code_that_uses_a_module_which_is_not_resolved_or_not_read() {
+    let project = project();
+    project.write("src/lib/module-info.java", "module lib { exports lib; }");
+    project.write("src/lib/lib/Api.java", "package lib; public class Api { public static void run() {} }");
+    project.write(
+        "use/use/Main.java",
+        "package use; public class Main { public static void main(String[] a) { lib.Api.run(); } }",
+    );
+    project.build("javac --release 9 -d out/lib src/**\njavac --release 9 -cp out/lib -d cp use/**");
+    project
+        .java("-p out -cp cp use.Main")
+        .gives("module-not-read")
+        .fixed("-p out -cp cp --add-modules lib use.Main");
+    project.dir("cp", Files::new().descriptor("use"));
+    project
+        .java("-p out:cp -m use/use.Main")
+        .gives("module-not-read")
+        .fixed("-p out:cp --add-modules lib --add-reads use=lib -m use/use.Main");
+    project.java("-p out -cp main Main").gives("").saying("no module of the module path is resolved");
+}
+
+#[test]
+fn a_module_whose_file_is_not_named_jar() {
+    let project = project();
+    std::fs::rename(project.path("mods/lib.jar"), project.path("mods/lib.JAR")).unwrap();
+    project
+        .java("-p mods -m app")
+        .gives("module-not-found path-ignored")
+        .tracing("module-not-found", "path-ignored");
+}

@@ -110,3 +110,16 @@ fn manifests_as_people_save_them() {
     )
     .fixed("--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -jar a.jar");
 }
+
+#[test]
+fn jdk_8_refuses_a_module_option_and_takes_its_value_for_the_main_class() {
+    let Some(jdk) = crate::support::jdks().iter().find(|jdk| jdk.release == 8) else {
+        return eprintln!("not run: JDK 8 is not under test");
+    };
+    let report = project()
+        .java(&format!("{OPENS} -cp main Main"))
+        .run_bootlayer(jdk, &["check", "--format", "json"])
+        .json();
+    assert_eq!(report["findings"][1]["caused_by"], "option-rejected", "{report:#}");
+    assert_eq!(report["fixed_args"], serde_json::json!(["-cp", "main", "Main"]));
+}

@@ -6,7 +6,7 @@
 use bootlayer_modules::access::{Access, Party};
 use bootlayer_modules::boot::boot;
 use bootlayer_modules::classfile::{ClassFile, Member, access, tag};
-use bootlayer_modules::define::{Classes, Denial};
+use bootlayer_modules::define::Classes;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
@@ -20,7 +20,7 @@ use crate::check::inventory::is_class;
 use crate::check::{Context, references};
 use crate::finding::Severity::Warning;
 use crate::finding::{Finding, code};
-use crate::link::{Breakage, broken_references};
+use crate::link::broken_references;
 
 /// Something of a replaced class that its users may miss.
 struct Loss {
@@ -124,14 +124,11 @@ pub(super) fn denied_outside(cx: &Context<'_>, module: &Module, package: &str) -
             Ok(id) => id,
             Err(error) => return vec![references::unloadable(cx, None, &error)],
         };
-        let user = cx.classes.get(id);
-        let finding = |cause| match cause {
-            Breakage::ClassDenied(class, denial @ Denial::NotExported) => {
-                Some(references::denied(cx, &user.dotted_name(), user.party(), cx.classes.get(class), denial))
-            }
-            _ => None,
-        };
-        broken_references(&cx.classes, id).into_iter().filter_map(|broken| finding(broken.cause)).collect()
+        let broken = broken_references(&cx.classes, id);
+        broken
+            .iter()
+            .filter_map(|broken| references::of_breakage(cx, cx.classes.get(id), &broken.cause))
+            .collect()
     };
     let findings = suspects(cx, module, &[loss], false).iter().flat_map(denials).collect::<Vec<_>>();
     findings.into_iter().filter(|finding| finding.code == code::PATCH_PACKAGE_NOT_EXPORTED).collect()

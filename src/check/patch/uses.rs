@@ -87,13 +87,10 @@ fn examine(cx: &Context<'_>, module: &Module, name: &str) -> Vec<Finding> {
     };
     let class = cx.classes.get(id);
     let finding = |broken: BrokenReference| match &broken.cause {
-        Breakage::Unloadable(error) => {
-            (!is_reported(error)).then(|| references::unloadable(cx, Some(class), error))
-        }
-        Breakage::ClassDenied(other, denial) => {
-            Some(references::denied(cx, &class.dotted_name(), class.party(), cx.classes.get(*other), *denial))
-        }
-        _ => Some(Finding::new(code::CLASS_NOT_LOADABLE, Warning, "", describe(&cx.classes, &broken))),
+        Breakage::Unloadable(error) if is_reported(error) => None,
+        cause => references::of_breakage(cx, class, cause).or_else(|| {
+            Some(Finding::new(code::CLASS_NOT_LOADABLE, Warning, "", describe(&cx.classes, &broken)))
+        }),
     };
     broken_references(&cx.classes, id)
         .into_iter()

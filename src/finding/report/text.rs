@@ -95,7 +95,7 @@ impl Report<'_> {
         for origin in launch.vm_options.iter().copied().chain(target) {
             let is_dead = launch.oversights.iter().any(|oversight| oversight.origin == origin);
             if let Some(setting) = launch.setting(origin).filter(|setting| {
-                !is_dead && !(setting.meaning == Meaning::Target && launch.follows_secret(setting))
+                !(is_dead || setting.meaning == Meaning::Target && launch.follows_secret(setting))
             }) {
                 let _ =
                     writeln!(text, "  {}  ({})", printable(&setting.shown()), printable(&setting.place()));

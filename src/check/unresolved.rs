@@ -1,4 +1,4 @@
-//! Modules that a plain jar uses and cannot ask for: it has no `requires`, so nothing resolves them.
+//! Modules that plain jars and the class path use and cannot ask for: they have no `requires`, so nothing resolves them.
 
 use bootlayer_modules::classfile::{ClassFile, tag};
 use bootlayer_modules::finder::{ModuleRef, Site};
@@ -8,7 +8,8 @@ use hashbrown::HashMap;
 
 use super::inventory::Holding;
 use super::{Context, references};
-use crate::finding::Finding;
+use crate::finding::Severity::Note;
+use crate::finding::{Finding, code};
 
 /// Small jars are searched first, up to this many classes in all. `link` has no such bound.
 const MOST_CLASSES: usize = 5_000;
@@ -26,7 +27,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     let mut jars: Vec<_> = cx
         .inventory
         .own()
-        .filter(|holding| holding.module.is_some_and(|module| module.descriptor().is_automatic()))
+        .filter(|holding| holding.module.is_none_or(|module| module.descriptor().is_automatic()))
         .collect();
     jars.sort_by_key(|holding| holding.names.len());
     let classes: Vec<_> = jars
@@ -35,6 +36,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
         .take(MOST_CLASSES)
         .collect();
     let uses = parallel::map(&classes, |(holding, entry)| used_classes(holding, entry, &left_out));
+    let before = found.len();
     let mut reported = hashbrown::HashSet::new();
     for ((holding, entry), used) in classes.iter().zip(uses) {
         // The class path may have the class as well, and an automatic module reads it.
@@ -47,6 +49,24 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
                 .at(holding.origin)
         }));
     }
+    if found.len() == before {
+        found.extend(idle_path(cx));
+    }
+}
+
+/// A module path from which nothing is resolved.
+fn idle_path(cx: &Context<'_>) -> Option<Finding> {
+    let origin = cx.launch.boot.module_path.first()?.origin;
+    let is_idle = cx.simulation.boots() && cx.jvm.modules().all(|module| module.reference.origin != origin);
+    let finding = Finding::new(
+        code::OPTION_HAS_NO_EFFECT,
+        Note,
+        "module path",
+        "no module of the module path is resolved",
+    );
+    is_idle.then(|| {
+        finding.at(origin).fix("name the ones that are needed with --add-modules, or add ALL-MODULE-PATH")
+    })
 }
 
 fn used_classes(holding: &Holding<'_>, entry: &str, left_out: &HashMap<String, &ModuleRef>) -> Vec<String> {
