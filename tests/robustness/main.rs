@@ -3,8 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::io::Write;
-use std::process::Stdio;
+use bootlayer::Setup;
+use bootlayer::launch::Invocation;
+use bootlayer::modules::define::{Cause, Classes};
+use bootlayer::modules::loader::LoaderId;
+use bootlayer::modules::runtime::Runtime;
 
 use serde_json::Value;
 use support::{Class, Files, Output, Project, bootlayer, newest_jdk, run};
@@ -19,10 +22,7 @@ fn ask(project: &Project, words: &str, line: &str) -> Output {
 fn a_chain_of_ten_thousand_modules_resolves_and_its_cycle_is_named() {
     let project = Project::new();
     let link = |from: usize, to: &str| {
-        drop(
-            project
-                .dir(&format!("mods/m{from}"), Files::new().descriptor(&format!("m{from}; requires {to}"))),
-        )
+        project.dir(&format!("mods/m{from}"), Files::new().descriptor(&format!("m{from}; requires {to}")));
     };
     (1..COUNT).for_each(|index| link(index - 1, &format!("m{index}")));
     link(COUNT - 1, "java.logging");
@@ -90,26 +90,15 @@ fn inputs_past_a_limit_are_refused_by_name() {
 fn a_jar_that_is_rewritten_during_a_command_is_an_error() {
     let project = Project::new();
     project.jar("a.jar", Files::classes("a.A").class(Class::main("Main")));
-    let mut command = bootlayer();
-    command
-        .current_dir(project.root())
-        .args(["which", "-", "--jdk"])
-        .arg(&newest_jdk().home)
-        .args(["--", "-cp", "a.jar", "Main"]);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut names = child.stdin.take().unwrap();
-    // More than a pipe holds: once it is written, the main class has been loaded and the names are being read.
-    names.write_all(&vec![b'\n'; 1 << 20]).unwrap();
+    let runtime = Runtime::open(&newest_jdk().home).unwrap().into();
+    let files = bootlayer::modules::source::Files::new(project.root());
+    let simulation = Setup::new(runtime, files.clone(), Invocation::new(["-cp", "a.jar", "Main"])).simulate();
+    let classes = Classes::new(simulation.jvm());
+    assert!(simulation.start(&classes).is_ok() && files.rewritten().is_none());
     project.write("a.jar", "");
-    names.write_all(b"a.A\n").unwrap();
-    drop(names);
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2), "{output:?}");
-    assert!(
-        String::from_utf8_lossy(&output.stderr).contains("a.jar changed while it was being read"),
-        "{output:?}"
-    );
+    let error = classes.for_name(LoaderId::APP, "a.A").unwrap_err();
+    assert_eq!(error.cause, Cause::Unreadable("the file changed while it was being read".into()));
+    assert_eq!(files.rewritten(), Some(project.path("a.jar")));
 }
 
 #[test]
