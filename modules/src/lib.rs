@@ -11,6 +11,7 @@ pub mod define;
 pub mod descriptor;
 pub mod fault;
 pub mod finder;
+mod hash_order;
 pub mod ignored;
 pub mod initialize;
 pub mod jvm;

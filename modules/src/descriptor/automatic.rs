@@ -1,8 +1,8 @@
 //! The descriptor that the JVM derives for a plain jar on a module path.
 
-use super::hash_order::bucket;
 use super::scan::{is_top_level_class, top_level_class};
 use super::{Descriptor, ModuleKind, Name, Provides, Requires, Throwable, invalid, names, scan_packages};
+use crate::hash_order::{DEFAULT_BUCKETS, bucket};
 use crate::release::Release;
 
 const SERVICES: &str = "META-INF/services/";
@@ -58,7 +58,9 @@ fn packages(jar: &PlainJar<'_>) -> Result<Vec<Name>, Throwable> {
         jar.entries.iter().copied().filter(|name| name.ends_with(".class") && !name.starts_with(SERVICES));
     scan_packages(classes.clone()).map_err(|error| {
         let count = classes.clone().count();
-        let first = classes.filter(|name| is_top_level_class(name)).min_by_key(|name| bucket(name, count));
+        let first = classes
+            .filter(|name| is_top_level_class(name))
+            .min_by_key(|name| bucket(name, count, DEFAULT_BUCKETS));
         first.map_or(error, top_level_class)
     })
 }
@@ -67,7 +69,7 @@ fn provides(jar: &PlainJar<'_>, module: &Descriptor, release: Release) -> Result
     let files = jar.entries.iter().filter_map(|entry| entry.strip_prefix(SERVICES));
     let mut services: Vec<&str> = files.filter(|service| names::is_qualified_name(service)).collect();
     let count = services.len();
-    services.sort_by_cached_key(|&service| (bucket(service, count), service));
+    services.sort_by_cached_key(|&service| (bucket(service, count, DEFAULT_BUCKETS), service));
     services.dedup();
     let mut provides = Vec::new();
     for service in services {

@@ -3,7 +3,6 @@
 mod automatic;
 mod clauses;
 mod constants;
-mod hash_order;
 pub mod names;
 mod read;
 mod scan;

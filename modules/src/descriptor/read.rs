@@ -1,9 +1,9 @@
 //! Reading `module-info.class` as `ModuleDescriptor.read` does: the file's outline and attributes.
 
 use super::constants::{Constants, malformed};
-use super::hash_order::bucket;
 use super::{Descriptor, Hashes, Name, Throwable, invalid, names};
 use crate::classfile::{MAGIC, Reader, access, decode};
+use crate::hash_order::{DEFAULT_BUCKETS, bucket};
 use crate::release::Release;
 
 /// Finds the packages of a module that does not list them: sorted and distinct.
@@ -50,7 +50,7 @@ impl Descriptor {
         if !module.holds_what_it_mentions() {
             let mentioned = module.mentioned_packages();
             let absent = module.mentions().filter(|package| !module.contains(package));
-            let first = absent.min_by_key(|package| bucket(package, mentioned.len()));
+            let first = absent.min_by_key(|package| bucket(package, mentioned.len(), DEFAULT_BUCKETS));
             return Err(invalid(format!("Package {} {absence}", first.unwrap_or_default())));
         }
         Ok(module)

@@ -13,7 +13,7 @@ use crate::ignored::{Ignored, Skip};
 use crate::origin::Origin;
 use crate::source::Root;
 
-pub use module::read_module;
+pub use module::{read_jar, read_module};
 pub use patch::{Patch, Patches};
 pub use scan::{Candidate, Element, MAX_MODULES, Scan, survey};
 

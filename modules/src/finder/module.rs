@@ -7,7 +7,7 @@ use crate::classfile::Throwable;
 use crate::descriptor::{self, Descriptor, PlainJar};
 use crate::fault::Flaw;
 use crate::release::Release;
-use crate::source::{Files, Jar, Root};
+use crate::source::{Files, Jar, Root, Source};
 
 pub(super) const DESCRIPTOR: &str = "module-info.class";
 
@@ -26,12 +26,14 @@ pub fn read_module(
         "java.util.zip.ZipException" => Flaw::NotAZip(cause),
         _ => Flaw::Unreadable(cause),
     })?;
+    read_jar(&jar, release)
+}
+
+/// Reads an open jar as a module, which is automatic if it has no descriptor.
+pub fn read_jar(jar: &Arc<Jar>, release: Release) -> Result<(Descriptor, Root), Flaw> {
     let root = Root::versioned(jar.clone(), release);
-    let descriptor = if root.lists(DESCRIPTOR) {
-        explicit(&root, release)?
-    } else {
-        automatic(&jar, &root, &path.file_name().unwrap_or_default().to_string_lossy(), release)?
-    };
+    let descriptor =
+        if root.lists(DESCRIPTOR) { explicit(&root, release)? } else { automatic(jar, &root, release)? };
     Ok((descriptor, root))
 }
 
@@ -53,7 +55,7 @@ pub(super) fn counts(root: &Root, name: &str) -> bool {
             || top.join(name).is_symlink())
 }
 
-fn automatic(jar: &Jar, root: &Root, file_name: &str, release: Release) -> Result<Descriptor, Flaw> {
+fn automatic(jar: &Jar, root: &Root, release: Release) -> Result<Descriptor, Flaw> {
     if let Some(error) = jar.manifest().and_then(|manifest| manifest.error.as_ref()) {
         return Err(Flaw::Unreadable(error.throwable(release)));
     }
@@ -69,7 +71,7 @@ fn automatic(jar: &Jar, root: &Root, file_name: &str, release: Release) -> Resul
     }
     let names = root.names();
     let plain = PlainJar {
-        file_name,
+        file_name: &Path::new(jar.location()).file_name().unwrap_or_default().to_string_lossy(),
         automatic_module_name: jar.attribute("Automatic-Module-Name"),
         main_class: jar.attribute("Main-Class"),
         entries: &names.iter().map(|name| &**name).collect::<Vec<_>>(),

@@ -8,10 +8,10 @@
 
 use std::sync::Arc;
 
-use super::hash_order::sort_as_java;
 use super::{Because, ClassPath, Delegation, Hop, Loader, LoaderId, PathStyle, Query, QueryKind, Route};
 use crate::access::{Access, Audience};
 use crate::boot::BootOptions;
+use crate::hash_order::sort_as_java;
 use crate::jvm::Jvm;
 use crate::resolve::ModuleId;
 use crate::runtime::Runtime;

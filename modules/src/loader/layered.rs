@@ -6,9 +6,9 @@
 
 use hashbrown::HashMap;
 
-use super::hash_order::sort_as_java;
 use super::{Because, Delegation, Hop, LoaderId, Query, QueryKind, Route};
 use crate::descriptor::Name;
+use crate::hash_order::{DEFAULT_BUCKETS, sort_as_java};
 use crate::jvm::Jvm;
 use crate::layer::ImportConflict;
 use crate::resolve::{Module, ModuleId};
@@ -50,7 +50,7 @@ impl Layered {
             packages.extend(module.descriptor().packages.iter().map(|package| (package.clone(), home)));
         }
         let count = own.len();
-        sort_as_java(&mut own, count, 16, |module| module.name());
+        sort_as_java(&mut own, count, DEFAULT_BUCKETS, |module| module.name());
         Self { modules: own.iter().map(|module| module.id).collect(), packages }
     }
 }

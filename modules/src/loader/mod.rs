@@ -2,7 +2,6 @@
 
 mod builtin;
 mod class_path;
-mod hash_order;
 mod layered;
 mod lookup;
 mod manifest_path;

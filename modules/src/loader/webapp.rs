@@ -4,8 +4,8 @@
 //! `WEB-INF/classes`, in the jars of `WEB-INF/lib`, and then in the parent. The parent comes first
 //! with `delegate`, and for the packages that Tomcat itself implements.
 
-use super::hash_order::sort_as_java;
 use super::{Archive, Because, Delegation, Hop, Loader, LoaderId, Query, QueryKind, Route};
+use crate::hash_order::{DEFAULT_BUCKETS, sort_as_java};
 use crate::jvm::Jvm;
 use crate::origin::Origin;
 use crate::release::Release;
@@ -47,7 +47,7 @@ impl Loader {
         let mut jars = webapp.files_in(&["WEB-INF/lib"]);
         jars.retain(|name| name.ends_with(".jar"));
         if let Archive::Packed(war) = webapp {
-            sort_as_java(&mut jars, war.names().count(), 16, String::as_str);
+            sort_as_java(&mut jars, war.names().count(), DEFAULT_BUCKETS, String::as_str);
         }
         let path = webapp.path("WEB-INF/classes", &jars, release, origin).unsealed().finish();
         Self::new(name, parent, path, WebApp { delegate })
