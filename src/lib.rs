@@ -2,6 +2,19 @@
 //!
 //! A [`Setup`] names a runtime, a working directory and a command line. Simulating it gives a
 //! [`Simulation`], from which every report is made. The JVM's rules themselves are in [`modules`].
+//!
+//! ```
+//! use bootlayer::launch::Invocation;
+//! use bootlayer::modules::source::Files;
+//! use bootlayer::{Setup, check, releases};
+//!
+//! let line = Invocation::new(["--add-modules", "java.xml.bind"]);
+//! let setup = Setup::new(releases::built_in(25)?.into(), Files::new(std::env::current_dir()?), line);
+//! let simulation = setup.simulate();
+//! assert_eq!(simulation.errors()[0].message, "Module java.xml.bind not found");
+//! assert_eq!(check::findings(&simulation)[0].code.name, "module-not-found");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod check;
 pub mod cli;
