@@ -1,6 +1,7 @@
 //! `bootlayer check`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -8,6 +9,10 @@ use super::findings::{FindingArgs, FindingFormat};
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, output};
 use crate::check;
+use crate::finding::policy::Policy;
+use crate::report::text::some_of;
+use crate::simulation::{Setup, Simulation};
+use crate::watch::{Footprint, Snapshot, Watcher};
 
 /// Find every problem of a launch at once, and a command line that works
 #[derive(Args)]
@@ -15,6 +20,9 @@ use crate::check;
     after_help = "Example:\n  bootlayer check -- java -p mods --patch-module app=build/tests -m app/app.Main"
 )]
 pub struct Check {
+    /// Check again whenever a file of the launch changes, until interrupted
+    #[arg(long, conflicts_with = "write_baseline")]
+    watch: bool,
     #[command(flatten)]
     report: FindingArgs,
     #[command(flatten)]
@@ -24,11 +32,49 @@ pub struct Check {
 impl Check {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let policy = self.report.policy()?;
-        let simulation = self.launch.simulate(outer)?;
-        let (report, patches) = check::report(simulation, &policy);
+        if self.watch {
+            self.keep_checking(self.launch.setup(outer)?, &policy, out)
+        } else {
+            self.print(self.launch.simulate(outer)?, &policy, out)
+        }
+    }
+
+    fn print(&self, simulation: &Simulation, policy: &Policy, out: &mut dyn Write) -> Outcome {
+        let (report, patches) = check::report(simulation, policy);
         if self.report.format == FindingFormat::Text {
             output::text(out, |text| check::write_patches(simulation, &patches, self.report.verbose, text))?;
         }
         self.report.print(&report, out)
+    }
+
+    /// Reports go to `out`, one after another, and what changed between them to stderr.
+    fn keep_checking(&self, mut setup: Setup, policy: &Policy, out: &mut dyn Write) -> Outcome {
+        let watcher = Watcher::default();
+        let mut footprint = Arc::<Footprint>::default();
+        loop {
+            match Snapshot::take(setup.clone(), &[&footprint], |_| true) {
+                Ok(snapshot) => {
+                    let mut report = Vec::new();
+                    let outcome = self.print(&snapshot.simulation, policy, &mut report);
+                    // If a file changed meanwhile, the watcher is about to say so.
+                    if !snapshot.is_disturbed() {
+                        outcome?;
+                        out.write_all(&report).and_then(|()| out.flush())?;
+                    }
+                    (setup, footprint) = (snapshot.simulation.setup, snapshot.footprint);
+                }
+                Err(unreadable) => {
+                    output::text(&mut io::stderr(), |text| text.line(&unreadable.mistake))?;
+                    footprint = unreadable.footprint;
+                }
+            }
+            let changed = watcher.wait(&footprint, || true).unwrap_or_default();
+            let changed =
+                changed.iter().map(|path| path.strip_prefix(setup.files.cwd()).unwrap_or(path).display());
+            output::text(&mut io::stderr(), |text| {
+                text.line("");
+                text.line(format_args!("changed: {}", some_of(changed, 3)));
+            })?;
+        }
     }
 }

@@ -25,11 +25,13 @@ pub enum PathKind {
 }
 
 type Gate = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+type Wrapper = Box<dyn Fn(Directory) -> Arc<dyn Source> + Send + Sync>;
 
 /// The file system as seen from a working directory. Launches that share one share their open jars.
 pub struct Files {
     cwd: PathBuf,
     gate: Option<Gate>,
+    wrapper: Option<Wrapper>,
     jars: Mutex<HashMap<PathBuf, Arc<Jar>>>,
     probed: Mutex<BTreeSet<PathBuf>>,
 }
@@ -48,8 +50,16 @@ impl Files {
         Arc::new(Self::with_gate(self.cwd.clone(), gate, jars))
     }
 
+    /// A fork for a watcher. `gate` hears of each path before it is touched, `wrapper` stands
+    /// between the launch and each directory of classes, and a jar stays open only if `keep` agrees.
+    pub fn fork_with(&self, gate: Gate, wrapper: Wrapper, keep: impl Fn(&Path) -> bool) -> Arc<Self> {
+        let mut jars = lock(&self.jars).clone();
+        jars.retain(|path, jar| keep(path) && jar.is_current());
+        Arc::new(Self { wrapper: Some(wrapper), ..Self::with_gate(self.cwd.clone(), Some(gate), jars) })
+    }
+
     fn with_gate(cwd: PathBuf, gate: Option<Gate>, jars: HashMap<PathBuf, Arc<Jar>>) -> Self {
-        Self { cwd, gate, jars: Mutex::new(jars), probed: Mutex::default() }
+        Self { cwd, gate, wrapper: None, jars: Mutex::new(jars), probed: Mutex::default() }
     }
 
     /// The working directory.
@@ -90,7 +100,11 @@ impl Files {
 
     /// A directory as a source. It need not exist.
     pub fn directory(self: &Arc<Self>, path: impl AsRef<Path>) -> Arc<dyn Source> {
-        Arc::new(Directory::new(self.clone(), self.absolute(path)))
+        let directory = Directory::new(self.clone(), self.absolute(path));
+        match &self.wrapper {
+            Some(wrap) => wrap(directory),
+            None => Arc::new(directory),
+        }
     }
 
     /// Opens a jar, or gives what this release throws on opening it.
