@@ -1,14 +1,24 @@
 //! `bootlayer resolve`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use super::output::{self, Format};
 use super::selection::LaunchArgs;
-use super::{Outcome, Selection};
+use super::{Outcome, Selection, output};
+use crate::graph::{Graph, JdkModules, Subject};
 use crate::report::resolve::{self, Resolution};
 use crate::report::why::Why;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Dot,
+    Mermaid,
+    Svg,
+}
 
 /// Show which modules resolve, or every reason that the JVM would not boot
 #[derive(Args)]
@@ -20,6 +30,15 @@ pub struct Resolve {
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// What a graph shows
+    #[arg(long, value_enum, default_value_t, value_name = "WHAT", help_heading = "Graph")]
+    graph: Subject,
+    /// Which of the runtime's modules a graph shows
+    #[arg(long, value_enum, default_value_t, value_name = "WHICH", help_heading = "Graph")]
+    jdk_modules: JdkModules,
+    /// Leave out each edge that a longer way implies
+    #[arg(long, help_heading = "Graph")]
+    reduce: bool,
     #[command(flatten)]
     launch: LaunchArgs,
 }
@@ -30,6 +49,10 @@ impl Resolve {
         let why = self.why.map(|module| Why::of(simulation, &module));
         let is_sound = simulation.boots() && why.as_ref().is_none_or(|why| why.resolved);
         output::ensure_unchanged(simulation)?;
+        let graph = || {
+            let graph = Graph::of(simulation, self.graph, self.jdk_modules);
+            if self.reduce { graph.reduced() } else { graph }
+        };
         match (self.format, why) {
             (Format::Json, why) => output::json(out, &Resolution { why, ..Resolution::of(simulation) })?,
             (Format::Text, None) => output::text(out, |text| resolve::write(simulation, text))?,
@@ -39,6 +62,13 @@ impl Resolve {
                     resolve::write_errors(simulation, text);
                 }
             })?,
+            (_, Some(_)) => return Err("--why has no graph; use --format text or json".into()),
+            (Format::Dot, None) => out.write_all(graph().to_dot().as_bytes())?,
+            (Format::Mermaid, None) => out.write_all(graph().to_mermaid().as_bytes())?,
+            (Format::Svg, None) => out.write_all(graph().to_svg()?.as_bytes())?,
+        }
+        if !simulation.boots() && !matches!(self.format, Format::Text | Format::Json) {
+            output::text(&mut io::stderr(), |text| resolve::write_errors(simulation, text))?;
         }
         Ok(is_sound)
     }
