@@ -4,12 +4,13 @@ mod diagnostic;
 mod sarif;
 mod text;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
+use utoipa::ToSchema;
 
 use super::policy::Policy;
 use super::{Finding, Severity};
-use crate::check::fixing::{Fixed, mend};
+use crate::check::fixing::{Change, Fixed, mend};
 use crate::report::RuntimeInfo;
 use crate::simulation::Simulation;
 pub use text::{TextOptions, quoted};
@@ -60,40 +61,109 @@ impl<'s> Report<'s> {
     }
 }
 
+/// The JSON of a report of findings.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Report)]
+pub struct Document<'r> {
+    /// The runtime that it holds for.
+    #[schema(value_type = Object)]
+    runtime: RuntimeInfo,
+    /// Whether `java --dry-run` would succeed.
+    starts: bool,
+    /// Worst first, and each cause before what follows from it.
+    findings: Vec<FindingRow<'r>>,
+    /// The whole command line with every fix that options can make, if there is one that works.
+    fixed_args: Option<&'r [String]>,
+    /// The same as options to `add` and to `remove`, without secrets.
+    #[schema(value_type = Option<Vec<Object>>)]
+    fixed_options: Option<&'r [Change]>,
+    /// The options that were not judged.
+    unchecked_options: Vec<String>,
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    details: &'r Map<String, Value>,
+}
+
+/// One problem. Some codes have further fields.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Finding)]
+struct FindingRow<'r> {
+    /// Its kind, such as `module-not-found`.
+    code: &'r str,
+    /// `error`, `warning` or `note`.
+    #[schema(value_type = String)]
+    severity: Severity,
+    /// What it is about.
+    subject: &'r str,
+    /// The problem, in one line.
+    message: &'r str,
+    /// Further lines of evidence.
+    notes: &'r [String],
+    /// What to do.
+    fix: &'r str,
+    /// The option or line that is at fault.
+    origin: Option<OriginRow>,
+    /// The code of the finding that this follows from.
+    caused_by: Option<&'r str>,
+    /// That finding's subject.
+    caused_by_subject: Option<&'r str>,
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    details: &'r Map<String, Value>,
+}
+
+/// Where something was written.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Origin)]
+struct OriginRow {
+    /// The command line, a variable or a file.
+    input: String,
+    /// The line there, counted from 1.
+    line: Option<usize>,
+    /// What stands there, without secrets.
+    text: String,
+}
+
 impl Finding {
     /// The finding as it stands in a report's JSON.
     pub fn to_json(&self, simulation: &Simulation) -> Value {
+        json!(self.row(simulation))
+    }
+
+    fn row(&self, simulation: &Simulation) -> FindingRow<'_> {
         let setting = simulation.launch.setting(self.origin);
-        let mut value = json!({
-            "code": self.code.name,
-            "severity": self.severity,
-            "subject": self.subject,
-            "message": self.message,
-            "notes": self.notes,
-            "fix": self.fix,
-            "origin": setting.map(|setting| json!({"input": setting.input.to_string(), "line": setting.line, "text": setting.shown()})),
-            "caused_by": self.caused_by.as_ref().map(|(code, _)| code.name),
-            "caused_by_subject": self.caused_by.as_ref().map(|(_, subject)| subject),
-        });
-        value.as_object_mut().into_iter().for_each(|fields| fields.extend(self.details.clone()));
-        value
+        FindingRow {
+            code: self.code.name,
+            severity: self.severity,
+            subject: &self.subject,
+            message: &self.message,
+            notes: &self.notes,
+            fix: &self.fix,
+            origin: setting.map(|setting| OriginRow {
+                input: setting.input.to_string(),
+                line: setting.line,
+                text: setting.shown(),
+            }),
+            caused_by: self.caused_by.as_ref().map(|(code, _)| code.name),
+            caused_by_subject: self.caused_by.as_ref().map(|(_, subject)| subject.as_str()),
+            details: &self.details,
+        }
     }
 }
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (simulation, launch) = (self.simulation, &self.simulation.launch);
-        let findings: Vec<Value> = self.findings.iter().map(|finding| finding.to_json(simulation)).collect();
-        let unchecked: Vec<String> =
-            launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown())).collect();
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("runtime", &RuntimeInfo::of(simulation))?;
-        map.serialize_entry("starts", &self.starts)?;
-        map.serialize_entry("findings", &findings)?;
-        map.serialize_entry("fixed_args", &self.fixed.as_ref().map(|fixed| &fixed.args))?;
-        map.serialize_entry("fixed_options", &self.fixed.as_ref().map(|fixed| &fixed.changes))?;
-        map.serialize_entry("unchecked_options", &unchecked)?;
-        self.details.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
-        map.end()
+        let unchecked = launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown()));
+        let document = Document {
+            runtime: RuntimeInfo::of(simulation),
+            starts: self.starts,
+            findings: self.findings.iter().map(|finding| finding.row(simulation)).collect(),
+            fixed_args: self.fixed.as_ref().map(|fixed| fixed.args.as_slice()),
+            fixed_options: self.fixed.as_ref().map(|fixed| fixed.changes.as_slice()),
+            unchecked_options: unchecked.collect(),
+            details: &self.details,
+        };
+        document.serialize(serializer)
     }
 }

@@ -1,0 +1,130 @@
+"""Loads a server on loopback for a few seconds, and prints what came of it as JSON.
+
+`rows/serve.py` runs `nginx`, `bytes` and `batch`. `swaps` has no peer, and is run by hand.
+"""
+
+import argparse
+import hashlib
+import json
+import re
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+from zipfile import ZipFile
+
+from measure import ENVIRONMENT, Command, output
+
+ENTRY = "org/apache/spark/SparkConf.class"
+SWAPS = 1000
+NGINX = """daemon off; worker_processes auto; pid {0}/pid; events {{}}
+http {{
+    access_log off; sendfile on; tcp_nopush on; keepalive_requests 10000000; open_file_cache max=100;
+    client_body_temp_path {0}; proxy_temp_path {0}; fastcgi_temp_path {0};
+    uwsgi_temp_path {0}; scgi_temp_path {0};
+    server {{ listen 127.0.0.1:{1}; root {0}; }}
+}}"""
+
+
+def fetch(url: str, body: bytes | None = None) -> bytes:
+    with build_opener(ProxyHandler({})).open(url, body, timeout=120) as response:
+        return bytes(response.read())
+
+
+@contextmanager
+def running(command: Command) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=ENVIRONMENT
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def serving(options: argparse.Namespace, class_path: str) -> Iterator[tuple[str, int]]:
+    """The base URL and the process's id."""
+    with running([options.binary, "--jdk", options.jdk, "serve", "--", "-cp", class_path]) as process:
+        assert process.stdout
+        yield process.stdout.readline().split()[-1], process.pid
+
+
+def load(url: str) -> object:
+    answer = hashlib.sha256(fetch(url)).hexdigest()
+    report = output(["wrk", "--threads=1", "--connections=32", "--duration=3s", url])
+    rate = re.search(r"Requests/sec: +([\d.]+)", report)
+    if rate is None or "Non-2xx" in report or "Socket errors" in report:
+        raise SystemExit(report)
+    return {"answer": answer, "seconds": 1 / float(rate[1])}
+
+
+def nginx(options: argparse.Namespace, scratch: Path) -> object:
+    with ZipFile(next(options.spark.glob("spark-core_*.jar"))) as jar:
+        jar.extract(ENTRY, scratch)
+    scratch.chmod(0o755)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (scratch / "nginx.conf").write_text(NGINX.format(scratch, port))
+    with running(["nginx", "-e", "stderr", "-c", scratch / "nginx.conf"]):
+        time.sleep(0.5)
+        return load(f"http://127.0.0.1:{port}/{ENTRY}")
+
+
+def class_bytes(options: argparse.Namespace, _: Path) -> object:
+    with serving(options, f"{options.spark}/*") as (base, _pid):
+        return load(f"{base}loaders/app/{ENTRY}")
+
+
+def batch(options: argparse.Namespace, _: Path) -> object:
+    body = json.dumps({"names": options.names.read_text().split()}).encode()
+    times = []
+    with serving(options, f"{options.spark}/*") as (base, _pid):
+        for _round in range(11):
+            started = time.perf_counter()
+            rows = fetch(f"{base}api/which", body)
+            times.append(time.perf_counter() - started)
+    return {"answer": hashlib.sha256(rows).hexdigest(), "seconds": min(times[1:]), "first": times[0]}
+
+
+def swaps(options: argparse.Namespace, scratch: Path) -> object:
+    """Resident memory in MB after each hundred swaps of a jar that stands before Spark's."""
+
+    def write(version: int) -> None:
+        with ZipFile(scratch / "next", "w") as jar:
+            jar.writestr("version", str(version))
+        (scratch / "next").rename(scratch / "app.jar")
+
+    write(0)
+    memory = {}
+    with serving(options, f"{scratch}/app.jar:{options.spark}/*") as (base, pid):
+        for version in range(1, SWAPS + 1):
+            write(version)
+            deadline = time.monotonic() + 30
+            while fetch(f"{base}loaders/app/version") != b"%d" % version:
+                if time.monotonic() > deadline:
+                    raise SystemExit(f"swap {version} never showed")
+                time.sleep(0.01)
+            fetch(f"{base}api/which?name=org.apache.spark.SparkConf")
+            if version % 100 == 0:
+                memory[version] = int(output(["ps", "-o", "rss=", "-p", str(pid)])) // 1000
+    return memory
+
+
+def main() -> None:
+    tasks = {"nginx": nginx, "bytes": class_bytes, "batch": batch, "swaps": swaps}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=tasks)
+    for name in ("binary", "jdk", "spark", "names"):
+        parser.add_argument(f"--{name}", type=Path, required=name != "names")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="bootlayer-bench-") as scratch:
+        print(json.dumps(tasks[options.task](options, Path(scratch))))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+//! The reports of the commands, each made once in a generation.
+
+use std::sync::OnceLock;
+
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
+use axum::response::Response;
+use bytes::Bytes;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{Shared, json, to_json};
+use crate::finding::policy::Policy;
+use crate::finding::report::Document;
+use crate::graph::{Graph, JdkModules, Subject};
+use crate::report::resolve::Resolution;
+use crate::serve::generation::Reports;
+use crate::serve::problem::Problem;
+use crate::watch::Snapshot;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Picture {
+    /// What to draw.
+    #[serde(default)]
+    #[param(inline)]
+    of: Subject,
+    /// Which of the runtime's modules to draw.
+    #[serde(default)]
+    #[param(inline)]
+    jdk: JdkModules,
+}
+
+/// The module graph, as `resolve` gives it
+#[utoipa::path(get, path = "/api/resolve", responses((status = 200, description = "The report", body = Object)))]
+pub async fn resolve(service: Shared) -> Response {
+    let answer = service.answer(|generation| {
+        let make = || to_json(&Resolution::of(generation.simulation())).ok();
+        generation.reports.resolve.get_or_init(make).clone().map(json).ok_or_else(Problem::stale)
+    });
+    answer.await
+}
+
+/// Every problem of the launch, as `check` gives them
+#[utoipa::path(
+    get,
+    path = "/api/check",
+    responses(
+        (status = 200, description = "The report", body = Document),
+        (status = 503, description = "A file is being rewritten", body = Problem),
+    )
+)]
+pub async fn check(service: Shared) -> Result<Response, Problem> {
+    let make =
+        |snapshot: &Snapshot| to_json(&crate::check::report(&snapshot.simulation, &Policy::default()).0);
+    findings(service, |reports| &reports.check, make).await
+}
+
+/// The modules or the loaders, as nodes and edges to lay out
+#[utoipa::path(get, path = "/api/graph", params(Picture), responses((status = 200, description = "The graph", body = Graph)))]
+pub async fn graph(
+    service: Shared,
+    query: Result<Query<Picture>, QueryRejection>,
+) -> Result<Response, Problem> {
+    let Picture { of, jdk } = query?.0;
+    Ok(service
+        .answer(move |generation| to_json(&Graph::of(generation.simulation(), of, jdk)).map(json))
+        .await)
+}
+
+async fn findings(
+    service: Shared,
+    kept: fn(&Reports) -> &OnceLock<Option<Bytes>>,
+    make: fn(&Snapshot) -> Result<Bytes, Problem>,
+) -> Result<Response, Problem> {
+    let answer = service.answer_slowly(move |generation, pool| {
+        let snapshot = &generation.snapshot;
+        let make = || pool.install(|| make(snapshot)).ok().filter(|_| !snapshot.is_disturbed());
+        kept(&generation.reports).get_or_init(make).clone().map(json).ok_or_else(Problem::stale)
+    });
+    answer.await
+}
