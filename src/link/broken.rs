@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bootlayer_modules::classfile::{ClassFile, Throwable};
-use bootlayer_modules::define::{ClassId, Classes, Denial, LoadError};
+use bootlayer_modules::define::{Cause, ClassId, Classes, Denial, LoadError};
 use hashbrown::HashSet;
 
 use super::catching::{Guards, Kinds};
@@ -14,6 +14,8 @@ use crate::start::{LinkFailure, verify_class};
 
 pub(super) const INCOMPATIBLE: &str = "java.lang.IncompatibleClassChangeError";
 pub(super) const ILLEGAL_ACCESS: &str = "java.lang.IllegalAccessError";
+pub const CLOSED: &str = "java.lang.reflect.InaccessibleObjectException";
+pub const MISCONFIGURED: &str = "java.util.ServiceConfigurationError";
 
 /// A reference in a class's code that would fail.
 #[derive(Clone, Debug)]
@@ -91,6 +93,21 @@ impl Break {
             member: None,
             throwable,
             cause: load_error.map_or(Breakage::Other, Breakage::Unloadable),
+        }
+    }
+
+    /// The class, or the member with its class.
+    pub fn target(&self) -> String {
+        self.member.as_ref().map_or_else(|| self.class.clone(), |member| member.within(&self.class))
+    }
+
+    /// The class that is not there, if that is the trouble. It can be a supertype of the one referred to.
+    pub fn absent_class(&self) -> Option<&str> {
+        let Breakage::Unloadable(error) = &self.cause else { return None };
+        match &error.cause {
+            Cause::NotFound => Some(&error.class),
+            Cause::MissingSupertype(name) => Some(name),
+            _ => None,
         }
     }
 

@@ -1,10 +1,10 @@
 //! Which failures the handlers of a method catch.
 
-use bootlayer_modules::classfile::opcode::{
-    ALOAD, ALOAD_0, ALOAD_3, ATHROW, IRETURN, JSR, JSR_W, RET, RETURN,
-};
+use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Handler, Instruction, Pool};
 use hashbrown::HashSet;
+
+use crate::report::text::simple_name;
 
 const ERROR: &str = "Error";
 const LINKAGE: &str = "LinkageError";
@@ -13,25 +13,35 @@ const EXCEPTION: &str = "Exception";
 const REFLECTIVE: &str = "ReflectiveOperationException";
 const RUNTIME: &str = "RuntimeException";
 
-/// What can be predicted, by its name below `java.lang`, with its superclasses below `Throwable`.
+/// What can be predicted, by its simple name, with its superclasses below `Throwable`.
 const THROWN: [(&str, &[&str]); 16] = [
     (LINKAGE, &[ERROR]),
     ("NoClassDefFoundError", &[LINKAGE, ERROR]),
     ("VerifyError", &[LINKAGE, ERROR]),
-    ("UnsupportedClassVersionError", &["ClassFormatError", LINKAGE, ERROR]),
+    ("ClassFormatError", &[LINKAGE, ERROR]),
     ("ExceptionInInitializerError", &[LINKAGE, ERROR]),
     (INCOMPATIBLE, &[LINKAGE, ERROR]),
     ("NoSuchMethodError", &[INCOMPATIBLE, LINKAGE, ERROR]),
     ("NoSuchFieldError", &[INCOMPATIBLE, LINKAGE, ERROR]),
     ("IllegalAccessError", &[INCOMPATIBLE, LINKAGE, ERROR]),
     ("AbstractMethodError", &[INCOMPATIBLE, LINKAGE, ERROR]),
-    ("InstantiationError", &[INCOMPATIBLE, LINKAGE, ERROR]),
+    ("ServiceConfigurationError", &[ERROR]),
     ("ClassNotFoundException", &[REFLECTIVE, EXCEPTION]),
     ("NoSuchFieldException", &[REFLECTIVE, EXCEPTION]),
-    ("reflect/InaccessibleObjectException", &[RUNTIME, EXCEPTION]),
+    ("InaccessibleObjectException", &[RUNTIME, EXCEPTION]),
     ("UnsupportedOperationException", &[RUNTIME, EXCEPTION]),
     ("SecurityException", &[RUNTIME, EXCEPTION]),
 ];
+
+fn like(name: &str) -> &str {
+    match name {
+        "UnsupportedClassVersionError" => "ClassFormatError",
+        "InstantiationError" => "AbstractMethodError",
+        "NoSuchMethodException" => "NoSuchFieldException",
+        "AccessControlException" => "SecurityException",
+        other => other,
+    }
+}
 
 /// A set of the kinds of throwable that can be predicted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,25 +50,26 @@ pub struct Kinds(u16);
 impl Kinds {
     pub const ALL: Self = Self(u16::MAX);
 
-    /// The kind of a throwable, by its dotted name.
+    /// The kind of a throwable, by its dotted or simple name. Rare ones share the kind of a like one.
     pub fn of(exception: &str) -> Self {
-        let name = match exception.strip_prefix("java.lang.") {
-            Some("ClassFormatError") => "UnsupportedClassVersionError".into(),
-            Some(name) => name.replace('.', "/"),
-            None => "SecurityException".into(),
-        };
+        let name = like(simple_name(exception));
         Self(1 << THROWN.iter().position(|(thrown, _)| *thrown == name).unwrap_or(0))
     }
 
     /// What a handler for the class of this internal name catches.
-    fn caught_by(class: &str) -> Self {
-        let Some(name) = class.strip_prefix("java/lang/") else {
-            return if class == "java/security/AccessControlException" { Self::of(class) } else { Self(0) };
+    pub fn caught_by(class: &str) -> Self {
+        let Some((_, name)) = class.rsplit_once('/').filter(|_| class.starts_with("java/")) else {
+            return Self(0);
         };
+        let name = like(name);
         let catches = |(thrown, above): &(&str, &[&str])| {
             name == "Throwable" || *thrown == name || above.contains(&name)
         };
         Self(THROWN.iter().enumerate().map(|(bit, row)| u16::from(catches(row)) << bit).sum())
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub fn meets(self, other: Self) -> bool {
@@ -76,10 +87,11 @@ impl Guards {
         let guard = |handler: Handler| {
             let kinds = pool.class(handler.catch_type).map_or(Kinds::ALL, |class| Kinds::caught_by(&class));
             let stops = kinds != Kinds::default()
-                && !rethrows(
+                && follow(
                     instructions.get_or_insert_with(|| code.instructions().collect::<Vec<_>>()),
                     handler,
-                );
+                )
+                .0 != Ending::Rethrows;
             stops.then_some((handler, kinds))
         };
         Self(code.handlers().filter_map(guard).collect())
@@ -102,36 +114,55 @@ pub fn position(instructions: &[Instruction<'_>], offset: u32) -> Option<usize> 
     instructions.binary_search_by_key(&offset, |instruction| instruction.offset).ok()
 }
 
-/// Whether every way out of a handler throws what it caught, as `finally` and `try` with resources do.
-pub fn rethrows(instructions: &[Instruction<'_>], handler: Handler) -> bool {
+/// How a handler's code ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Every way out throws what was caught, as `finally` and `try` with resources do.
+    Rethrows,
+    /// Every way out throws something.
+    Throws,
+    /// The program can go on.
+    GoesOn,
+}
+
+/// How a handler ends, and the positions of its instructions unless it goes on.
+pub fn follow(instructions: &[Instruction<'_>], handler: Handler) -> (Ending, HashSet<usize>) {
     /// Longer handlers are taken to do more than clean up.
     const LONGEST: usize = 400;
-    let Some(first) = position(instructions, handler.handler.into()) else { return false };
-    let caught = instructions[first].local();
-    let (mut pending, mut seen, mut throws) = (vec![first], HashSet::new(), false);
+    let first = position(instructions, handler.handler.into()).unwrap_or(instructions.len());
+    let (mut pending, mut seen, mut ending) = (vec![first], HashSet::new(), Ending::GoesOn);
     while let Some(at) = pending.pop() {
-        let Some(instruction) = instructions.get(at).filter(|_| seen.len() < LONGEST) else { return false };
+        let Some(instruction) = instructions.get(at).filter(|_| seen.len() < LONGEST) else {
+            return (Ending::GoesOn, seen);
+        };
         if !seen.insert(at) {
             continue;
         }
         match instruction.opcode {
-            IRETURN..=RETURN => return false,
-            ATHROW if at == first => throws = true,
+            IRETURN..=RETURN => return (Ending::GoesOn, seen),
             ATHROW => {
-                let before = &instructions[at.saturating_sub(1)];
-                throws = matches!(before.opcode, ALOAD | ALOAD_0..=ALOAD_3) && before.local() == caught;
-                // Monitors are left between the load and the throw by compilers that keep it on the stack.
-                if !throws && caught.is_some() {
-                    return false;
-                }
+                // Some compilers keep the exception on the stack while they clean up.
+                let (caught, before) = (&instructions[first], &instructions[at.saturating_sub(1)]);
+                let is_stored = matches!(caught.opcode, ASTORE | ASTORE_0..=ASTORE_3);
+                let is_same = match before.opcode {
+                    ALOAD | ALOAD_0..=ALOAD_3 if is_stored => before.local() == caught.local(),
+                    opcode => at == first || !is_stored && opcode == MONITOREXIT,
+                };
+                ending = if is_same && ending != Ending::Throws { Ending::Rethrows } else { Ending::Throws };
             }
-            RET => {}
-            opcode => {
-                pending.extend(instruction.targets().filter_map(|target| position(instructions, target)));
-                pending
-                    .extend((instruction.falls_through() || matches!(opcode, JSR | JSR_W)).then_some(at + 1));
-            }
+            _ => pending.extend(successors(instructions, at)),
         }
     }
-    throws
+    (ending, seen)
+}
+
+/// Where control can go from an instruction, exceptions aside. A subroutine is taken to return.
+pub fn successors<'a>(instructions: &'a [Instruction<'_>], at: usize) -> impl Iterator<Item = usize> + 'a {
+    let instruction = &instructions[at];
+    let goes_on = (instruction.falls_through() || matches!(instruction.opcode, JSR | JSR_W))
+        && at + 1 < instructions.len();
+    goes_on
+        .then_some(at + 1)
+        .into_iter()
+        .chain(instruction.targets().filter_map(|target| position(instructions, target)))
 }

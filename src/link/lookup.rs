@@ -85,7 +85,6 @@ pub fn is_subclass(classes: &Classes<'_>, class: ClassId, of: ClassId) -> bool {
     classes.ancestry(class).any(|(id, _)| id == of)
 }
 
-#[expect(dead_code)]
 pub fn is_subtype(classes: &Classes<'_>, class: ClassId, of: ClassId) -> bool {
     match classes.get(of).is(INTERFACE) {
         true => supertypes(classes, class).contains(&of),

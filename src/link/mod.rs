@@ -1,11 +1,167 @@
 //! References resolved through the loaders, and which of them a run reaches.
+//!
+//! Every class is loaded and scanned once (`survey`, `scan`), its constants resolved as the JVM would
+//! (`resolver`, `lookup`). The calls that the scans keep say what a run can reach (`graph`, `reach`), and
+//! interpreting `main` says what it must (`certain`). Faults are then grouped by cause (`findings`).
 
 mod broken;
 mod catching;
+mod certain;
 pub mod code;
+mod entries;
+pub(crate) mod findings;
+mod frame;
+mod graph;
 mod hierarchy;
+mod jdk;
 mod lookup;
 mod names;
+mod reach;
+mod recheck;
 mod resolver;
+mod scan;
+mod services;
+mod survey;
 
+use hashbrown::HashSet;
+
+use crate::finding::policy::Policy;
+use crate::finding::report::Report;
+use crate::finding::{Finding, settle};
+use crate::simulation::Simulation;
+pub(crate) use broken::{Break, CLOSED, MISCONFIGURED};
 pub use broken::{Breakage, BrokenReference, broken_references};
+use catching::Kinds;
+pub use entries::UnknownEntry;
+use findings::Context;
+use graph::Graph;
+use reach::Paths;
+pub use reach::Reach;
+pub(crate) use reach::Reached;
+pub(crate) use scan::Site;
+use scan::{Scanned, Scanner};
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The classes that are scanned.
+    pub done: usize,
+    /// The class files of the launch. Copies that never load are among them, and are not scanned.
+    pub total: usize,
+}
+
+/// What `link` is asked besides the launch.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// More starting points: `a.B`, `a.B.run`, or `a.*` for a package and those below it.
+    pub entries: &'a [String],
+    /// Called after each class, from any thread.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+}
+
+/// What linking a launch finds.
+#[derive(Clone, Debug, Default)]
+pub struct Linkage {
+    /// Worst first, each with `exception`, `class` and `reach` among its details.
+    pub findings: Vec<Finding>,
+    /// The runtime's modules that the code needs, less those that the others bring, as jlink takes them.
+    pub jdk_modules: Vec<String>,
+    /// How many classes were scanned.
+    pub classes: usize,
+}
+
+/// All faults of a launch, ranked and not yet grouped.
+pub(crate) struct Analysis<'a, 'j> {
+    pub cx: Context<'a, 'j>,
+    pub faults: Vec<Reached>,
+    scanned: &'a [Scanned],
+    graph: &'a Graph<'a, 'j>,
+    /// None where there is no starting point.
+    paths: Option<Paths>,
+}
+
+/// The linkage errors that a launch can meet. One that does not start has the errors of `check` too.
+pub fn link(simulation: &Simulation, options: Options<'_>) -> Result<Linkage, UnknownEntry> {
+    if !simulation.boots() {
+        return Ok(Linkage { findings: findings::of_start(simulation, Vec::new()), ..Linkage::default() });
+    }
+    analyse(simulation, options, |analysis| {
+        let mut found = analysis.cx.grouped(&analysis.faults);
+        found.extend(findings::remarks(analysis));
+        Linkage {
+            findings: settle(findings::of_start(simulation, found)),
+            jdk_modules: findings::jdk_modules(simulation.jvm(), analysis.scanned),
+            classes: analysis.scanned.len(),
+        }
+    })
+}
+
+/// The whole answer of `link`, with a command line that mends what options can.
+pub fn report<'s>(
+    simulation: &'s Simulation,
+    options: Options<'_>,
+    policy: &Policy,
+) -> Result<Report<'s>, UnknownEntry> {
+    let linkage = link(simulation, options)?;
+    let again = |attempt: &Simulation| {
+        recheck::after_grants(&linkage, simulation, attempt)
+            .unwrap_or_else(|| link(attempt, options).unwrap_or_default().findings)
+    };
+    let mut report = Report::new(simulation, linkage.findings.clone(), policy, &again);
+    report.details.insert("classes".into(), linkage.classes.into());
+    report.details.insert("jdk_modules".into(), linkage.jdk_modules.into());
+    Ok(report)
+}
+
+pub(crate) fn analyse<R>(
+    simulation: &Simulation,
+    options: Options<'_>,
+    conclude: impl FnOnce(&Analysis<'_, '_>) -> R,
+) -> Result<R, UnknownEntry> {
+    let jvm = simulation.jvm();
+    let (jdk, providers, (classes, backlog)) =
+        (jdk::Jdk::of(jvm), services::declared(jvm), survey::recording(jvm));
+    let starts = entries::starts(simulation, &classes);
+    let has_entries = !starts.is_empty() || !options.entries.is_empty();
+    let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
+    let survey = scanner.survey(&backlog, options.progress.unwrap_or(&drop));
+    let mut given: Vec<_> = starts.iter().flat_map(|start| start.nodes(&classes)).collect();
+    for entry in options.entries {
+        given.extend(entries::named(&classes, &survey.scanned, entry)?);
+    }
+    let mut graph = Graph::new(&classes, &jdk, &survey.scanned);
+    let entries = if has_entries {
+        vec![given, entries::implied(&graph, &survey.scanned, &providers)]
+    } else {
+        Vec::new()
+    };
+    let in_dispatch = graph.dispatch_from(&entries.concat());
+    let paths = has_entries.then(|| Paths::of(&graph, &entries, Kinds::default(), &mut Default::default()));
+    // An agent, or a loader of the application's own, can change any class.
+    let is_predictable = simulation.launch.agents.is_empty() && simulation.launch.system_loader.is_none();
+    let mut faults = starts
+        .last()
+        .filter(|_| is_predictable)
+        .map(|&start| certain::faults(&graph, start))
+        .unwrap_or_default();
+    let sites = survey.scanned.iter().flat_map(|scanned| &scanned.sites).chain(&survey.undefinable).cloned();
+    faults.extend(reach::rank(
+        &graph,
+        &entries,
+        paths.as_ref(),
+        in_dispatch.into_iter().chain(sites).collect(),
+    ));
+    faults.sort_by_key(|one| {
+        (
+            one.reach,
+            one.site.from.is_none(),
+            if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) },
+        )
+    });
+    let mut seen = HashSet::new();
+    faults.retain(|Reached { site, .. }| {
+        seen.insert((site.from, site.method, site.fault.class.clone(), site.fault.throwable.to_string()))
+    });
+    let cx = Context::new(simulation, &classes, &jdk);
+    Ok(conclude(&Analysis { cx, faults, scanned: &survey.scanned, graph: &graph, paths }))
+}

@@ -149,6 +149,12 @@ impl<'a> Pool<'a> {
         self.linked_bytes(index, tag::CLASS)
     }
 
+    /// The value of a string literal, still in modified UTF-8.
+    #[inline]
+    pub fn string_bytes(&self, index: u16) -> Option<&'a [u8]> {
+        self.linked_bytes(index, tag::STRING)
+    }
+
     /// A name and a descriptor, still in modified UTF-8.
     #[inline]
     pub fn name_and_type_bytes(&self, index: u16) -> Option<(&'a [u8], &'a [u8])> {

@@ -126,6 +126,11 @@ impl<'j> Classes<'j> {
         &self.defined[id.0 as usize]
     }
 
+    /// How many classes are defined. Their ids are the numbers below it.
+    pub fn count(&self) -> usize {
+        self.defined.count()
+    }
+
     /// The class and its superclasses, upwards.
     pub fn ancestry(&self, id: ClassId) -> impl Iterator<Item = (ClassId, &Class<'j>)> {
         std::iter::successors(Some(id), |&id| self.get(id).superclass).map(|id| (id, self.get(id)))
@@ -144,7 +149,11 @@ impl<'j> Classes<'j> {
 
     /// As `Class.forName(name, false, loader)`, for a dotted name or an array such as `[La.B;`.
     pub fn for_name(&self, loader: LoaderId, name: &str) -> Result<Type, Arc<LoadError>> {
-        let not_found = || Arc::new(LoadError::not_found(name));
+        let not_found = || {
+            // The JVM has turned the dots into slashes by the time it refuses a name, unless it had slashes.
+            let shown = if name.contains('/') { name.into() } else { name.replace('.', "/") };
+            Arc::new(LoadError { class: name.into(), ..LoadError::not_found(&shown) })
+        };
         let (dimensions, element) = element_of(name).ok_or_else(not_found)?;
         let class = element.map(|element| self.load(loader, &element.replace('.', "/"))).transpose()?;
         Ok(Type { class, dimensions })
@@ -266,6 +275,10 @@ impl<'j> Classes<'j> {
         let Pending { mut class, bytes, asked_of, .. } = pending;
         let (name, definer) = (class.name.clone(), class.place.loader);
         let outcome = outcome.and_then(|()| self.check_supertypes(&mut class));
+        // A loop is blamed on the class at which it is entered, so the answer is not kept for others.
+        if let Some(error) = outcome.as_ref().err().filter(|error| error.cause == Cause::Circular) {
+            return Err(error.clone());
+        }
         // The entry stays locked while the class is stored, so that of two threads only one defines it.
         let mut defined_now = None;
         let define = || {

@@ -22,6 +22,11 @@ facts! {
     /// The message for a duplicate field or method names it.
     names_duplicate_members: 0..=8 | 11..,
 
+    /// Reflection shows no field of `Field`, `Method`, `ClassLoader` and their like.
+    hides_reflection_fields: 12..,
+    /// Loading native code draws a warning unless `--enable-native-access` names the module.
+    restricts_native_loading: 24..,
+
     /// A descriptor from a newer release is refused.
     refuses_newer_descriptors: 10..,
     /// So is one that uses the preview features of an older release.

@@ -18,6 +18,7 @@ mod types;
 use super::{ClassFile, FormatError, Member};
 use crate::release::Release;
 use relations::Verifier;
+pub use step::plain_effect;
 
 /// A loaded class, numbered by the [`Hierarchy`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -18,7 +18,9 @@ const fn width(opcode: u8, first: u8, kinds: u8) -> usize {
     WIDTH[((opcode - first) % kinds) as usize]
 }
 
-const fn plain_effect(opcode: u8) -> (usize, usize) {
+/// The slots popped and pushed by an instruction of arithmetic, comparison or array access, or a
+/// numeric constant. Zeros for one that moves references or uses the constant pool.
+pub const fn plain_effect(opcode: u8) -> (usize, usize) {
     match opcode {
         LCONST_0 | LCONST_1 | DCONST_0 | DCONST_1 | LDC2_W => (0, 2),
         ICONST_M1..=SIPUSH => (0, 1),

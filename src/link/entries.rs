@@ -1,0 +1,125 @@
+//! Where runs start: the main class, `--entry`, service providers, tests, and patches of the JDK.
+
+use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
+use bootlayer_modules::define::{ClassId, Classes, MemberInfo};
+
+use super::graph::Graph;
+use super::lookup::{self, Declared, Search};
+use super::scan::{Node, Part, Scanned};
+use super::services::Provider;
+use crate::simulation::Simulation;
+
+/// A starting point that names nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("--entry {0}: no loader of this launch has such a class, method or package")]
+pub struct UnknownEntry(pub String);
+
+/// A class that is started, and its `main`.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub class: ClassId,
+    pub main: Option<Declared>,
+}
+
+/// The launcher's main class, and then the one that it hands over to.
+pub fn starts(simulation: &Simulation, classes: &Classes<'_>) -> Vec<Start> {
+    let declared = |class, descriptor: &str| match lookup::method(classes, class, "main", descriptor) {
+        Search::Found(main) => Some(main),
+        _ => None,
+    };
+    let chosen = simulation.start(classes).ok().flatten().and_then(|main| main.method);
+    let handed_over = simulation
+        .application_main()
+        .and_then(|(loader, name)| classes.load(loader, &name.replace('.', "/")).ok());
+    let descriptors = [chosen.as_ref().map(|method| &*method.descriptor), None];
+    let both = [simulation.main_class(classes), handed_over].into_iter().zip(descriptors);
+    both.filter_map(|(class, descriptor)| {
+        Some(Start { class: class?, main: declared(class?, descriptor.unwrap_or("([Ljava/lang/String;)V")) })
+    })
+    .collect()
+}
+
+impl Start {
+    pub fn nodes(self, classes: &Classes<'_>) -> Vec<Node> {
+        let mut nodes = vec![Part::Init.of(self.class)];
+        if self.main.is_some_and(|main| !main.is(STATIC)) {
+            nodes.extend(with_methods(classes, self.class, |method| method.name == "<init>"));
+        }
+        nodes.extend(self.main.map(|main| Part::Method(main.index).of(main.class)));
+        nodes
+    }
+}
+
+/// An instance of the class, and these methods of it.
+fn with_methods(
+    classes: &Classes<'_>,
+    id: ClassId,
+    is_wanted: impl Fn(&MemberInfo<'_>) -> bool,
+) -> Vec<Node> {
+    let methods = classes
+        .get(id)
+        .methods
+        .iter()
+        .filter(is_wanted)
+        .map(|method| Part::Method(method.index as u16).of(id));
+    methods.chain([Part::Instance.of(id)]).collect()
+}
+
+/// `a.B`, `a.B.run`, `a.B#run`, `a.B::run`, or `a.*` for a package and those below it.
+pub fn named(classes: &Classes<'_>, scanned: &[Scanned], entry: &str) -> Result<Vec<Node>, UnknownEntry> {
+    let path = entry.replace("::", "/").replace(['.', '#'], "/");
+    let (owner, method) = path.rsplit_once('/').unwrap_or_default();
+    let nodes_of = |one: &Scanned| match &*classes.get(one.id).name {
+        name if name == path || path.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix)) => {
+            with_methods(classes, one.id, |method| !method.is(PRIVATE))
+        }
+        name if name == owner && classes.get(one.id).methods.iter().any(|own| own.name == method) => {
+            with_methods(classes, one.id, |own| own.name == method)
+        }
+        _ => Vec::new(),
+    };
+    let nodes: Vec<Node> = scanned.iter().flat_map(nodes_of).collect();
+    let exists = || {
+        classes.jvm().loaders().any(|(loader, _)| {
+            [&*path, owner]
+                .iter()
+                .any(|name| classes.load(loader, name).is_err_and(|error| error.location.is_some()))
+        })
+    };
+    if nodes.is_empty() && !exists() { Err(UnknownEntry(entry.into())) } else { Ok(nodes) }
+}
+
+/// What frameworks and the JDK start by themselves.
+pub fn implied(graph: &Graph<'_, '_>, scanned: &[Scanned], providers: &[Provider]) -> Vec<Node> {
+    let classes = graph.classes;
+    let provided = providers.iter().filter_map(|provider| {
+        let (id, service) = (
+            classes.load(provider.loader, &provider.class).ok()?,
+            classes.load(provider.loader, &provider.service).ok()?,
+        );
+        graph.scanned(id)?;
+        let mut nodes = with_methods(classes, id, |method| {
+            matches!(method.name, "<init>" | "provider") && method.is(PUBLIC)
+        });
+        for above in
+            lookup::supertypes(classes, service).into_iter().filter(|&above| graph.scanned(above).is_some())
+        {
+            let methods = classes.get(above).methods.with(PUBLIC).filter(MemberInfo::is_virtual);
+            nodes.extend(methods.map(|method| Part::Virtual(method.index as u16).of(above)));
+        }
+        Some(nodes)
+    });
+    let is_started = |one: &&Scanned| {
+        let class = classes.get(one.id);
+        let is_in_jdk = class
+            .place
+            .module
+            .is_some_and(|module| classes.jvm().module(module).reference.location().starts_with("jrt:"));
+        one.is_test || is_in_jdk && !graph.jdk.owns(class)
+    };
+    let others = scanned
+        .iter()
+        .filter(is_started)
+        .map(|one| with_methods(classes, one.id, |method| !method.is(PRIVATE)));
+    provided.chain(others).flatten().collect()
+}

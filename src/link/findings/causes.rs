@@ -1,0 +1,365 @@
+//! The cause of each kind of fault, and its cure.
+
+use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::boot::PATH_SEPARATOR;
+use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::define::{Cause, Class, ClassId, Denial, LoadError};
+use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::source::Root;
+
+use super::Context;
+use crate::copies::Sighting;
+use crate::finding::{Code, Edit, Finding, Severity, code as shared};
+use crate::launch::Meaning;
+use crate::link::broken::{Break, Breakage, CLOSED, MISCONFIGURED};
+use crate::link::hierarchy::LOADER_CONFLICT;
+use crate::link::names::Signature;
+use crate::link::scan::Site;
+use crate::link::{code, lookup};
+use crate::report::resolve::party_name;
+use crate::report::text::some_of;
+use crate::report::which::explain;
+
+/// A finding whose severity is yet to come from its reach.
+pub(super) fn finding(code: Code, subject: &str, message: String) -> Finding {
+    Finding::new(code, Severity::Note, subject, message)
+}
+
+impl<'j> Context<'_, 'j> {
+    pub(super) fn cause(&self, site: &Site) -> Finding {
+        let (fault, from) = (&*site.fault, site.from.map(|id| self.classes.get(id)));
+        let (party, exception) = (from.map_or(Party::Unnamed, Class::party), fault.throwable.exception);
+        let what = || fault.member.as_ref().map(ToString::to_string).unwrap_or_default();
+        let mismatch = |code, id: ClassId, complaint: String| {
+            let class = self.classes.get(id);
+            let message = format!("{} in {} {complaint}", class.dotted_name(), self.holder(class));
+            self.cure_mismatch(finding(code, &class.dotted_name(), message), id, from, fault)
+        };
+        match &fault.cause {
+            Breakage::Unloadable(_) if exception == MISCONFIGURED => finding(
+                shared::SERVICE_PROVIDER_BROKEN,
+                &fault.class,
+                format!("the service provider {} is declared, and is not there", fault.class),
+            )
+            .fix("add its jar, or take it out of the service file"),
+            Breakage::Unloadable(error) => self.unloadable(fault, error, party),
+            &Breakage::ClassDenied(id, Denial::NotPublic) => {
+                mismatch(code::ACCESS_DENIED, id, "is not public".into())
+            }
+            &Breakage::ClassDenied(id, denial) => self.denied(party, self.classes.get(id), denial),
+            &Breakage::MemberMissing(id) => {
+                let code = match exception {
+                    "java.lang.NoSuchMethodError" => code::METHOD_MISSING,
+                    "java.lang.NoSuchFieldError" => code::FIELD_MISSING,
+                    _ => code::REFLECTED_MEMBER_MISSING,
+                };
+                let noun = if exception.contains("Field") { "field" } else { "method" };
+                self.with_namesakes(mismatch(code, id, format!("has no {noun} {}", what())), id, fault)
+            }
+            &Breakage::MemberDenied(id) if exception == CLOSED => {
+                let class = self.classes.get(id);
+                self.withheld(class.party(), &class.package, Access::Open, party)
+            }
+            &Breakage::MemberDenied(id) => {
+                mismatch(code::ACCESS_DENIED, id, format!("does not let its caller use {}", what()))
+            }
+            &Breakage::Incompatible(id) => {
+                mismatch(code::INCOMPATIBLE_CHANGE, id, "is not as its callers were compiled for".into())
+            }
+            &Breakage::Unimplemented(id) => {
+                let (supertype, location) =
+                    (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
+                let message = format!(
+                    "{} in {location} does not implement {} of {} in {}",
+                    fault.class,
+                    what(),
+                    supertype.dotted_name(),
+                    self.holder(supertype)
+                );
+                let finding = finding(
+                    code::METHOD_NOT_IMPLEMENTED,
+                    &format!("{location},{}", supertype.dotted_name()),
+                    message,
+                );
+                let finding = finding.fix(format!(
+                    "use a version of {location} that was compiled against {}",
+                    self.holder(supertype)
+                ));
+                site.from
+                    .into_iter()
+                    .fold(finding, |finding, receiver| self.prefer_copy(finding, receiver, fault))
+            }
+            Breakage::Other => self.other(fault, from),
+        }
+    }
+
+    fn other(&self, fault: &Break, from: Option<&Class<'j>>) -> Finding {
+        let (class, message, location) = (
+            &fault.class,
+            &fault.throwable.message,
+            from.map(|class| self.location(class)).unwrap_or_default(),
+        );
+        match fault.throwable.exception {
+            "java.lang.VerifyError" => finding(
+                code::VERIFY_ERROR,
+                class,
+                format!("the verifier refuses {class} in {location}: {message}"),
+            )
+            .fix(format!("compile {location} again, against the jars that it runs with")),
+            LOADER_CONFLICT => self.twice_defined(class),
+            MISCONFIGURED => finding(
+                code::SERVICE_NOT_DECLARED,
+                message,
+                format!("{location} loads the service {class}, and does not declare it"),
+            )
+            .fix(format!("add `uses {class};` to its module-info.java")),
+            _ => finding(
+                code::JDK_METHOD_THROWS,
+                &fault.target(),
+                format!("{} only throws on {}", fault.target(), self.simulation.runtime_name()),
+            )
+            .fix(format!("use a version of {location} that does not call it, or an older JDK")),
+        }
+    }
+
+    /// A class that several loaders define.
+    pub fn twice_defined(&self, class: &str) -> Finding {
+        let jvm = self.simulation.jvm();
+        let copies = self.definitions(class).into_iter().map(|id| self.classes.get(id));
+        let copies = copies
+            .map(|copy| format!("by '{}' from {}", jvm.loader(copy.place.loader).name, self.location(copy)));
+        finding(code::LOADER_CONFLICT, class, format!("{class} is defined {}", some_of(copies, 4)))
+            .fix("keep one copy, in a loader that the others ask first")
+    }
+
+    /// The distinct classes that the loaders give for a dotted name.
+    pub fn definitions(&self, class: &str) -> Vec<ClassId> {
+        let mut all = Vec::new();
+        for (loader, _) in self.simulation.jvm().loaders() {
+            all.extend(
+                self.classes.load(loader, &class.replace('.', "/")).ok().filter(|id| !all.contains(id)),
+            );
+        }
+        all
+    }
+
+    fn holder(&self, class: &Class<'j>) -> String {
+        if self.jdk.owns(class) { self.simulation.runtime_name() } else { self.location(class).into() }
+    }
+
+    fn unloadable(&self, fault: &Break, error: &LoadError, user: Party) -> Finding {
+        let (location, reason) =
+            (self.simulation.short(error.location.as_deref().unwrap_or_default()), || {
+                explain(self.simulation, error).unwrap_or_default()
+            });
+        let party = error.home.map_or(user, |(_, module)| module.into());
+        let recompile = || format!("compile {location} again, against the jars that it runs with");
+        match (&error.cause, fault.absent_class()) {
+            (Cause::NotFound, Some(name)) => self.absent(name, party),
+            (_, Some(name)) => self.absent(name, party).note(reason()),
+            (&Cause::Inaccessible(id, denial), _) if denial != Denial::NotPublic => {
+                self.denied(party, self.classes.get(id), denial)
+            }
+            (&Cause::Inaccessible(id, _), _) => {
+                finding(code::ACCESS_DENIED, &self.classes.get(id).dotted_name(), reason()).fix(recompile())
+            }
+            (&Cause::Incompatible(id), _) => {
+                finding(code::INCOMPATIBLE_CHANGE, &self.classes.get(id).dotted_name(), reason())
+                    .fix(recompile())
+            }
+            (Cause::Version, _) => finding(shared::CLASS_VERSION_TOO_NEW, location, reason())
+                .fix("use a newer JDK, or a build for this one"),
+            (Cause::SplitPackage(_), _) => {
+                finding(shared::SEALED_PACKAGE_SPLIT, package_of(&error.class), reason())
+                    .fix("keep the package in one jar")
+            }
+            (Cause::Prohibited, _) => {
+                finding(shared::PROHIBITED_PACKAGE, location, reason()).fix("rename the package")
+            }
+            _ => finding(shared::CLASS_NOT_LOADABLE, &error.class, reason())
+                .fix(format!("build or fetch {location} again")),
+        }
+    }
+
+    fn denied(&self, party: Party, class: &Class<'j>, denial: Denial) -> Finding {
+        let jvm = self.simulation.jvm();
+        if denial == Denial::NotExported {
+            return self.withheld(class.party(), &class.package, Access::Export, party);
+        }
+        let finding = self.unread(party, class.party());
+        match jvm.grants(class.party(), &class.package, Access::Export, party) {
+            true => finding,
+            false => {
+                let export = self.withheld(class.party(), &class.package, Access::Export, party);
+                Finding {
+                    fix: format!("{}, and {}", finding.fix, export.fix),
+                    edits: [&finding.edits[..], &export.edits].concat(),
+                    ..finding
+                }
+                .note(export.message)
+            }
+        }
+    }
+
+    /// A module that does not read another.
+    pub fn unread(&self, party: Party, other: Party) -> Finding {
+        let [reader, owner] = [party, other].map(|party| party_name(self.simulation.jvm(), party));
+        let what = if other == Party::Unnamed { "the class path" } else { owner };
+        let finding = finding(
+            shared::MODULE_NOT_READ,
+            &format!("{reader},{owner}"),
+            format!("{reader} does not read {what}"),
+        );
+        self.by_option(finding, [party, other], ["--add-reads", &format!("{reader}={owner}")])
+    }
+
+    /// A package that is not exported, or not open, to a module.
+    pub fn withheld(&self, owner: Party, package: &str, access: Access, party: Party) -> Finding {
+        let [module, reader] = [owner, party].map(|party| party_name(self.simulation.jvm(), party));
+        let (code, verb, option) = match access {
+            Access::Export => (shared::PACKAGE_NOT_EXPORTED, "export", "--add-exports"),
+            Access::Open => (code::PACKAGE_NOT_OPEN, "open", "--add-opens"),
+        };
+        let whom = if party == Party::Unnamed { "the class path" } else { reader };
+        let finding = finding(
+            code,
+            &format!("{module},{package},{reader}"),
+            format!("{module} does not {verb} {package} to {whom}"),
+        );
+        self.by_option(finding, [owner, party], [option, &format!("{module}/{package}={reader}")])
+    }
+
+    /// Options reach only the modules of the boot layer.
+    fn by_option(&self, finding: Finding, parties: [Party; 2], arguments: [&str; 2]) -> Finding {
+        let end = self.simulation.jvm().boot_layer().configuration.end_id();
+        match parties.iter().all(|party| !matches!(party, Party::Module(id) if id.0 >= end)) {
+            true => finding.fix_by_adding(arguments),
+            false => {
+                finding.fix("declare it in module-info.java, or grant it through the layer's controller")
+            }
+        }
+    }
+
+    fn with_namesakes(&self, finding: Finding, id: ClassId, fault: &Break) -> Finding {
+        let Some(wanted) = &fault.member else { return finding };
+        let class = self.classes.get(id);
+        let members = if wanted.is_method() { &class.methods } else { &class.fields }
+            .iter()
+            .filter(|member| member.name == wanted.name);
+        let namesakes = some_of(members.map(|member| Signature::new(member.name, member.descriptor)), 3);
+        if namesakes.is_empty() { finding } else { finding.note(format!("it has {namesakes}")) }
+    }
+
+    fn cure_mismatch(
+        &self,
+        finding: Finding,
+        id: ClassId,
+        from: Option<&Class<'j>>,
+        fault: &Break,
+    ) -> Finding {
+        let (class, user) =
+            (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
+        let fix = match self.location(class) {
+            _ if self.jdk.owns(class) => {
+                format!("use a build of {user} for {}", self.simulation.runtime_name())
+            }
+            location if location == user => format!("compile all of {user} again"),
+            location => format!("use the version of {location} that {user} was compiled against"),
+        };
+        self.prefer_copy(finding.fix(fix), id, fault)
+    }
+
+    /// Looks for a copy of the class, or of a supertype, that never loads and would do.
+    fn prefer_copy(&self, finding: Finding, id: ClassId, fault: &Break) -> Finding {
+        let is_missing = matches!(fault.cause, Breakage::MemberMissing(_) | Breakage::Unimplemented(_));
+        let mut candidates = lookup::supertypes(self.classes, id)
+            .into_iter()
+            .take(if is_missing { usize::MAX } else { 1 })
+            .map(|id| self.classes.get(id));
+        let better = candidates.find_map(|class| {
+            let entry = format!("{}.class", class.name);
+            let sightings = Query::with(&entry, QueryKind::Class, |query| self.simulation.sightings(query));
+            let would_do = |copy: &Sighting<'_>| {
+                let (root, version) = copy.at();
+                let bytes = (root.location() != class.place.root.location())
+                    .then(|| root.source.read(&version.entry(&entry)).ok())
+                    .flatten();
+                bytes.is_some_and(|bytes| {
+                    ClassFile::parse(&bytes).is_ok_and(|file| would_link(&file, class, fault))
+                })
+            };
+            Some((class, sightings.into_iter().find(would_do)?))
+        });
+        let Some((class, copy)) = better else { return finding };
+        let (winner, loser) = (self.location(class), self.simulation.short(copy.at().0.location()));
+        let finding = finding
+            .note(format!(
+                "the copy of {} in {loser} would do, but the one in {winner} is found first",
+                class.dotted_name()
+            ))
+            .detail("shadowed", copy.at().0.location());
+        let edits = match copy {
+            Sighting::Placed(place)
+                if [place, class.place]
+                    .iter()
+                    .all(|place| place.loader == LoaderId::APP && place.module.is_none()) =>
+            {
+                self.moving(Meaning::ClassPath, place.root, class.place.root)
+            }
+            Sighting::Replaced(_, root, _) if !self.jdk.owns(class) => {
+                self.moving(Meaning::ModulePath, root, class.place.root)
+            }
+            _ => return finding,
+        };
+        Finding { edits: edits.unwrap_or_default(), ..finding }
+            .fix(format!("put {loser} before {winner}, or remove {winner}"))
+    }
+
+    /// Moves `loser` in front of the item of a path that brings `winner`.
+    fn moving(&self, path: Meaning, loser: &Root, winner: &Root) -> Option<Vec<Edit>> {
+        let (origin, setting) = self.simulation.launch.options(path).last()?;
+        let real = |item: &str| {
+            self.simulation.setup.files.real(
+                item.strip_suffix('*')
+                    .map_or(item, |directory| if directory.is_empty() { "." } else { directory }),
+            )
+        };
+        let names =
+            |item: &&str, root: &Root| real(item).is_some_and(|path| path.as_os_str() == root.location());
+        let holds = |item: &&str| {
+            real(item).is_some_and(|path| std::path::Path::new(winner.location()).parent() == Some(&path))
+        };
+        let items = || setting.value.split(PATH_SEPARATOR);
+        let anchor = items().find(|item| names(item, winner)).or_else(|| items().find(holds))?;
+        let written = items().find(|item| names(item, loser));
+        let moved = written.unwrap_or(self.simulation.short(loser.location()));
+        let removal = written.map(|item| Edit::ReplaceItem(origin, item.into(), Vec::new()));
+        Some(
+            removal
+                .into_iter()
+                .chain([Edit::ReplaceItem(origin, anchor.into(), vec![moved.into(), anchor.into()])])
+                .collect(),
+        )
+    }
+}
+
+/// Whether a copy differs from the class that loads in just what the reference stumbles over.
+fn would_link(copy: &ClassFile<'_>, class: &Class<'_>, fault: &Break) -> bool {
+    use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PUBLIC};
+    let Some(wanted) = &fault.member else {
+        return (copy.access() ^ class.access) & (PUBLIC | INTERFACE | ABSTRACT) != 0;
+    };
+    let member = copy.fields().chain(copy.methods()).find(|member| {
+        member.name() == wanted.name
+            && (wanted.descriptor.is_empty() || member.descriptor() == wanted.descriptor)
+    });
+    let loaded = if wanted.is_method() { &class.methods } else { &class.fields }
+        .find(&wanted.name, &wanted.descriptor);
+    member.is_some_and(|member| match fault.cause {
+        Breakage::Unimplemented(_) => member.access() & ABSTRACT == 0,
+        _ => loaded.is_none_or(|loaded| {
+            loaded.access != member.access() || (copy.access() ^ class.access) & INTERFACE != 0
+        }),
+    })
+}

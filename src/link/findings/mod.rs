@@ -1,0 +1,228 @@
+//! Faults as findings: one for each cause, with the way there and the cure.
+
+mod absent;
+mod causes;
+mod remarks;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+
+use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::define::{Class, ClassId, Classes};
+use hashbrown::HashMap;
+use serde_json::{Value, json};
+
+use super::jdk::Jdk;
+use super::reach::{Reach, Reached};
+use super::scan::{Node, Part, Site};
+use crate::finding::{Edit, Finding, Severity};
+use crate::report::text::{counted, some_of};
+use crate::simulation::Simulation;
+use crate::start::StartFailure;
+pub use remarks::{jdk_modules, remarks};
+
+/// How many places, classes and members a finding lists in its JSON.
+const MOST_LISTED: usize = 50;
+/// A longer chain of calls is cut in the middle, in text.
+const LONGEST_CHAIN: usize = 8;
+
+/// What the wording of findings can look at.
+pub struct Context<'a, 'j> {
+    pub simulation: &'a Simulation,
+    pub classes: &'a Classes<'j>,
+    jdk: &'a Jdk,
+    /// Each package of the launch, and each above one, with whether it holds classes itself.
+    packages: OnceCell<HashMap<String, bool>>,
+    absences: RefCell<HashMap<(String, Option<u32>), Finding>>,
+}
+
+impl Reach {
+    fn severity(self) -> Severity {
+        match self {
+            Self::Certain => Severity::Error,
+            Self::Possible => Severity::Warning,
+            Self::Guarded | Self::Unreached => Severity::Note,
+        }
+    }
+}
+
+impl<'a, 'j> Context<'a, 'j> {
+    pub(super) fn new(simulation: &'a Simulation, classes: &'a Classes<'j>, jdk: &'a Jdk) -> Self {
+        Self { simulation, classes, jdk, packages: OnceCell::new(), absences: RefCell::default() }
+    }
+
+    /// One finding for each cause. The faults come surest first, and the first of a cause speaks for it.
+    pub fn grouped<'f>(&self, faults: impl IntoIterator<Item = &'f Reached>) -> Vec<Finding> {
+        let (mut groups, mut positions) = (Vec::<(Finding, Vec<&Reached>)>::new(), HashMap::new());
+        for fault in faults {
+            let cause = self.cause(&fault.site);
+            let position = *positions.entry((cause.code, cause.subject.clone())).or_insert(groups.len());
+            match groups.get_mut(position) {
+                Some((finding, members)) => {
+                    members.push(fault);
+                    let edits: Vec<_> =
+                        cause.edits.into_iter().filter(|edit| !finding.edits.contains(edit)).collect();
+                    let is_needed = fault.reach <= Reach::Possible
+                        && (finding.edits.is_empty()
+                            || edits.iter().all(|edit| matches!(edit, Edit::Add(_))));
+                    finding.edits.extend(edits.into_iter().filter(|_| is_needed));
+                }
+                None => groups.push((cause, vec![fault])),
+            }
+        }
+        // A class that is there and does not match comes before a library that is simply absent.
+        groups.sort_by_key(|(finding, members)| {
+            (
+                members[0].reach,
+                members[0].reach != Reach::Certain && finding.code == super::code::LIBRARY_MISSING,
+            )
+        });
+        groups.into_iter().map(|(finding, members)| self.complete(finding, &members)).collect()
+    }
+
+    fn complete(&self, mut finding: Finding, members: &[&Reached]) -> Finding {
+        let Reached { site, reach, chain } = members[0];
+        let (fault, chain) = (&site.fault, self.chain(chain));
+        let place = site.from.map(|from| self.place(from, site));
+        let outcome = match reach {
+            Reach::Certain => "every run throws",
+            Reach::Possible => "a run can throw",
+            Reach::Guarded => "the code is ready for",
+            Reach::Unreached => "code that nothing calls would throw",
+        };
+        let mut notes = vec![format!("{outcome} {}", fault.throwable)];
+        notes.extend(place.iter().map(|place| format!("at {place}")));
+        if chain.len() > 1 {
+            let (head, tail) = (
+                &chain[..chain.len().min(LONGEST_CHAIN / 2)],
+                &chain[(LONGEST_CHAIN / 2)
+                    .max(chain.len().saturating_sub(LONGEST_CHAIN / 2))
+                    .min(chain.len())..],
+            );
+            let gap =
+                (chain.len() > LONGEST_CHAIN).then(|| format!("({} more)", chain.len() - LONGEST_CHAIN));
+            notes.push(format!(
+                "by way of {}",
+                head.iter().chain(&gap).chain(tail).map(String::as_str).collect::<Vec<_>>().join(" -> ")
+            ));
+        }
+        let targets: BTreeSet<String> = members.iter().map(|one| one.site.fault.target()).collect();
+        let users: BTreeSet<&str> =
+            members.iter().filter_map(|one| Some(self.location(self.classes.get(one.site.from?)))).collect();
+        if members.len() > 1 {
+            let jars = if users.is_empty() { String::new() } else { format!(" in {}", some_of(&users, 3)) };
+            notes.push(format!("{}{jars}, to {}", counted(members.len(), "reference"), some_of(&targets, 3)));
+        }
+        finding.notes.splice(..0, notes);
+        finding.severity = reach.severity();
+        let listed = members.iter().take(MOST_LISTED).map(|one| {
+            let from = one.site.from.map(|from| self.user(from, one.site.method));
+            json!({"from": from, "to": one.site.fault.target(), "exception": one.site.fault.throwable.exception, "reach": one.reach})
+        });
+        (finding
+            .detail("exception", fault.throwable.exception)
+            .detail("jvm_message", &*fault.throwable.message))
+        .detail("class", &*fault.class)
+        .detail("member", fault.member.as_ref().map(ToString::to_string))
+        .detail("reach", json!(reach))
+        .detail("from", place)
+        .detail("chain", chain)
+        .detail("count", members.len())
+        .detail("references", listed.collect::<Vec<_>>())
+    }
+
+    /// Whether a class is part of the runtime.
+    pub fn is_the_runtimes(&self, id: ClassId) -> bool {
+        self.jdk.owns(self.classes.get(id))
+    }
+
+    fn location(&self, class: &Class<'j>) -> &'j str {
+        self.simulation.short(class.place.root.location())
+    }
+
+    fn user(&self, id: ClassId, method: Option<u16>) -> String {
+        let class = self.classes.get(id);
+        method.map_or_else(
+            || class.dotted_name(),
+            |index| format!("{}.{}", class.dotted_name(), class.methods.get(index.into()).name),
+        )
+    }
+
+    /// As a stack trace would have it, and the jar.
+    fn place(&self, id: ClassId, site: &Site) -> String {
+        let class = self.classes.get(id);
+        let source = || {
+            let bytes = class.bytes().ok()?;
+            let file = ClassFile::parse(&bytes).ok()?;
+            let line = file.methods().nth(site.method?.into())?.code()?.line(site.offset.into())?;
+            Some(format!("({}:{line})", file.source_file()?))
+        };
+        let detail = match site.node.map(|node| node.part) {
+            Some(Part::Link) => ", which is verified even if it never runs,".into(),
+            _ => source().unwrap_or_default(),
+        };
+        format!("{}{detail} in {}", self.user(id, site.method), self.location(class))
+    }
+
+    fn chain(&self, nodes: &[Node]) -> Vec<String> {
+        let step = |(at, node): (usize, &Node)| match node.part {
+            Part::Method(index) => Some(self.user(node.class, Some(index))),
+            _ if at > 0 && at + 1 < nodes.len() => None,
+            Part::Virtual(index) => Some(self.user(node.class, Some(index))),
+            Part::Link | Part::Init | Part::Instance => Some(self.user(node.class, None)),
+        };
+        let mut steps: Vec<String> = nodes.iter().enumerate().filter_map(step).collect();
+        steps.dedup();
+        steps
+    }
+
+    /// Whether a run gets to a fault while it initialises the class of this dotted name.
+    pub fn is_in_initializer(&self, fault: &Reached, class: &str) -> bool {
+        let mut nodes = fault.chain.iter().chain(&fault.site.node);
+        nodes.any(|node| {
+            let initializes = !matches!(node.part, Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");
+            initializes && self.classes.get(node.class).dotted_name() == class
+        })
+    }
+}
+
+/// Puts the errors of `check` before these findings, if the launch does not start.
+pub fn of_start(simulation: &Simulation, mut found: Vec<Finding>) -> Vec<Finding> {
+    let failure = simulation.boots().then(|| simulation.start(&Classes::new(simulation.jvm())).err());
+    let (exception, class) =
+        match failure.as_ref().map(|failure| failure.as_ref().map(|failure| &failure.kind)) {
+            Some(None) => return found,
+            None => (simulation.errors().first().and_then(|error| error.exception), None),
+            Some(Some(StartFailure::Unloadable(_, error))) => {
+                (Some(error.throwable.exception), Some(error.class.clone()))
+            }
+            Some(Some(StartFailure::Unlinkable(_, failure))) => (
+                Some(failure.throwable.exception),
+                failure.load_error.as_ref().map(|error| error.class.clone()),
+            ),
+            Some(Some(_)) => (None, None),
+        };
+    let is_same = |finding: &Finding| {
+        finding.severity == Severity::Error
+            && finding.details.get("exception").and_then(Value::as_str) == exception
+    };
+    if found.iter().any(is_same) {
+        return found;
+    }
+    let all = crate::check::findings(simulation);
+    let errors = all
+        .chunk_by(|_, next| next.caused_by.is_some())
+        .filter(|group| group[0].severity == Severity::Error)
+        .flatten();
+    let with_details = |mut finding: Finding| {
+        for (name, value) in
+            [("exception", json!(exception)), ("class", json!(class)), ("reach", json!(Reach::Certain))]
+        {
+            finding.details.entry(name).or_insert(value);
+        }
+        finding
+    };
+    let errors: Vec<Finding> = errors.cloned().map(with_details).collect();
+    found.retain(|finding| errors.iter().all(|error| error.key() != finding.key()));
+    [errors, found].concat()
+}

@@ -1,0 +1,116 @@
+//! Which classes are the runtime's own, and what their class files say of their methods.
+
+use std::sync::Arc;
+
+use bootlayer_modules::classfile::access::{FINAL, STATIC};
+use bootlayer_modules::classfile::opcode::{ATHROW, NEW};
+use bootlayer_modules::classfile::{Attributes, ClassFile, Member};
+use bootlayer_modules::define::{Class, ClassId, Classes};
+use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::source::Root;
+use dashmap::DashMap;
+
+use super::lookup::Declared;
+
+/// What is special about a method of the runtime.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traits {
+    /// It is deprecated, can't be overridden, and its body does nothing but throw this.
+    pub only_throws: Option<&'static str>,
+    pub is_for_removal: bool,
+    /// It has a `throws` clause.
+    pub declares_exceptions: bool,
+}
+
+/// The runtime, which is taken to be sound, and whose code is not followed.
+pub struct Jdk {
+    /// Where JDK 8's jars lie.
+    home: Option<String>,
+    traits: DashMap<ClassId, Arc<[Traits]>, hashbrown::DefaultHashBuilder>,
+}
+
+impl Jdk {
+    pub fn of(jvm: &Jvm) -> Self {
+        let home = jvm.runtime.home.as_ref().filter(|_| !jvm.release().has_modules());
+        let home =
+            home.and_then(|home| home.canonicalize().ok()).map(|home| home.to_string_lossy().into_owned());
+        Self { home, traits: DashMap::default() }
+    }
+
+    pub fn holds(&self, loader: LoaderId, root: &Root) -> bool {
+        let location = root.location();
+        let is_old_jar =
+            |home: &String| loader < LoaderId::APP && std::path::Path::new(location).starts_with(home);
+        location.starts_with("jrt:")
+            || !root.source.has_members()
+            || self.home.as_ref().is_some_and(is_old_jar)
+    }
+
+    pub fn owns(&self, class: &Class<'_>) -> bool {
+        self.holds(class.place.loader, class.place.root)
+    }
+
+    pub fn traits(&self, classes: &Classes<'_>, method: Declared) -> Traits {
+        let of = |all: &[Traits]| all.get(usize::from(method.index)).copied().unwrap_or_default();
+        let known = self.traits.get(&method.class).map(|all| of(&all));
+        known.unwrap_or_else(|| {
+            let bytes = classes.get(method.class).bytes().unwrap_or_default();
+            let all = ClassFile::parse(&bytes).map(|file| traits_in(&file)).unwrap_or_default();
+            of(&self.traits.entry(method.class).or_insert(all))
+        })
+    }
+}
+
+fn traits_in(file: &ClassFile<'_>) -> Arc<[Traits]> {
+    let (is_deprecated, is_for_removal) =
+        (file.attribute("Deprecated").is_some(), marks_removal(file, file.attributes()));
+    let of = |method: Member<'_>| {
+        let is_deprecated = is_deprecated || method.attribute("Deprecated").is_some();
+        let is_fixed = method.access() & (STATIC | FINAL) != 0 || file.access() & FINAL != 0;
+        Traits {
+            only_throws: (is_deprecated && is_fixed).then(|| thrown_at_once(file, method)).flatten(),
+            is_for_removal: is_for_removal || is_deprecated && marks_removal(file, method.attributes()),
+            declares_exceptions: method.attribute("Exceptions").is_some(),
+        }
+    };
+    file.methods().map(of).collect()
+}
+
+/// Looks for the element `forRemoval = true`: its name's index, the tag `Z`, and its value's index.
+fn marks_removal(file: &ClassFile<'_>, attributes: Attributes<'_>) -> bool {
+    use bootlayer_modules::classfile::Constant::Integer;
+    let (pool, index) = (file.pool(), |pair: &[u8]| u16::from_be_bytes([pair[0], pair[1]]));
+    attributes.get("RuntimeVisibleAnnotations").unwrap_or_default().windows(5).any(|element| {
+        element[2] == b'Z'
+            && pool.utf8_bytes(index(element)) == Some(b"forRemoval")
+            && pool.constant(index(&element[3..])) == Some(Integer(1))
+    })
+}
+
+fn thrown_at_once(file: &ClassFile<'_>, method: Member<'_>) -> Option<&'static str> {
+    let code = method.code().filter(|code| code.handlers().len() == 0)?;
+    code.instructions()
+        .find(|instruction| instruction.jumps() || !instruction.falls_through())
+        .filter(|last| last.opcode == ATHROW)?;
+    let made = code.instructions().find(|instruction| instruction.opcode == NEW)?;
+    let thrown = file.pool().class(made.constant()?)?.replace('/', ".");
+    let known = [
+        "java.lang.UnsupportedOperationException",
+        "java.lang.SecurityException",
+        "java.security.AccessControlException",
+        "java.lang.NoSuchMethodError",
+    ];
+    known.into_iter().find(|name| *name == thrown)
+}
+
+/// Whether a class of the runtime is outside its supported API.
+pub fn is_internal(jvm: &Jvm, class: &Class<'_>) -> bool {
+    match class.place.module.map(|id| jvm.module(id)) {
+        Some(module) => {
+            module.name() == "jdk.unsupported"
+                || module.descriptor().export(&class.package).is_none_or(|grant| !grant.targets.is_empty())
+        }
+        None => class.name.starts_with("sun/") || class.name.contains("/internal/"),
+    }
+}

@@ -1,0 +1,337 @@
+//! The pass over a method's instructions.
+
+use std::sync::Arc;
+
+use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, PRIVATE};
+use bootlayer_modules::classfile::opcode::*;
+use bootlayer_modules::classfile::{Code, Instruction, Member, MethodHandle, tag};
+use bootlayer_modules::define::{ClassId, MemberInfo};
+use fixedbitset::FixedBitSet;
+
+use super::{Condition, Edge, Node, Outline, Part, Remark, Scanned, Scanner, Site, Topic};
+use crate::link::broken::{Break, Breakage};
+use crate::link::catching::{Guards, Kinds};
+use crate::link::frame::small_int;
+use crate::link::jdk;
+use crate::link::lookup::Declared;
+use crate::link::names::Signature;
+use crate::link::resolver::{Resolver, Target, opcode_of_handle};
+
+/// Methods that code calls by reflection to add classes or access to a running JVM.
+const BACK_DOORS: [&[u8]; 8] = [
+    b"addURL",
+    b"appendToClassPathForInstrumentation",
+    b"defineClass",
+    b"implAddExports",
+    b"implAddExportsToAllUnnamed",
+    b"implAddOpens",
+    b"implAddOpensToAllUnnamed",
+    b"implAddReads",
+];
+
+/// The state of scanning one class.
+pub struct Pass<'p, 'a, 'j> {
+    pub scanner: &'p Scanner<'p, 'j>,
+    pub resolver: Resolver<'a, 'j>,
+    pub out: &'p mut Scanned,
+    /// The constants whose use of the JDK has been found to be ordinary.
+    ordinary: FixedBitSet,
+    pub outline: Outline,
+    pub guards: Guards,
+    /// What the method has probed for, and from which offset on.
+    pub probed: Vec<(u32, Kinds)>,
+    pub offset: u32,
+    reflects: bool,
+}
+
+/// Whether a method of the JDK ends the process.
+pub fn is_exit(class: &str, method: &str) -> bool {
+    matches!((class, method), ("java/lang/System", "exit") | ("java/lang/Runtime", "exit" | "halt"))
+}
+
+/// Whether a method of the JDK can make a reference link that would not have.
+pub fn changes_loading(class: &str, method: &str) -> bool {
+    match class {
+        "java/lang/Module" | "java/lang/ModuleLayer$Controller" => method.starts_with("add"),
+        "java/lang/instrument/Instrumentation" | "javax/tools/JavaCompiler" => true,
+        "java/lang/invoke/MethodHandles$Lookup" | "sun/misc/Unsafe" => method == "defineClass",
+        _ => class == "jdk/internal/module/Modules",
+    }
+}
+
+/// The method that holds the code of the lambda which a call site makes.
+pub fn lambda_body<'a>(resolver: &Resolver<'a, '_>, call_site: u16) -> Option<MethodHandle<'a>> {
+    let pool = resolver.file.pool();
+    let bootstrap = resolver.bootstraps.get(usize::from(pool.typed_name(call_site)?.0))?;
+    (pool.method_handle(bootstrap.handle)?.member.owner == "java/lang/invoke/LambdaMetafactory")
+        .then_some(())?;
+    pool.method_handle(bootstrap.arguments().nth(1)?)
+}
+
+impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
+    pub fn new(scanner: &'p Scanner<'p, 'j>, resolver: Resolver<'a, 'j>, out: &'p mut Scanned) -> Self {
+        let ordinary = FixedBitSet::with_capacity(resolver.file.pool().count().into());
+        Self {
+            scanner,
+            resolver,
+            out,
+            ordinary,
+            outline: Outline::default(),
+            guards: Guards::default(),
+            probed: Vec::new(),
+            offset: 0,
+            reflects: false,
+        }
+    }
+
+    pub fn method(&mut self, method: Member<'_>) {
+        (self.outline, self.reflects) = (Outline::default(), false);
+        self.probed.clear();
+        if let Some(code) = method.code() {
+            let (first_edge, first_site) = (self.out.edges.len(), self.out.sites.len());
+            self.guards = Guards::of(&code, self.resolver.file.pool());
+            self.instructions(&code, method.name_bytes().starts_with(b"<"));
+            if self.reflects {
+                self.follow_reflection(method, &code);
+            }
+            for &(offset, kinds) in &self.probed {
+                let edges =
+                    self.out.edges[first_edge..].iter_mut().filter(|edge| u32::from(edge.offset) > offset);
+                edges.for_each(|edge| edge.guards = edge.guards.with(kinds));
+                let sites =
+                    self.out.sites[first_site..].iter_mut().filter(|site| u32::from(site.offset) > offset);
+                sites.for_each(|site| site.guarded |= kinds.meets(site.fault.kind()));
+            }
+        }
+        self.out.methods.push(Outline { edges_end: self.out.edges.len() as u32, ..self.outline });
+    }
+
+    fn position(&self) -> u16 {
+        self.out.methods.len() as u16
+    }
+
+    fn instructions(&mut self, code: &Code<'_>, initializes: bool) {
+        let (mut before, mut asked) = (None, None);
+        for instruction in code.instructions() {
+            self.offset = instruction.offset;
+            if let Some(index) = instruction.constant() {
+                asked = match self.resolver.instruction(instruction.opcode, index, initializes) {
+                    Ok(target) => self.target(instruction.opcode, index, target, before.as_ref()),
+                    Err(fault) => {
+                        self.fail(fault, false);
+                        None
+                    }
+                };
+            } else if let Some(asks) = asked {
+                // An answer may pass through a local on its way to the jump.
+                if !matches!(instruction.opcode, ISTORE | ISTORE_0..=ISTORE_3 | ILOAD | ILOAD_0..=ILOAD_3) {
+                    asked = None;
+                    self.condition(code, &instruction, asks);
+                }
+            }
+            before = Some(instruction);
+        }
+    }
+
+    pub fn fail(&mut self, fault: Arc<Break>, is_doubtful: bool) {
+        let (id, guarded) = (self.out.id, self.guards.at(self.offset).meets(fault.kind()));
+        if let Breakage::ClassDenied(class, _) = fault.cause {
+            self.note_class(class);
+        }
+        self.outline.probes |= guarded;
+        let (method, node) = (Some(self.position()), Some(Part::Method(self.position()).of(id)));
+        self.out.sites.push(Site {
+            from: Some(id),
+            method,
+            node,
+            offset: self.offset as u16,
+            fault,
+            guarded,
+            is_doubtful,
+        });
+    }
+
+    pub fn edge(&mut self, to: Node) {
+        self.out.edges.push(Edge { to, offset: self.offset as u16, guards: self.guards.at(self.offset) });
+    }
+
+    /// Notes what an instruction that links leads to, and gives what it asks if a jump could test the answer.
+    fn target(
+        &mut self,
+        opcode: u8,
+        index: u16,
+        target: Target,
+        before: Option<&Instruction<'_>>,
+    ) -> Option<Node> {
+        let (classes, pool) = (self.scanner.classes, self.resolver.file.pool());
+        let (member, owner) = match target {
+            Target::Member(member, owner) => (member, owner),
+            Target::Class(id) => {
+                if !self.ordinary.put(index.into()) {
+                    self.note_class(id);
+                }
+                if opcode == NEW && !self.scanner.jdk.owns(classes.get(id)) {
+                    self.edge(Part::Instance.of(id));
+                }
+                return None;
+            }
+            Target::Nothing => {
+                self.without_target(opcode, index, before);
+                return None;
+            }
+        };
+        if matches!(opcode, LDC | LDC_W) {
+            return self.handle(pool.method_handle(index)?);
+        }
+        let declarer = classes.get(member.class);
+        let is_call = matches!(opcode, INVOKEVIRTUAL..=INVOKEINTERFACE);
+        let is_virtual = matches!(opcode, INVOKEVIRTUAL | INVOKEINTERFACE)
+            && !member.is(PRIVATE | FINAL)
+            && !declarer.is(FINAL);
+        if self.scanner.jdk.owns(declarer) {
+            if !self.ordinary.contains(index.into()) {
+                self.note_class(owner);
+                let is_special = is_call && self.jdk_call(member, before);
+                self.ordinary.set(index.into(), !is_special);
+            }
+            if is_virtual && declarer.is(ABSTRACT) {
+                self.edge(Part::Virtual(member.index).of(member.class));
+            }
+            return None;
+        }
+        if matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC) && member.class != self.out.id {
+            self.edge(Part::Init.of(member.class));
+        }
+        let node = match opcode {
+            _ if !is_call => return Some(Part::Init.of(member.class)),
+            _ if is_virtual => Part::Virtual(member.index).of(member.class),
+            INVOKESPECIAL => {
+                let member = self.resolver.special(member, owner);
+                Part::Method(member.index).of(member.class)
+            }
+            _ => Part::Method(member.index).of(member.class),
+        };
+        self.edge(node);
+        Some(Part::Method(member.index).of(member.class))
+    }
+
+    fn without_target(&mut self, opcode: u8, index: u16, before: Option<&Instruction<'_>>) {
+        let pool = self.resolver.file.pool();
+        match pool.tag(index) {
+            tag::STRING if self.scanner.has_entries => {
+                self.outline.halts |= pool.string_bytes(index).is_some_and(|text| BACK_DOORS.contains(&text));
+            }
+            tag::INVOKE_DYNAMIC => {
+                let Some(body) = lambda_body(&self.resolver, index) else { return };
+                self.handle(body);
+                let made = pool.dynamic(index).and_then(|site| {
+                    let name = site.descriptor.rsplit_once(")L")?.1.strip_suffix(';')?;
+                    self.scanner.classes.load(self.resolver.class.place.loader, name).ok()
+                });
+                if let Some(interface) =
+                    made.filter(|&id| !self.scanner.jdk.owns(self.scanner.classes.get(id)))
+                {
+                    self.edge(Part::Instance.of(interface));
+                }
+            }
+            // The runtime is described without members.
+            tag::METHODREF | tag::INTERFACE_METHODREF | tag::FIELDREF => {
+                let Some(reference) = pool.member(index) else { return };
+                if let Ok(Target::Class(owner)) = self.resolver.constant(reference.owner_index) {
+                    self.note_class(owner);
+                }
+                if opcode >= INVOKEVIRTUAL {
+                    self.call_by_name(&reference.owner, &reference.name, before);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A method handle is taken to be called where it is made.
+    fn handle(&mut self, handle: MethodHandle<'_>) -> Option<Node> {
+        const NEW_INVOKE_SPECIAL: u8 = 8;
+        let (opcode, index) = (opcode_of_handle(handle.kind), handle.member_index);
+        let target = self.resolver.instruction(opcode, index, true).ok()?;
+        if let (NEW_INVOKE_SPECIAL, Target::Member(_, owner)) = (handle.kind, target) {
+            self.edge(Part::Instance.of(owner));
+        }
+        let first = self.out.sites.len();
+        self.target(opcode, index, target, None);
+        self.out.sites[first..].iter_mut().for_each(|site| site.is_doubtful = true);
+        None
+    }
+
+    fn condition(&mut self, code: &Code<'_>, jump: &Instruction<'_>, asks: Node) {
+        if !matches!(jump.opcode, IFEQ | IFNE | IFNULL | IFNONNULL) {
+            return;
+        }
+        let target = jump.targets().next().unwrap_or_default() as usize;
+        // Where the first branch leaves, what follows depends on the answer too.
+        let until = match code.bytes().get(..target).unwrap_or_default() {
+            [.., GOTO, high, low] if *high < 0x80 => {
+                target - 3 + usize::from(u16::from_be_bytes([*high, *low]))
+            }
+            [.., IRETURN..=RETURN | ATHROW] => code.bytes().len(),
+            _ => target,
+        };
+        self.out.conditions.push(Condition {
+            method: self.position(),
+            from: jump.offset as u16,
+            until: until as u16,
+            asks,
+        });
+    }
+
+    pub fn note_class(&mut self, id: ClassId) {
+        let class = self.scanner.classes.get(id);
+        if self.scanner.jdk.owns(class) {
+            self.out.needs(class.place.module);
+            if !class.name.starts_with("java/") && jdk::is_internal(self.scanner.classes.jvm(), class) {
+                self.remark(Topic::Internal, id, None);
+            }
+        }
+    }
+
+    fn remark(&mut self, topic: Topic, class: ClassId, member: Option<Declared>) {
+        self.out.remarks.push(Remark { topic, method: self.position(), class, member });
+    }
+
+    /// Whether the call is one that must be looked at wherever it stands.
+    fn jdk_call(&mut self, member: Declared, before: Option<&Instruction<'_>>) -> bool {
+        let (classes, traits) = (self.scanner.classes, self.scanner.jdk.traits(self.scanner.classes, member));
+        let declarer = classes.get(member.class);
+        let MemberInfo { name, descriptor, .. } = declarer.methods.get(member.index.into());
+        let topic = match (&*declarer.name, name) {
+            ("java/lang/System" | "java/lang/Runtime", "load" | "loadLibrary") => Some(Topic::NativeLoading),
+            _ if !traits.is_for_removal || traits.only_throws.is_some() => None,
+            ("sun/misc/Unsafe", _) if descriptor.contains('J') => Some(Topic::UnsafeMemory),
+            _ => Some(Topic::ForRemoval),
+        };
+        topic.into_iter().for_each(|topic| self.remark(topic, member.class, Some(member)));
+        if let Some(exception) = traits.only_throws {
+            let message = format!(
+                "'{}' does nothing but throw",
+                Signature::new(name, descriptor).within(&declarer.dotted_name())
+            );
+            self.fail(
+                Break::new(&declarer.name, exception, message, Breakage::Other).of(name, descriptor).into(),
+                false,
+            );
+        }
+        self.call_by_name(&declarer.name, name, before) || topic.is_some() || traits.only_throws.is_some()
+    }
+
+    fn call_by_name(&mut self, class: &str, name: &str, before: Option<&Instruction<'_>>) -> bool {
+        if is_exit(class, name) && before.and_then(small_int).is_some_and(|status| status != 0) {
+            self.outline.gives_up = true;
+        } else if is_exit(class, name) || changes_loading(class, name) {
+            self.outline.halts = true;
+        } else if super::reflection::starts_at(class, name) {
+            self.reflects = true;
+        } else {
+            return false;
+        }
+        true
+    }
+}

@@ -1,0 +1,43 @@
+//! The providers that modules and service files declare.
+
+use bootlayer_modules::descriptor::service_file_lines;
+use bootlayer_modules::finder::Site;
+use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::loader::LoaderId;
+
+const DIRECTORY: &str = "META-INF/services/";
+
+/// A declared provider. Names are in internal form.
+pub struct Provider {
+    pub service: String,
+    pub class: String,
+    pub loader: LoaderId,
+}
+
+/// The providers outside the runtime, in an order that is the same on every run.
+pub fn declared(jvm: &Jvm) -> Vec<Provider> {
+    let mut all = Vec::new();
+    let mut add = |service: &str, class: &str, loader| {
+        all.push(Provider { service: service.replace('.', "/"), class: class.replace('.', "/"), loader })
+    };
+    for module in jvm.modules().filter(|module| module.reference.site != Site::System) {
+        for provides in &module.descriptor().provides {
+            provides
+                .providers
+                .iter()
+                .for_each(|class| add(&provides.service, class, jvm.loader_of(module.id)));
+        }
+    }
+    for (id, loader) in jvm.loaders().filter(|&(id, _)| id >= LoaderId::APP) {
+        for source in loader.path.elements().iter().map(|element| &element.root.source) {
+            for entry in source.entries() {
+                if let Some(service) = entry.strip_prefix(DIRECTORY) {
+                    service_file_lines(&source.read(&entry).unwrap_or_default())
+                        .iter()
+                        .for_each(|class| add(service, class, id));
+                }
+            }
+        }
+    }
+    all
+}

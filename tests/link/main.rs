@@ -1,0 +1,15 @@
+//! `link` and `explain`, compared with what programs throw on real JVMs.
+
+// The command lines use `:` between paths.
+#![cfg(unix)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod breakage;
+mod commands;
+mod cures;
+mod judging;
+mod library;
+mod reach;
+mod real_programs;
