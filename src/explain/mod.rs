@@ -27,6 +27,9 @@ pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>)
         .take(MOST_ERRORS)
         .collect();
     let at_start = link::findings::of_start(simulation, Vec::new());
+    if !at_start.is_empty() && errors.iter().any(|thrown| thrown.is_from_start()) {
+        return at_start;
+    }
     let in_code = |analysis: &Analysis<'_, '_>| {
         let cause = |thrown: &&Thrown| {
             matching::cause(analysis, thrown).or_else(|| direct::cause(&analysis.cx, thrown))
@@ -39,12 +42,8 @@ pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>)
     let needs_code = simulation.boots() && errors.iter().any(|thrown| !thrown.is_from_start());
     let mut found =
         if needs_code { link::analyse(simulation, options, in_code).unwrap_or_default() } else { Vec::new() };
-    let is_start_error = errors.iter().any(|thrown| thrown.is_from_start());
-    if found.is_empty() && (!is_start_error || at_start.is_empty()) {
+    if found.is_empty() {
         found.extend(errors.first().map(|thrown| not_reproduced(simulation, thrown, !at_start.is_empty())));
-    }
-    if is_start_error && found.iter().all(|finding| finding.severity == Severity::Note) || !simulation.boots()
-    {
         found.extend(at_start);
     }
     settle(found)

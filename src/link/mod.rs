@@ -105,9 +105,9 @@ pub fn report<'s>(
     let linkage = link(simulation, options)?;
     let again = |attempt: &Simulation| {
         recheck::after_grants(&linkage, simulation, attempt)
-            .unwrap_or_else(|| link(attempt, options).unwrap_or_default().findings)
+            .unwrap_or_else(|| recheck::worth_trying(&link(attempt, options).unwrap_or_default()))
     };
-    let mut report = Report::new(simulation, linkage.findings.clone(), policy, &again);
+    let mut report = Report::new(simulation, recheck::worth_trying(&linkage), policy, &again);
     report.details.insert("classes".into(), linkage.classes.into());
     report.details.insert("jdk_modules".into(), linkage.jdk_modules.into());
     Ok(report)

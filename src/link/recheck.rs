@@ -4,12 +4,23 @@ use bootlayer_modules::access::{Access, Party};
 use bootlayer_modules::jvm::Jvm;
 
 use super::Linkage;
-use crate::finding::{Edit, Finding};
+use crate::finding::{Edit, Finding, Severity};
 use crate::launch::{Meaning, Setting};
 use crate::simulation::Simulation;
 
 /// Fewer classes than this are linked again in less time than a person notices.
 const WORTH_SPARING: usize = 3000;
+
+/// The findings, less the edits that are not worth linking a large launch again for: those that reorder a
+/// path for a mere warning. Two jars can each have a member that the other lacks, so they rarely settle.
+pub fn worth_trying(linkage: &Linkage) -> Vec<Finding> {
+    let mut findings = linkage.findings.clone();
+    if linkage.classes >= WORTH_SPARING {
+        let lesser = findings.iter_mut().filter(|finding| finding.severity != Severity::Error);
+        lesser.for_each(|finding| finding.edits.retain(|edit| matches!(edit, Edit::Add(_))));
+    }
+    findings
+}
 
 /// The findings that remain, if `attempt` only adds reads, exports, opens and modules of the runtime.
 /// Those take no class away, so it is enough to ask the new JVM whether each is in force.
@@ -28,7 +39,7 @@ pub fn after_grants(linkage: &Linkage, original: &Simulation, attempt: &Simulati
             || !finding.edits.iter().all(|edit| is_in_force(attempt.jvm(), edit) == Some(true))
     };
     (linkage.classes >= WORTH_SPARING && attempt.boots() && rest(original) == rest(attempt))
-        .then(|| linkage.findings.iter().filter(remains).cloned().collect())
+        .then(|| worth_trying(linkage).iter().filter(remains).cloned().collect())
 }
 
 fn is_in_force(jvm: &Jvm, edit: &Edit) -> Option<bool> {

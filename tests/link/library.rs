@@ -20,8 +20,11 @@ const SOURCES: [(&str, &str); 8] = [
     ("Named", "public interface Named {}"),
 ];
 
-/// Each version's name, and its edits: a class, a text in it and what takes its place. No text drops the class.
-pub const VERSIONS: [(&str, &[(&str, &str, &str)]); 24] = [
+/// A class, a text in it and what takes its place. No text drops the class.
+type Edit = (&'static str, &'static str, &'static str);
+
+/// Each version's name, and its edits.
+pub const VERSIONS: [(&str, &[Edit]); 24] = [
     ("whole", &[]),
     ("no-tool", &[("Tool", "", "")]),
     ("no-failure", &[("Failure", "", "")]),

@@ -8,7 +8,10 @@
 mod backing;
 mod central;
 
+use std::cell::RefCell;
 use std::io::{self, Read};
+
+use flate2::{Crc, Decompress, FlushDecompress, Status};
 
 pub(super) use backing::Backing;
 pub(super) use central::{Central, Record};
@@ -18,6 +21,8 @@ pub const MAX_ENTRY_SIZE: u64 = 256 << 20;
 
 const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
 const LOCAL_LENGTH: usize = 30;
+const METHOD_AT: usize = 8;
+const DEFLATED: usize = 8;
 /// Room for a local header's extra field, so that one read usually gets the header and the data.
 const EXTRA_ALLOWANCE: usize = 64;
 
@@ -40,6 +45,11 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
     }
     // The JVM believes the directory, whatever the local header says.
     let header = record.local_header();
+    if u16_at(header.as_slice(), METHOD_AT) == DEFLATED
+        && let Some(bytes) = inflate(raw.get(start..).unwrap_or_default(), record)
+    {
+        return Ok((bytes, true));
+    }
     let mut stream = header.as_slice().chain(raw.get(start..).unwrap_or_default());
     let entry = ::zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
     // Deflate expands at most 1032 times, so a size that lies can't claim memory.
@@ -53,6 +63,20 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
         Ok(_) => Err(io::ErrorKind::UnexpectedEof.into()),
         Err(error) => Err(error),
     }
+}
+
+/// A sound deflated entry, by this thread's own inflater: a new one for each entry fragments the heap.
+fn inflate(compressed: &[u8], record: &Record<'_>) -> Option<Vec<u8>> {
+    thread_local!(static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false)));
+    let mut bytes = Vec::with_capacity((record.size as usize).min(compressed.len() * 1032));
+    let status = INFLATER.with_borrow_mut(|inflater| {
+        inflater.reset(false);
+        inflater.decompress_vec(compressed, &mut bytes, FlushDecompress::Finish).ok()
+    })?;
+    let mut crc = Crc::new();
+    crc.update(&bytes);
+    (status == Status::StreamEnd && bytes.len() as u64 == record.size && crc.sum() == record.crc)
+        .then_some(bytes)
 }
 
 fn header_length(header: &[u8]) -> io::Result<usize> {
