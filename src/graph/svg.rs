@@ -10,8 +10,8 @@ use layout::topo::layout::VisualGraph;
 
 use super::{EdgeKind, Graph};
 
-const MOST_NODES: usize = 600;
-const MOST_EDGES: usize = 1000;
+const MOST_NODES: usize = 300;
+const MOST_EDGES: usize = 400;
 const FONT_SIZE: usize = 14;
 const LINE: u32 = 0x475569;
 

@@ -23,8 +23,10 @@ fn lost_file(last: &Snapshot, next: &Snapshot) -> Option<String> {
         Skip::DroppedJar { cause, .. } => {
             Some(format!("{} can't be read: {}", path.display(), cause.message))
         }
-        _ => (last.footprint.found(&last.simulation.setup.files.absolute(path)))
-            .then(|| format!("{} is gone", path.display())),
+        _ => {
+            let path = last.simulation.setup.files.absolute(path);
+            (last.footprint.found(&path) && !path.exists()).then(|| format!("{} is gone", path.display()))
+        }
     })
 }
 

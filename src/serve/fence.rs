@@ -25,10 +25,13 @@ impl Fence {
         let (simulation, cwd) = (&own.simulation, own.simulation.setup.files.cwd());
         let cwd = resolved(cwd).unwrap_or_else(|| cwd.into());
         // A command line that starts nothing and has no class path did not mean to offer its directory.
-        let hides_cwd = simulation.launch.target.is_none() && has_default_class_path(simulation);
-        let trees = own.footprint.trees().filter_map(resolved).filter(|tree| !hides_cwd || *tree != cwd);
-        let trees = trees.chain(roots.iter().cloned()).collect();
-        Self { named: own.footprint.paths().filter_map(resolved).collect(), trees, cwd }
+        let is_cwd = |path: &Path| resolved(&cwd.join(path)).as_ref() == Some(&cwd);
+        let hides_cwd = simulation.launch.target.is_none()
+            && has_default_class_path(simulation)
+            && !simulation.launch.boot.module_path.iter().any(|element| is_cwd(&element.value));
+        let offered = |path: &Path| resolved(path).filter(|real| !hides_cwd || *real != cwd);
+        let trees = own.footprint.trees().filter_map(offered).chain(roots.iter().cloned()).collect();
+        Self { named: own.footprint.paths().filter_map(offered).collect(), trees, cwd }
     }
 
     /// Refuses a file in a directory of classes that is a link to the outside.
@@ -61,6 +64,8 @@ impl Fence {
             let mut places = self.named.iter().chain(&self.trees).chain([&self.cwd]);
             self.is_in_tree(&directory) || places.any(|place| place.starts_with(&directory))
         };
+        // The launcher looks for a file named `*` before it takes that as a wildcard.
+        let path = path.parent().filter(|_| path.ends_with("*") && !path.exists()).unwrap_or(path);
         left.all(|directory| resolved(directory).is_some_and(is_known))
             && resolved(path).is_some_and(|real| self.named.contains(&real) || self.is_in_tree(&real))
     }

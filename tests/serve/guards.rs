@@ -79,7 +79,7 @@ fn a_request_can_not_reach_outside_the_launch_and_the_roots() {
                    -javaagent:private/x.jar --module-path=private --class-path=private/* -Xbootclasspath/a:private/x.jar \
                    --patch-module=java.sql=private";
     options.split(' ').for_each(|option| trial(option).refuses(403, "--root"));
-    for line in ["-cp a.jar:open/fine.jar:open/missing.jar:classes:lib/*", "-cp open/../a.jar -p mods"] {
+    for line in ["-cp a.jar:open/fine.jar:open/missing.jar:classes:lib/*", "-cp open/../a.jar:mods/*"] {
         assert_eq!(trial(line).status, 200, "{line}");
     }
     server.get("loaders/app/out/args").refuses(403, "--root");
@@ -109,6 +109,9 @@ fn searches_and_defaults_tell_nothing_of_the_working_directory() {
     let project = project();
     let server = Server::start(&project, "", "");
     server.get("loaders/app/a.jar").refuses(403, "--root");
+    let refusal = server.send("POST", "api/try", json!({"line": "-cp *"}));
+    assert!(refusal.status == 403 && !refusal.text().contains(".jar"), "{}", refusal.text());
+    assert_eq!(server.send("PUT", "api/layers/empty", "{}").status, 201);
     let server = Server::start(&project, "", "-p mods/app.jar -m app/app.Main");
     assert!(server.get("api/check").text().contains("mods/lib.jar"));
     let tried = server.send("POST", "api/try", json!({"line": "-p mods/app.jar -m app/app.Main"})).json();

@@ -52,7 +52,10 @@ export function picture(graph, shown, marks) {
     zoom(view.scale ?? Math.max(fitting(), READABLE));
     canvas.scrollTo(view.left ?? 0, view.top ?? 0);
     const where = isNew ? "center" : "nearest";
-    drawing.querySelector(".selected")?.scrollIntoView({ block: where, inline: where });
+    // The corner of a large picture is often empty, so a fresh one opens on its median node.
+    const nodes = [...drawing.querySelectorAll(".node")];
+    const start = drawing.querySelector(".selected") ?? (isNew ? nodes[median(view.layout)] : undefined);
+    start?.scrollIntoView({ block: where, inline: where });
   });
   canvas.addEventListener("scroll", () =>
     Object.assign(view, { left: canvas.scrollLeft, top: canvas.scrollTop }),
@@ -72,6 +75,16 @@ export function picture(graph, shown, marks) {
     button("Fit", () => zoom(fitting())),
   ];
   return html("div", { class: "picture" }, html("div", { class: "zoom" }, controls), canvas);
+}
+
+/**
+ * The index of the box that is nearest to all the others.
+ * @param {Layout} layout
+ */
+function median(layout) {
+  const boxes = [...layout.boxes.values()];
+  const distances = boxes.map((a) => boxes.reduce((sum, b) => sum + Math.hypot(a.x - b.x, a.y - b.y), 0));
+  return distances.indexOf(Math.min(...distances));
 }
 
 /** @type {(graph: Graph, layout: Layout, marks: Marks) => SVGElement} */
