@@ -51,9 +51,10 @@ impl Fence {
         let snapshot = Snapshot::take(setup, earlier, move |path| fence.admits(path))?;
         let probed = snapshot.simulation.setup.files.probed();
         let is_implied = |path: &Path| path == self.cwd && has_default_class_path(&snapshot.simulation);
-        let paths = probed.iter().map(PathBuf::as_path).filter(|path| !self.admits(path));
+        let paths =
+            probed.iter().map(PathBuf::as_path).filter(|path| !self.admits(path) && !is_implied(path));
         let trees = snapshot.footprint.trees().filter(|tree| !self.is_in_tree(tree));
-        let refused = paths.chain(trees).find(|path| !is_implied(path)).map(outside);
+        let refused = paths.chain(trees).next().map(outside);
         refused.map_or(Ok(snapshot), Err)
     }
 
