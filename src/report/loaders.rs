@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::osgi::Bundle;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::{Text, counted, some_of};
 use crate::simulation::Simulation;
 
 /// A module layer.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct LayerRow<'s> {
     /// Its name.
     pub name: &'s str,
@@ -19,7 +20,7 @@ pub struct LayerRow<'s> {
 }
 
 /// A class loader.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct LoaderRow<'s> {
     /// Its name.
     pub name: &'s str,
@@ -30,7 +31,7 @@ pub struct LoaderRow<'s> {
 }
 
 /// An OSGi bundle.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct BundleRow<'s> {
     /// Its framework.
     pub framework: &'s str,
@@ -55,7 +56,7 @@ pub struct BundleRow<'s> {
 }
 
 /// Every layer, loader and bundle.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Structure<'s> {
     /// The layers, parents first.
     pub layers: Vec<LayerRow<'s>>,

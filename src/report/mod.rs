@@ -12,11 +12,12 @@ pub mod which;
 pub mod why;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::simulation::Simulation;
 
 /// The runtime that an answer holds for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct RuntimeInfo {
     /// Its version, such as `25.0.2`.
     pub version: String,

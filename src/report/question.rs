@@ -4,6 +4,7 @@ use bootlayer_modules::define::Classes;
 use bootlayer_modules::initialize::Initialized;
 use bootlayer_modules::loader::LoaderId;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::resource::ResourceRow;
 use super::service::ServiceRow;
@@ -38,7 +39,7 @@ pub struct Question {
 }
 
 /// The answer for one name.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(untagged)]
 pub enum Row<'s> {
     /// For a class.

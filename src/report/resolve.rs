@@ -7,6 +7,7 @@ use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::resolve::Module;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::RuntimeInfo;
 use super::loaders::{self, Structure};
@@ -18,13 +19,14 @@ use crate::simulation::{JvmError, Simulation};
 const MOST_ERRORS: usize = 20;
 
 /// The module graph of a launch.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Resolution<'s> {
     /// The runtime that it holds for.
     pub runtime: RuntimeInfo,
     /// Whether the JVM and every layer come up.
     pub boots: bool,
     /// Why not, with the JVM's own error first.
+    #[schema(value_type = Vec<Object>)]
     pub errors: Vec<JvmError>,
     /// The modules, by layer and name; as many as could be resolved.
     pub modules: Vec<ModuleRow<'s>>,
@@ -37,7 +39,7 @@ pub struct Resolution<'s> {
 }
 
 /// What `java.lang.Module` would say of one module.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct ModuleRow<'s> {
     /// Its layer.
     pub layer: &'s str,

@@ -2,13 +2,14 @@
 
 use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::Text;
 use super::trace::Trace;
 use crate::simulation::Simulation;
 
 /// What a loader gives for one resource name.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct ResourceRow<'s> {
     /// The name that was asked for.
     pub name: String,
@@ -26,7 +27,7 @@ pub struct ResourceRow<'s> {
 }
 
 /// A copy of a resource.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct ResourceCopy<'s> {
     /// The jar or directory, or `jrt:/MODULE`.
     pub location: Option<&'s str>,

@@ -6,6 +6,7 @@ use bootlayer_modules::finder::ModuleRef;
 use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
 use bootlayer_modules::services::{self, Candidate, Declared, Fate};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::{Text, counted, simple_name};
 use super::which::explain;
@@ -13,7 +14,7 @@ use crate::copies::Sighting;
 use crate::simulation::Simulation;
 
 /// What `ServiceLoader.load(service, loader)` gives.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct ServiceRow<'s> {
     /// The service's type.
     pub name: String,
@@ -28,7 +29,7 @@ pub struct ServiceRow<'s> {
 }
 
 /// A provider that is found.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Provider<'s> {
     /// What `Provider.type()` gives.
     pub name: String,
@@ -44,7 +45,7 @@ pub struct Provider<'s> {
 }
 
 /// A provider that is not found.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Missed<'s> {
     /// The declared class.
     pub name: String,

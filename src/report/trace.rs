@@ -2,6 +2,7 @@
 
 use bootlayer_modules::loader::{Because, Hop, LoaderId, Observer, Place, Query, QueryKind};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::counted;
 use crate::copies::Sighting;
@@ -11,7 +12,7 @@ use crate::simulation::Simulation;
 const MOST_COPIES: usize = 20;
 
 /// How a loader came to its answer.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Trace<'s> {
     /// What each loader did, in order.
     pub steps: Vec<Step<'s>>,
@@ -20,7 +21,7 @@ pub struct Trace<'s> {
 }
 
 /// One thing that a loader did.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Step<'s> {
     /// The loader.
     pub loader: &'s str,
@@ -33,7 +34,7 @@ pub struct Step<'s> {
 }
 
 /// A copy that the loader does not give.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct OtherCopy<'s> {
     /// Its jar or directory.
     pub location: &'s str,

@@ -6,13 +6,14 @@ use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::source::class_entry;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::{Text, simple_name, some_of};
 use super::trace::Trace;
 use crate::simulation::Simulation;
 
 /// What a loader gives for one class name.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct ClassRow<'s> {
     /// The name that was asked for.
     pub name: String,
@@ -47,6 +48,7 @@ pub struct ClassRow<'s> {
     pub same_class: Option<bool>,
     /// What those after the first give.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion)]
     pub others: Vec<ClassRow<'s>>,
     /// The class, or an array's element.
     #[serde(skip)]

@@ -3,6 +3,7 @@
 use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::resolve::{Module, Reason, RootKind};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::text::{Text, some_of};
 use crate::launch::Meaning;
@@ -10,7 +11,7 @@ use crate::simulation::Simulation;
 use crate::whereabouts::find_module;
 
 /// The answer to `resolve --why`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Why {
     /// The module that was asked about.
     pub module: String,
@@ -23,7 +24,7 @@ pub struct Why {
 }
 
 /// One module in the chain from a root.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Link {
     /// Its name.
     pub module: String,

@@ -42,6 +42,7 @@ pub struct Entry {
 pub struct Reports {
     pub resolve: OnceLock<Option<Bytes>>,
     pub check: OnceLock<Option<Bytes>>,
+    pub link: OnceLock<Option<Bytes>>,
 }
 
 /// Weighs what is cached in bytes, with an allowance for the cache's own records.

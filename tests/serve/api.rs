@@ -17,6 +17,7 @@ fn reports_and_look_ups_are_those_of_the_commands() {
     for (route, words) in [
         ("resolve", "resolve"),
         ("check", "check"),
+        ("link", "link"),
         ("which?name=p.Same&steps=true", "which p.Same --steps"),
         ("which?name=version.txt&kind=resource", "which --resource version.txt"),
         ("which?name=java.sql.Driver&kind=service", "which --service java.sql.Driver"),

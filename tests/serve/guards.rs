@@ -123,6 +123,7 @@ fn bodies_batches_and_layers_have_limits() {
     let project = project();
     let server = Server::start(&project, "", "-cp a.jar");
     assert!(server.raw("POST BASE/api/which", "Content-Length: 16777217\r\n").starts_with("HTTP/1.1 413"));
+    assert!(server.raw("GET /health", &format!("X: {}\r\n", "x".repeat(66_000))).starts_with("HTTP/1.1 431"));
     server.send("POST", "api/which", json!({"names": vec!["a"; 100_001]})).refuses(413, "100000 names");
     server.send("POST", "api/try", json!({"args": vec!["-ea"; 10_001]})).refuses(413, "10000 arguments");
     let put = |index: usize| server.send("PUT", &format!("api/layers/l{index}"), json!({"parent": "app"}));

@@ -66,7 +66,6 @@ impl<'s> Report<'s> {
 #[schema(as = Report)]
 pub struct Document<'r> {
     /// The runtime that it holds for.
-    #[schema(value_type = Object)]
     runtime: RuntimeInfo,
     /// Whether `java --dry-run` would succeed.
     starts: bool,

@@ -30,7 +30,7 @@ pub async fn serve(
     let (listener, mut stop) = (TcpListener::from_std(listener)?, std::pin::pin!(stop_signal()?));
     let (door, connections) = (Arc::new(Door::new(token, service.clone())), GracefulShutdown::new());
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(limits::CLIENT).max_buf_size(limits::HEAD);
+    protocol.timer(TokioTimer::new()).header_read_timeout(limits::CLIENT).max_header_size(limits::HEAD);
     announce()?;
     loop {
         let accepted = tokio::select! {

@@ -40,6 +40,7 @@ pub fn router(service: Arc<Service>) -> Router {
     let (router, mut api) = OpenApiRouter::with_openapi(Api::openapi())
         .routes(routes!(reports::resolve))
         .routes(routes!(reports::check))
+        .routes(routes!(reports::link))
         .routes(routes!(reports::graph))
         .routes(routes!(which::one, which::batch))
         .routes(routes!(which::complete))

@@ -32,7 +32,7 @@ pub struct Picture {
 }
 
 /// The module graph, as `resolve` gives it
-#[utoipa::path(get, path = "/api/resolve", responses((status = 200, description = "The report", body = Object)))]
+#[utoipa::path(get, path = "/api/resolve", responses((status = 200, description = "The report", body = Resolution)))]
 pub async fn resolve(service: Shared) -> Response {
     let answer = service.answer(|generation| {
         let make = || to_json(&Resolution::of(generation.simulation())).ok();
@@ -54,6 +54,23 @@ pub async fn check(service: Shared) -> Result<Response, Problem> {
     let make =
         |snapshot: &Snapshot| to_json(&crate::check::report(&snapshot.simulation, &Policy::default()).0);
     findings(service, |reports| &reports.check, make).await
+}
+
+/// The linkage errors that would come at run time, as `link` gives them
+#[utoipa::path(
+    get,
+    path = "/api/link",
+    responses(
+        (status = 200, description = "The report", body = Document),
+        (status = 503, description = "A file is being rewritten", body = Problem),
+    )
+)]
+pub async fn link(service: Shared) -> Result<Response, Problem> {
+    let make = |snapshot: &Snapshot| {
+        let report = crate::link::report(&snapshot.simulation, Default::default(), &Policy::default());
+        to_json(&report.map_err(Problem::internal)?)
+    };
+    findings(service, |reports| &reports.link, make).await
 }
 
 /// The modules or the loaders, as nodes and edges to lay out

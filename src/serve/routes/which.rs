@@ -10,7 +10,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{Shared, json, parse, to_json};
-use crate::report::question::{Kind, Question};
+use crate::report::question::{Kind, Question, Row};
 use crate::serve::completion::ClassNames;
 use crate::serve::limits;
 use crate::serve::problem::Problem;
@@ -81,7 +81,7 @@ pub struct Typed {
     path = "/api/which",
     params(One),
     responses(
-        (status = 200, description = "One row, which says so if the name is not found", body = Vec<Object>),
+        (status = 200, description = "One row, which says so if the name is not found", body = Vec<Row>),
         (status = 404, description = "No such loader", body = Problem),
         (status = 503, description = "A file is being rewritten", body = Problem),
     )
@@ -98,7 +98,7 @@ pub async fn one(service: Shared, query: Result<Query<One>, QueryRejection>) -> 
     path = "/api/which",
     request_body = Batch,
     responses(
-        (status = 200, description = "A row for each name, in order", body = Vec<Object>),
+        (status = 200, description = "A row for each name, in order", body = Vec<Row>),
         (status = 404, description = "No such loader", body = Problem),
         (status = 413, description = "Too many names", body = Problem),
         (status = 503, description = "A file is being rewritten", body = Problem),
