@@ -65,10 +65,15 @@ impl Fence {
             let mut places = self.named.iter().chain(&self.trees).chain([&self.cwd]);
             self.is_in_tree(&directory) || places.any(|place| place.starts_with(&directory))
         };
-        // The launcher looks for a file named `*` before it takes that as a wildcard.
-        let path = path.parent().filter(|_| path.ends_with("*") && !path.exists()).unwrap_or(path);
+        // Whoever may list a directory may learn what it lacks, such as a jar of a stale `Class-Path`.
+        let is_lacking = |real: &Path| {
+            real.parent().is_some_and(|parent| self.named.contains(parent))
+                && real.symlink_metadata().is_err()
+        };
+        let is_inside =
+            |real: PathBuf| self.named.contains(&real) || self.is_in_tree(&real) || is_lacking(&real);
         left.all(|directory| resolved(directory).is_some_and(is_known))
-            && resolved(path).is_some_and(|real| self.named.contains(&real) || self.is_in_tree(&real))
+            && resolved(path).is_some_and(is_inside)
     }
 
     fn is_in_tree(&self, real: &Path) -> bool {

@@ -79,7 +79,10 @@ fn a_request_can_not_reach_outside_the_launch_and_the_roots() {
                    -javaagent:private/x.jar --module-path=private --class-path=private/* -Xbootclasspath/a:private/x.jar \
                    --patch-module=java.sql=private";
     options.split(' ').for_each(|option| trial(option).refuses(403, "--root"));
-    for line in ["-cp a.jar:open/fine.jar:open/missing.jar:classes:lib/*", "-cp open/../a.jar:mods/*"] {
+    for line in [
+        "-cp a.jar:open/fine.jar:open/missing.jar:classes:lib/*",
+        "-cp open/../a.jar:mods/*:mods/missing.jar",
+    ] {
         assert_eq!(trial(line).status, 200, "{line}");
     }
     server.get("loaders/app/out/args").refuses(403, "--root");
