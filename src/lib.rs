@@ -19,6 +19,7 @@
 pub mod check;
 pub mod cli;
 pub mod copies;
+pub mod diff;
 pub mod exec;
 pub mod explain;
 pub mod finding;

@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod describe;
+mod diff;
 mod exec;
 mod findings;
 pub mod image;
@@ -57,6 +58,7 @@ enum Command {
     Link(link::LinkCommand),
     #[command(flatten)]
     Serve(serve::ServeCommand),
+    Diff(diff::Diff),
     Exec(exec::Exec),
     Shim(exec::Shim),
     Java(java::Java),
@@ -108,6 +110,7 @@ fn run(Cli { selection, command }: Cli) -> Outcome {
         Command::Check(command) => command.run(selection, &mut out),
         Command::Serve(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
+        Command::Diff(command) => command.run(selection, &mut out),
         Command::Exec(command) => command.run(selection),
         Command::Shim(command) => command.run(selection, &mut out),
         Command::Image(command) => image::run(command, &|home| runtime::image(home, &selection), &mut out),

@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod diff;
 mod exec;
 #[cfg(target_os = "linux")]
 mod pid;

@@ -1,0 +1,75 @@
+//! The findings that come and go.
+
+use bootlayer_modules::origin::Origin;
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::{Delta, Pair};
+use crate::check;
+use crate::finding::policy::Policy;
+use crate::finding::{Finding, settle};
+use crate::launch::Invocation;
+use crate::link::{self, Options, UnknownEntry};
+use crate::simulation::{Setup, Simulation};
+
+/// A finding of one of the launches. It serialises as in `check`'s JSON.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Reported {
+    /// The finding.
+    #[serde(skip)]
+    pub finding: Finding,
+    json: serde_json::Value,
+}
+
+/// A finding that becomes worse counts as added, and one that becomes milder as removed.
+pub fn compare(
+    simulations: Pair<&Simulation>,
+    entries: &[String],
+    unchecked: &mut Vec<String>,
+) -> Result<Delta<Reported>, UnknownEntry> {
+    let mut linkage = |simulation: &Simulation, which: &str| -> Result<Option<Vec<Finding>>, UnknownEntry> {
+        let options = Options { entries, ..Options::default() };
+        if simulation.boots() {
+            return Ok(Some(link::link(simulation, options)?.findings));
+        }
+        // One rejected option should not hide all that would break next.
+        let Some(mended) = mended(simulation) else {
+            unchecked.push(format!("linkage, since the {which} launch does not boot"));
+            return Ok(None);
+        };
+        unchecked.push(format!("linkage of the {which} launch as it stands: it does not boot, and was linked with the fixes of `check`"));
+        let findings = link::link(&mended, options)?.findings;
+        Ok(Some(findings.into_iter().map(|finding| finding.at(Origin::default())).collect()))
+    };
+    let mut found = simulations.map(check::findings);
+    if let (Some(before), Some(after)) =
+        (linkage(simulations.before, "first")?, linkage(simulations.after, "second")?)
+    {
+        found.before.extend(before);
+        found.after.extend(after);
+    }
+    let Pair { before, after } = found.map(settle);
+    Ok(Delta {
+        added: only_in(simulations.after, &after, &before),
+        removed: only_in(simulations.before, &before, &after),
+    })
+}
+
+fn mended(simulation: &Simulation) -> Option<Simulation> {
+    let args = check::report(simulation, &Policy::default()).0.fixed?.args;
+    let invocation = Invocation { args, ..simulation.setup.invocation.clone() };
+    Some(Setup { invocation, ..simulation.setup.clone() }.simulate())
+}
+
+fn only_in(simulation: &Simulation, these: &[Finding], others: &[Finding]) -> Vec<Reported> {
+    let others: HashMap<_, _> = others.iter().map(|other| (other.key(), other.severity)).collect();
+    let is_own = |finding: &&Finding| {
+        // That a runtime is a description is said apart.
+        finding.code != link::code::MEMBERS_NOT_CHECKED
+            && others.get(&finding.key()).is_none_or(|&severity| finding.severity < severity)
+    };
+    let reported =
+        |finding: &Finding| Reported { finding: finding.clone(), json: finding.to_json(simulation) };
+    these.iter().filter(is_own).map(reported).collect()
+}

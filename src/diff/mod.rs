@@ -1,0 +1,142 @@
+//! What changes between two launches, or one launch on two runtimes.
+//!
+//! Only what bears on the application is listed. What the JDK changes within itself is counted.
+
+mod classes;
+mod findings;
+mod modules;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::check;
+use crate::finding::Severity;
+use crate::link::UnknownEntry;
+use crate::report::RuntimeInfo;
+use crate::simulation::Simulation;
+pub use classes::{ClassChange, Whereabouts};
+pub use findings::Reported;
+pub use modules::{ModuleChange, Modules};
+
+/// The answer of `diff`. It serialises to its JSON.
+#[derive(Serialize)]
+pub struct Diff<'s> {
+    /// The runtime of each launch.
+    pub runtime: Pair<RuntimeInfo>,
+    /// Whether each starts, or boots if it has no main class.
+    pub starts: Pair<bool>,
+    /// The findings of `check` and `link` that come and go, worst first.
+    pub findings: Delta<Reported>,
+    /// The classes that the application has or uses, and that come from elsewhere or from nowhere.
+    pub classes: Vec<ClassChange<'s>>,
+    /// The patches whose originals differ.
+    pub patches: Vec<PatchChange>,
+    /// The modules that come and go, and those that change.
+    pub modules: Modules,
+    /// What could not be compared in full.
+    pub unchecked: Vec<String>,
+    #[serde(skip)]
+    simulations: Pair<&'s Simulation>,
+}
+
+/// Something of the first launch, and the same of the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Pair<T> {
+    /// Of the first.
+    pub before: T,
+    /// Of the second.
+    pub after: T,
+}
+
+/// What only one of the launches has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Delta<T> {
+    /// Only the second.
+    pub added: Vec<T>,
+    /// Only the first.
+    pub removed: Vec<T>,
+}
+
+/// A module whose patches replace entries that are not the same in both launches.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PatchChange {
+    /// The patched module.
+    pub module: String,
+    /// The replaced entries that have changed.
+    pub changed: Vec<String>,
+}
+
+impl<'s> Diff<'s> {
+    /// Compares two launches. `entries` are further starting points, as for [`link`](crate::link::link).
+    pub fn of(
+        before: &'s Simulation,
+        after: &'s Simulation,
+        entries: &[String],
+    ) -> Result<Self, UnknownEntry> {
+        let simulations = Pair { before, after };
+        let described = [before, after].into_iter().filter(|side| side.setup.runtime.home.is_none());
+        let mut unchecked: Vec<String> = described
+            .map(|side| {
+                format!(
+                    "uses of the fields and methods of {}, and what patches replace in it",
+                    side.runtime_name()
+                )
+            })
+            .collect();
+        unchecked.dedup();
+        Ok(Self {
+            runtime: simulations.map(RuntimeInfo::of),
+            starts: simulations.map(Simulation::runs),
+            findings: findings::compare(simulations, entries, &mut unchecked)?,
+            classes: classes::compare(simulations),
+            patches: changed_patches(simulations),
+            modules: modules::compare(simulations),
+            unchecked,
+            simulations,
+        })
+    }
+
+    /// Whether the second launch has no error that the first lacks.
+    pub fn is_sound(&self) -> bool {
+        self.findings.added.iter().all(|added| added.finding.severity != Severity::Error)
+    }
+}
+
+fn changed_patches(simulations: Pair<&Simulation>) -> Vec<PatchChange> {
+    let Pair { before, after } = simulations.map(check::originals);
+    let change = |(module, old): (String, BTreeMap<String, String>)| {
+        let new = after.get(&module)?;
+        let patches =
+            &simulations.after.jvm().boot_layer().configuration.find_own(&module)?.reference.patches;
+        let differs = |(entry, digest): &(String, String)| {
+            new.get(entry) != Some(digest) && patches.iter().any(|patch| patch.root.find(entry).is_some())
+        };
+        let changed: Vec<String> = old.into_iter().filter(differs).map(|(entry, _)| entry).collect();
+        (!changed.is_empty()).then_some(PatchChange { module, changed })
+    };
+    before.into_iter().filter_map(change).collect()
+}
+
+impl<T> Pair<T> {
+    fn map<R>(self, mut function: impl FnMut(T) -> R) -> Pair<R> {
+        Pair { before: function(self.before), after: function(self.after) }
+    }
+}
+
+impl<T: Ord + Clone> Delta<T> {
+    fn of(Pair { before, after }: Pair<BTreeSet<T>>) -> Self {
+        Self {
+            added: after.difference(&before).cloned().collect(),
+            removed: before.difference(&after).cloned().collect(),
+        }
+    }
+}
+
+impl<T> Delta<T> {
+    /// Whether nothing comes or goes.
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.removed.is_empty()
+    }
+}

@@ -1,0 +1,150 @@
+//! A comparison as text: what breaks comes first.
+
+use std::collections::BTreeMap;
+
+use super::{Delta, Diff, ModuleChange, Pair, Reported, Whereabouts};
+use crate::finding::Severity;
+use crate::report::text::{Text, counted, some_of};
+use crate::simulation::Simulation;
+
+/// Without `verbose`, a section has no more items than this, and a line no more names than the next.
+const MOST_ITEMS: usize = 10;
+const MOST_NAMES: usize = 3;
+
+/// The lines of one item of a section.
+type Item = Vec<String>;
+
+impl Diff<'_> {
+    /// Writes the verdict, and then a section for each kind of change.
+    pub fn write(&self, verbose: bool, text: &mut Text) {
+        let (most_items, most_names) =
+            if verbose { (usize::MAX, usize::MAX) } else { (MOST_ITEMS, MOST_NAMES) };
+        let Pair { before, after } = self.simulations.map(Simulation::runtime_name);
+        let verdict = match (self.starts.before, self.starts.after) {
+            (true, true) => "both start",
+            (true, false) => "the first starts, and the second does not",
+            (false, true) => "the second starts, and the first does not",
+            (false, false) => "neither starts",
+        };
+        match before == after {
+            true => text.line(format_args!("on {before}: {verdict}")),
+            false => text.line(format_args!("from {before} to {after}: {verdict}")),
+        }
+        let patches = self
+            .patches
+            .iter()
+            .map(|patch| vec![format!("{}: {}", patch.module, some_of(&patch.changed, most_names))]);
+        let (system, own): (Vec<_>, Vec<_>) = self.modules.changed.iter().partition(|change| change.system);
+        let changes = |changes: Vec<&ModuleChange>| -> Vec<Item> {
+            changes.into_iter().flat_map(|change| self.module_items(change, most_names)).collect()
+        };
+        let sections = [
+            ("new findings", finding_items(&self.findings.added, true, verbose)),
+            ("patches whose originals have changed", patches.collect()),
+            ("classes", self.class_items(most_names)),
+            ("findings that are gone", finding_items(&self.findings.removed, false, verbose)),
+            ("modules", [self.name_items(false, most_names), changes(own)].concat()),
+            ("what the JDK grants to the application", changes(system)),
+        ];
+        if sections.iter().all(|(_, items)| items.is_empty()) {
+            text.line("nothing changes for the application");
+        }
+        let folded = (self.modules.folded > 0)
+            .then(|| vec![format!("{} reads, exports and opens differ", self.modules.folded)]);
+        let churn = ("within the JDK", self.name_items(true, most_names).into_iter().chain(folded).collect());
+        let unchecked = ("not checked", self.unchecked.iter().map(|line| vec![line.clone()]).collect());
+        for (heading, items) in
+            sections.into_iter().chain([churn, unchecked]).filter(|(_, items)| !items.is_empty())
+        {
+            text.line("");
+            text.line(heading);
+            items.iter().take(most_items).flatten().for_each(|line| text.line(format_args!("  {line}")));
+            if items.len() > most_items {
+                text.line(format_args!("  and {} more, which --verbose shows", items.len() - most_items));
+            }
+        }
+    }
+
+    /// Classes that make the same move are one item. Those that are lost come first, and new ones last.
+    fn class_items(&self, most_names: usize) -> Vec<Item> {
+        let mut moves = BTreeMap::<_, Vec<&str>>::new();
+        for change in &self.classes {
+            let Pair { before, after } = &change.place;
+            let in_full =
+                before.as_ref().zip(after.as_ref()).is_some_and(|(old, new)| old.location == new.location);
+            let [from, to] = [before, after]
+                .map(|place| place.as_ref().map_or("nowhere".into(), |place| self.place(place, in_full)));
+            moves.entry((after.is_some(), before.is_none(), from, to)).or_default().push(&change.name);
+        }
+        let item = |((_, _, from, to), names): (_, Vec<&str>)| {
+            vec![
+                format!("{from} -> {to}: {}", counted(names.len(), "class")),
+                format!("    {}", some_of(names, most_names)),
+            ]
+        };
+        moves.into_iter().map(item).collect()
+    }
+
+    /// The location tells most places apart; `in_full` is for those that it doesn't.
+    fn place(&self, place: &Whereabouts<'_>, in_full: bool) -> String {
+        let location = self.simulations.before.short(place.location);
+        if !in_full {
+            return location.into();
+        }
+        let overlay = place.entry.strip_prefix("META-INF/versions/").and_then(|rest| rest.split('/').next());
+        let overlay = overlay.map(|release| format!(", for JDK {release}")).unwrap_or_default();
+        let module = place.module.map(|name| format!(", module {name}")).unwrap_or_default();
+        format!("{location} ({}{module}{overlay})", place.loader)
+    }
+
+    fn name_items(&self, of_system: bool, most_names: usize) -> Vec<Item> {
+        let of_kind = |names: &[String]| -> Vec<String> {
+            names.iter().filter(|name| self.modules.system.contains(*name) == of_system).cloned().collect()
+        };
+        let Delta { added, removed } = &self.modules.names;
+        signed("", &Delta { added: of_kind(added), removed: of_kind(removed) }, most_names)
+    }
+
+    fn module_items(&self, change: &ModuleChange, most_names: usize) -> Vec<Item> {
+        let (name, short) = (&change.name, |text| self.simulations.before.short(text));
+        let mut items: Vec<Item> = (change.properties.iter())
+            .map(|(key, values)| {
+                vec![format!("{name}: {key} {} -> {}", short(&values.before), short(&values.after))]
+            })
+            .collect();
+        // An open package is exported too, which goes without saying.
+        let apart = |exports: &[String], opens: &[String]| -> Vec<String> {
+            exports.iter().filter(|grant| opens.binary_search(grant).is_err()).cloned().collect()
+        };
+        let exports = Delta {
+            added: apart(&change.exports.added, &change.opens.added),
+            removed: apart(&change.exports.removed, &change.opens.removed),
+        };
+        for (verb, delta) in [("reads", &change.reads), ("exports", &exports), ("opens", &change.opens)] {
+            items.extend(signed(&format!("{name} {verb} "), delta, most_names));
+        }
+        items
+    }
+}
+
+fn signed(label: &str, delta: &Delta<String>, most_names: usize) -> Vec<Item> {
+    let lists =
+        [('-', &delta.removed), ('+', &delta.added)].into_iter().filter(|(_, names)| !names.is_empty());
+    lists.map(|(sign, names)| vec![format!("{sign} {label}{}", some_of(names, most_names))]).collect()
+}
+
+/// A finding whose cause is listed too is left to `verbose`.
+fn finding_items(findings: &[Reported], with_fixes: bool, verbose: bool) -> Vec<Item> {
+    let keys: hashbrown::HashSet<_> = findings.iter().map(|reported| reported.finding.key()).collect();
+    let item = |Reported { finding, .. }: &Reported| {
+        let follows =
+            finding.caused_by.as_ref().is_some_and(|(code, subject)| keys.contains(&(*code, &**subject)));
+        let mut lines = vec![format!("{}[{}]: {}", finding.severity, finding.code, finding.message)];
+        lines.extend(finding.notes.iter().filter(|_| verbose).map(|note| format!("    {note}")));
+        if with_fixes && !finding.fix.is_empty() && (verbose || finding.severity != Severity::Note) {
+            lines.push(format!("    fix: {}", finding.fix));
+        }
+        (verbose || !follows).then_some(lines)
+    };
+    findings.iter().filter_map(item).collect()
+}
