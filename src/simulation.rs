@@ -79,9 +79,10 @@ impl Simulation {
         self.setup.runtime.release
     }
 
-    /// The runtime as reports name it, such as `JDK 25.0.2`.
+    /// The runtime as reports name it, such as `JDK 25.0.2`, or `JDK 25.0.2 as described` for a description.
     pub fn runtime_name(&self) -> String {
-        format!("JDK {}", self.setup.runtime.version)
+        let runtime = &self.setup.runtime;
+        format!("JDK {}{}", runtime.version, if runtime.home.is_none() { " as described" } else { "" })
     }
 
     /// The loader that the application's own classes come from.

@@ -25,6 +25,8 @@ pub struct RuntimeInfo {
     pub release: u16,
     /// Its directory, unless it is a description.
     pub home: Option<String>,
+    /// Whether it is a description, against which uses of fields and methods are not checked.
+    pub described: bool,
 }
 
 impl RuntimeInfo {
@@ -32,6 +34,6 @@ impl RuntimeInfo {
     pub fn of(simulation: &Simulation) -> Self {
         let runtime = &simulation.setup.runtime;
         let home = runtime.home.as_ref().map(|home| home.to_string_lossy().into_owned());
-        Self { version: runtime.version.clone(), release: runtime.release.0, home }
+        Self { version: runtime.version.clone(), release: runtime.release.0, described: home.is_none(), home }
     }
 }

@@ -117,7 +117,7 @@ fn the_newest_serves_where_there_is_no_jdk() {
     let first_command = ["which", "shop.api.Coupon", "shop.print.Receipt", "--", "@examples/shop/java.args"];
     let output = run(bootlayer().env("PATH", "").current_dir(env!("CARGO_MANIFEST_DIR")).args(first_command));
     assert!(output.says("shop.print.Receipt: examples/shop/lib/shop-extras-0.9.jar"), "{output}");
-    assert!(output.says(&format!("JDK {}", releases::NEWEST)), "{output}");
+    assert!(output.says(&format!("JDK {}", releases::NEWEST)) && output.says("as described"), "{output}");
 }
 
 #[test]
