@@ -20,6 +20,7 @@ pub mod legacy;
 pub mod loader;
 pub mod origin;
 pub mod osgi;
+mod package_key;
 pub mod parallel;
 pub mod release;
 pub mod resolve;

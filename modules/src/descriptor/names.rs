@@ -27,8 +27,9 @@ pub(super) fn check_class(what: &str, dotted: &str) -> Result<(), String> {
 }
 
 /// The package of a class, which is empty for the unnamed one.
+#[inline]
 pub fn package_of(dotted: &str) -> &str {
-    dotted.rsplit_once('.').map_or("", |(package, _)| package)
+    &dotted[..crate::package_key::package_length(dotted.as_bytes())]
 }
 
 fn illegal_segment(dotted: &str) -> Option<&str> {

@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 use crate::descriptor::{Descriptor, Name};
 use crate::ignored::{Ignored, Skip};
 use crate::origin::Origin;
+use crate::package_key::PackageKeys;
 use crate::source::Root;
 
 pub use module::{read_jar, read_module};
@@ -43,12 +44,14 @@ pub struct ModuleRef {
     pub site: Site,
     /// The option that named its path.
     pub origin: Origin,
+    pub(crate) package_keys: PackageKeys,
 }
 
 impl ModuleRef {
     /// A module without patches.
     pub fn new(descriptor: Descriptor, root: Root, site: Site, origin: Origin) -> Self {
-        Self { descriptor, root, spelt: None, patches: Vec::new(), site, origin }
+        let package_keys = PackageKeys::of(&descriptor.packages);
+        Self { descriptor, root, spelt: None, patches: Vec::new(), site, origin, package_keys }
     }
 
     /// The module's name.

@@ -9,6 +9,7 @@ use crate::descriptor::{Name, names};
 use crate::fault::Fault;
 use crate::ignored::{Ignored, PathRole, Skip};
 use crate::origin::Origin;
+use crate::package_key::PackageKeys;
 use crate::release::Release;
 use crate::source::{Files, PathKind, Root, directory_of};
 
@@ -76,6 +77,7 @@ impl Patches {
         }
         packages.sort();
         packages.dedup();
+        patched.package_keys = PackageKeys::of(packages);
         patched
     }
 }

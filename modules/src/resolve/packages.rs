@@ -2,57 +2,92 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
 use super::{Configuration, ModuleId};
 use crate::descriptor::Name;
-use crate::descriptor::names::package_of;
+use crate::package_key::{Key, package_length};
 
 /// The packages of one configuration's own modules.
 #[derive(Debug, Default)]
 pub struct PackageMap {
-    owners: HashMap<Name, ModuleId>,
+    owners: HashTable<Slot>,
+    /// The names, one after another.
+    text: Vec<u8>,
     /// The packages that several modules hold, with all of them.
     split: BTreeMap<Name, Vec<ModuleId>>,
     /// The packages that an ancestor holds too.
     pub(super) inherited: Vec<Name>,
 }
 
+#[derive(Debug)]
+struct Slot {
+    start: u32,
+    end: u32,
+    owner: ModuleId,
+}
+
+impl Slot {
+    #[inline]
+    fn name<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
 impl PackageMap {
     pub(super) fn of(configuration: &Configuration) -> Self {
-        let count = configuration.modules().map(|module| module.descriptor().packages.len()).sum();
-        let mut map = Self { owners: HashMap::with_capacity(count), ..Self::default() };
+        let all_keys = || configuration.modules().map(|module| &module.reference.package_keys);
+        let mut text = Vec::with_capacity(all_keys().map(|keys| keys.text.len()).sum());
+        all_keys().for_each(|keys| text.extend_from_slice(&keys.text));
+        // A table that is half empty has few collisions, and never has to grow.
+        let mut owners = HashTable::with_capacity(2 * all_keys().map(|keys| keys.keys.len()).sum::<usize>());
+        let (mut split, mut start) = (BTreeMap::<Name, Vec<ModuleId>>::new(), 0);
         for module in configuration.modules() {
-            for package in &module.descriptor().packages {
-                if let Err(taken) = map.owners.try_insert(package.clone(), module.id) {
-                    map.split
+            for (&(hash, length), package) in
+                module.reference.package_keys.keys.iter().zip(&module.descriptor().packages)
+            {
+                let slot = Slot { start, end: start + length, owner: module.id };
+                start = slot.end;
+                let is_same = |other: &Slot| other.name(&text) == slot.name(&text);
+                match owners.entry(hash, is_same, |other| Key::new(other.name(&text)).hash()) {
+                    Entry::Vacant(vacant) => drop(vacant.insert(slot)),
+                    Entry::Occupied(taken) => split
                         .entry(package.clone())
-                        .or_insert_with(|| vec![*taken.entry.get()])
-                        .push(module.id);
-                }
-                if configuration.ancestors.iter().any(|ancestor| ancestor.packages.owner(package).is_some()) {
-                    map.inherited.push(package.clone());
+                        .or_insert_with(|| vec![taken.get().owner])
+                        .push(module.id),
                 }
             }
         }
-        map
+        let is_inherited = |package: &&Name| {
+            configuration.ancestors.iter().any(|ancestor| ancestor.packages.owner(package).is_some())
+        };
+        let heirs = configuration.modules().filter(|_| !configuration.ancestors.is_empty());
+        let inherited =
+            heirs.flat_map(|module| &module.descriptor().packages).filter(is_inherited).cloned().collect();
+        Self { owners, text, split, inherited }
+    }
+
+    #[inline(always)]
+    fn find(&self, package: &[u8]) -> Option<&ModuleId> {
+        let key = Key::new(package);
+        self.owners.find(key.hash(), |slot| key.is(slot.name(&self.text))).map(|slot| &slot.owner)
     }
 
     /// The module that owns a dotted package; of several, the first that was resolved.
-    #[inline]
     pub fn owner(&self, package: &str) -> Option<ModuleId> {
-        self.owners.get(package).copied()
+        self.find(package.as_bytes()).copied()
     }
 
     /// The module that owns the package of a dotted class name.
     #[inline]
     pub fn owner_of_class(&self, class: &str) -> Option<ModuleId> {
-        self.owner(package_of(class))
+        self.find(&class.as_bytes()[..package_length(class.as_bytes())]).copied()
     }
 
     /// Every module that holds the package.
     pub fn holders(&self, package: &str) -> &[ModuleId] {
-        let Some(owner) = self.owners.get(package) else { return &[] };
+        let Some(owner) = self.find(package.as_bytes()) else { return &[] };
         self.split.get(package).map_or(std::slice::from_ref(owner), Vec::as_slice)
     }
 

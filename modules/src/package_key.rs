@@ -1,0 +1,138 @@
+//! Package names as keys. Looking one up is the hottest path there is, and its cost is mostly
+//! mispredicted branches on the name's length, so these read names as overlapping words instead.
+
+use crate::descriptor::Name;
+
+const WORD: usize = 8;
+/// A name of up to this many words, as nearly all are, is read without a loop.
+const WORDS: usize = 6;
+/// Arbitrary odd bits: the fractions of the square roots of small primes.
+const SEEDS: [u64; WORDS] = [
+    0x6a09_e667_f3bc_c909,
+    0xbb67_ae85_84ca_a73b,
+    0x3c6e_f372_fe94_f82b,
+    0xa54f_f53a_5f1d_36f1,
+    0x510e_527f_ade6_82d1,
+    0x9b05_688c_2b3e_6c1f,
+];
+
+/// The start of a name as words that overlap where it is short. With its length, they tell it from any other start.
+#[inline(always)]
+fn words(name: &[u8]) -> [u64; WORDS] {
+    match name.len().checked_sub(WORD) {
+        Some(last) => std::array::from_fn(|index| word_at(name, (index * WORD).min(last))),
+        None => [name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)); WORDS],
+    }
+}
+
+#[inline(always)]
+fn word_at(bytes: &[u8], at: usize) -> u64 {
+    bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
+}
+
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// A name that is being looked for.
+pub(crate) struct Key<'a> {
+    name: &'a [u8],
+    words: [u64; WORDS],
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new(name: &'a [u8]) -> Self {
+        Self { name, words: words(name) }
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        let [a, b, c, d, e, f] = std::array::from_fn(|index| self.words[index] ^ SEEDS[index]);
+        let start = fold(a, b) ^ fold(c, d) ^ fold(e, f ^ self.name.len() as u64);
+        self.rest().iter().fold(start, |hash, &byte| fold(hash ^ u64::from(byte), SEEDS[0]))
+    }
+
+    #[inline(always)]
+    pub fn is(&self, other: &[u8]) -> bool {
+        other.len() == self.name.len()
+            && self
+                .words
+                .iter()
+                .zip(words(other))
+                .fold(0, |differences, (own, other)| differences | (own ^ other))
+                == 0
+            && (self.rest().is_empty() || other.ends_with(self.rest()))
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> &[u8] {
+        self.name.get(WORDS * WORD..).unwrap_or_default()
+    }
+}
+
+/// Where the package ends in a dotted class name.
+#[inline(always)]
+pub(crate) fn package_length(class: &[u8]) -> usize {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; WORD]);
+    let last_dot_in = |at: usize| {
+        let others = word_at(class, at) ^ u64::from_le_bytes([b'.'; WORD]);
+        // The high bit of just those bytes that are now zero.
+        let dots = !(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS);
+        std::hint::select_unpredictable(dots == 0, 0, at + (dots | 1).ilog2() as usize / 8)
+    };
+    let in_last_words = class.len().checked_sub(WORD).map_or(0, |last| {
+        (0..WORDS).fold(0, |end, index| end.max(last_dot_in(last.saturating_sub(index * WORD))))
+    });
+    if in_last_words > 0 { in_last_words } else { memchr::memrchr(b'.', class).unwrap_or(0) }
+}
+
+/// A module's packages, hashed once however often the module is resolved.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PackageKeys {
+    /// The names, one after another.
+    pub text: Vec<u8>,
+    /// The hash and the length of each.
+    pub keys: Vec<(u64, u32)>,
+}
+
+impl PackageKeys {
+    pub fn of(packages: &[Name]) -> Self {
+        let mut text = Vec::with_capacity(packages.iter().map(|package| package.len()).sum());
+        packages.iter().for_each(|package| text.extend_from_slice(package.as_bytes()));
+        Self {
+            text,
+            keys: packages
+                .iter()
+                .map(|package| (Key::new(package.as_bytes()).hash(), package.len() as u32))
+                .collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::{Key, package_length};
+
+    proptest! {
+        #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_package_ends_at_the_last_dot(class in "[a./é]{0,20}[a-z/-]{0,70}") {
+            prop_assert_eq!(package_length(class.as_bytes()), class.rfind('.').unwrap_or(0));
+        }
+
+        #[test]
+        fn a_change_of_any_byte_makes_another_key(name in "[a-c.]{1,80}", at in any::<prop::sample::Index>()) {
+            let mut other = name.clone().into_bytes();
+            other[at.index(name.len())] = b'x';
+            let key = Key::new(name.as_bytes());
+            prop_assert!(key.is(name.as_bytes()) && !key.is(&other) && key.hash() != Key::new(&other).hash());
+        }
+    }
+}
