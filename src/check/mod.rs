@@ -11,8 +11,12 @@ mod entries;
 pub mod fixing;
 mod grants;
 mod inventory;
+mod lost_main_class;
+mod lost_modules;
 mod main_class;
 mod manifests;
+mod missing_paths;
+mod module_paths;
 mod modules;
 mod options;
 mod patch;
@@ -21,6 +25,7 @@ mod references;
 mod remedies;
 mod services;
 mod splits;
+mod stray_main_class;
 mod tests_in_modules;
 mod unresolved;
 
@@ -80,6 +85,7 @@ fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Finding
     let mut found = Vec::new();
     options::check(&cx, &mut found);
     modules::check(&cx, &mut found);
+    lost_modules::check(&cx, &mut found);
     splits::check(&cx, &mut found);
     main_class::check(&cx, &mut found);
     arguments::check(&cx, &mut found);

@@ -4,28 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::classfile::Throwable;
-use bootlayer_modules::finder::{ModuleRef, Site};
-use bootlayer_modules::ignored::{Ignored, PathRole, Skip};
+use bootlayer_modules::ignored::{Ignored, Skip};
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
 
 use super::Context;
-use super::inventory::{MOST_OTHER_NAMES, is_class};
-use crate::finding::Severity::{Error, Note, Warning};
+use super::inventory::MOST_OTHER_NAMES;
+use super::missing_paths::missing;
+use super::module_paths::{no_modules, not_modules, shadowed};
+use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Edit, Finding, code};
 use crate::launch::{Input, Meaning, Target};
 use crate::report::text::{counted, some_of};
 use crate::whereabouts::is_archive;
-
-/// Directories that Maven, Gradle and IDEs put on a path whether or not the project has anything for them.
-const BUILD_OUTPUTS: [&str; 6] = [
-    "build/resources/",
-    "build/classes/",
-    "target/classes",
-    "target/test-classes",
-    "out/production/resources",
-    "out/test/resources",
-];
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     let of_paths = cx.jvm.loaders().flat_map(|(_, loader)| loader.path.ignored());
@@ -59,111 +50,6 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     found.extend(dead_links.iter().map(|(jar, links)| dead_class_path(cx, jar, links)));
     found.extend(strays.iter().map(|(directory, children)| not_modules(directory, children)));
     directories(cx, found);
-}
-
-fn missing(cx: &Context<'_>, path: &Path, role: PathRole, origin: Origin) -> Finding {
-    let text = path.to_string_lossy();
-    let is_whole_patch = role == PathRole::Patch
-        && cx.simulation.boot.patches.iter().any(|patch| patch.origin == origin && patch.elements.is_empty());
-    let finding = |severity, message: String| {
-        Finding::new(code::PATH_NOT_FOUND, severity, cx.short(path), message).at(origin).marking(&*text, "")
-    };
-    let severity = if is_whole_patch { Error } else { Warning };
-    let absent = || {
-        finding(
-            severity,
-            format!("{text} does not exist{}", if is_whole_patch { ", so nothing is patched" } else { "" }),
-        )
-    };
-    let exists = |path: &str| cx.files.kind(path) != PathKind::Missing;
-    let removal = Edit::ReplaceItem(origin, text.to_string(), Vec::new());
-    let wildcard = text
-        .rsplit_once('*')
-        .map(|(start, _)| start.rsplit_once(std::path::is_separator).map_or(".", |(directory, _)| directory));
-    if let Some(directory) = wildcard.filter(|directory| exists(directory)) {
-        return unexpanded(cx, finding(severity, format!("{text} matches nothing")), &text, directory, role);
-    }
-    let unquoted = text.trim_matches(['"', '\'', ' ', '\r']);
-    let parts: Vec<&str> = text.split([';', ',']).filter(|part| !part.is_empty()).collect();
-    if unquoted != text && exists(unquoted) {
-        absent().marking(&*text, "the quotes or spaces are part of the name").fix_by_writing(&text, unquoted)
-    } else if parts != [&*text] && parts.iter().any(|part| exists(part.trim_end_matches('*'))) {
-        let edit =
-            Edit::ReplaceItem(origin, text.to_string(), parts.iter().map(|part| (*part).into()).collect());
-        absent().fix(format!("separate paths with {}", bootlayer_modules::boot::PATH_SEPARATOR)).edit(edit)
-    } else if text.contains('\\') && exists(&text.replace('\\', "/")) {
-        absent().fix_by_writing(&text, &text.replace('\\', "/"))
-    } else if text.starts_with('~') || text.contains(['$', '%']) {
-        absent().marking(&*text, "java expands neither ~ nor variables").fix("write the path out")
-    } else if is_empty_build_output(cx, &text) && !is_whole_patch {
-        finding(Note, format!("{text} does not exist, as when a build has nothing to put there"))
-            .fix("nothing, unless it should have been built")
-    } else if let Some(near) = cx.near_path(path).filter(|near| !is_on_path(cx, origin, near)) {
-        absent().fix_by_writing(&text, &near)
-    } else if role == PathRole::Patch {
-        absent().fix("build it first, or correct the path")
-    } else {
-        absent().fix("build it first, correct the path, or remove it").edit(removal)
-    }
-}
-
-fn is_on_path(cx: &Context<'_>, origin: Origin, path: &str) -> bool {
-    let separators = [bootlayer_modules::boot::PATH_SEPARATOR, '='];
-    cx.launch
-        .setting(origin)
-        .is_some_and(|setting| setting.value.split(separators).any(|element| element == path))
-}
-
-fn is_empty_build_output(cx: &Context<'_>, path: &str) -> bool {
-    let path = path.replace('\\', "/");
-    let is_built = |output: &&str| {
-        let build_directory = output.split('/').next().unwrap_or_default();
-        let Some((project, rest)) = path.rsplit_once(output) else { return false };
-        let source_set = rest.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        ["", "main", "test"].contains(&source_set)
-            && cx.files.kind(format!("{project}{build_directory}")) == PathKind::Directory
-    };
-    BUILD_OUTPUTS.iter().any(is_built)
-}
-
-fn unexpanded(cx: &Context<'_>, finding: Finding, text: &str, directory: &str, role: PathRole) -> Finding {
-    let origin = finding.origin;
-    let mut jars: Vec<String> = cx
-        .files
-        .list(directory)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|name| name.ends_with(".jar"))
-        .collect();
-    jars.sort_unstable();
-    let was_expanded = cx
-        .launch
-        .wildcards
-        .iter()
-        .any(|wildcard| wildcard.origin == origin && text == format!("{}*", wildcard.directory));
-    let expands = cx
-        .launch
-        .setting(origin)
-        .is_some_and(|setting| setting.meaning == Meaning::ClassPath && !setting.prefix.starts_with("-D"));
-    match role {
-        PathRole::Modules => {
-            finding.marking(text, "a module path takes the directory itself").fix_by_writing(text, directory)
-        }
-        _ if was_expanded => finding
-            .marking(text, "a wildcard takes .jar files only")
-            .fix(format!("for classes and resources, name {directory} itself")),
-        _ if expands => finding
-            .marking(text, "only a lone * is a wildcard")
-            .fix_by_writing(text, &format!("{directory}/*")),
-        _ => {
-            let edit = Edit::ReplaceItem(
-                origin,
-                text.into(),
-                jars.iter().map(|name| format!("{directory}/{name}")).collect(),
-            );
-            finding.marking(text, "only -cp and CLASSPATH expand wildcards").fix("name each jar").edit(edit)
-        }
-    }
 }
 
 fn dropped(cx: &Context<'_>, path: &Path, cause: &Throwable) -> Finding {
@@ -202,90 +88,6 @@ fn dead_class_path(cx: &Context<'_>, jar: &str, links: &[(&str, &Path, Origin)])
             "put them beside the jar as named; entries are URLs with spaces between them, so a space is %20",
         ),
     }
-}
-
-fn no_modules(cx: &Context<'_>, path: &Path, origin: Origin) -> Finding {
-    let (name, text) = (cx.short(path), path.to_string_lossy());
-    let source = cx.simulation.setup.files.directory(path);
-    let is_empty = cx.files.list(path).is_ok_and(|names| names.is_empty());
-    let message = format!(
-        "{} holds no module, so the module path takes nothing from it",
-        if name.is_empty() { "." } else { &name }
-    );
-    let finding = Finding::new(code::PATH_IGNORED, if is_empty { Note } else { Warning }, &name, message)
-        .at(origin)
-        .marking(&*text, "");
-    if is_empty || cx.files.absolute(path) == cx.files.cwd() {
-        return finding.fix("remove it");
-    }
-    let entries = source.entries();
-    let main_module = cx.launch.boot.main_module.as_ref().filter(|_| cx.means(origin, Meaning::ModulePath));
-    if entries.iter().any(|entry| entry.ends_with(".jar") || entry.ends_with("module-info.class")) {
-        finding.fix("name the directories that hold the modules: only direct children count")
-    } else if entries.iter().any(|entry| is_class(entry)) {
-        finding.fix("give it a module-info.class, pack it as a jar, or move it to the class path")
-    } else if let Some(module) = main_module {
-        let edits =
-            [Edit::ReplaceItem(origin, text.to_string(), Vec::new()), cx.patching(&module.value, &text)];
-        finding
-            .fix(format!("make its resources part of a module: --patch-module {}={text}", module.value))
-            .edits(edits)
-    } else {
-        finding.fix("move it to the class path, or make its resources part of a module with --patch-module")
-    }
-}
-
-fn not_modules(directory: &Path, children: &[(&Path, Origin)]) -> Finding {
-    let mut names: Vec<&Path> = children.iter().map(|(path, _)| *path).collect();
-    names.sort_by_key(|path| !is_archive(path));
-    let severity = if is_archive(names[0]) { Warning } else { Note };
-    let message =
-        format!("the module path passes over {}", some_of(names.iter().map(|path| path.display()), 3));
-    let directory = directory.to_string_lossy();
-    let finding = Finding::new(code::PATH_IGNORED, severity, &*directory, message)
-        .at(children[0].1)
-        .marking(directory, "");
-    finding.fix("a module is a file whose name ends in .jar, or a directory with a module-info.class")
-}
-
-fn shadowed(cx: &Context<'_>, loser: &ModuleRef, winner: &ModuleRef) -> Option<Finding> {
-    if loser.site == Site::System {
-        return None;
-    }
-    let describe = |module: &ModuleRef| {
-        let version = module
-            .descriptor
-            .version
-            .as_ref()
-            .map(|version| format!(" (version {version})"))
-            .unwrap_or_default();
-        if module.site == Site::System {
-            "the runtime's own".into()
-        } else {
-            cx.short(module.location()) + &version
-        }
-    };
-    let is_same = cx.files.real(loser.location()) == cx.files.real(winner.location())
-        || have_same_content(loser, winner);
-    let message =
-        format!("module {loser} is taken from {}, and {} is ignored", describe(winner), describe(loser));
-    let finding = Finding::new(
-        code::DUPLICATE_MODULE,
-        if is_same { Note } else { Warning },
-        format!("{loser},{}", cx.short(loser.location())),
-        message,
-    );
-    Some(finding.at(loser.origin).fix(match winner.site {
-        Site::System => {
-            "remove it, or replace the runtime's module with --upgrade-module-path or --patch-module"
-        }
-        _ => "remove the copy that you don't want: the first on the path wins",
-    }))
-}
-
-fn have_same_content(a: &ModuleRef, b: &ModuleRef) -> bool {
-    let (Some(a), Some(b)) = (a.root.source.as_jar(), b.root.source.as_jar()) else { return false };
-    a.names().eq(b.names()) && a.names().all(|name| a.checksum(name) == b.checksum(name))
 }
 
 /// Directories on a class path that seem meant for their jars, wildcards that leave archives out, and listings cut short.

@@ -20,7 +20,7 @@ pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
             provides
                 .providers
                 .iter()
-                .filter_map(|provider| absent(cx, holding, &name, &provides.service, provider)),
+                .filter_map(|provider| broken(cx, holding, &name, &provides.service, provider)),
         );
     }
     let files = holding
@@ -30,12 +30,9 @@ pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
         .filter_map(|entry| Some((entry, entry.strip_prefix(SERVICES)?)));
     for (entry, service) in files.filter(|(_, service)| names::is_qualified_name(service)) {
         let providers = holding.root.read(entry).map(|bytes| service_file_lines(&bytes)).unwrap_or_default();
-        found.extend(providers.iter().find_map(|provider| {
-            match holding.module {
-                None => malformed(cx, holding, &name, service, provider)
-                    .or_else(|| absent(cx, holding, &name, service, provider)),
-                Some(_) => undeclared(cx, holding, &name, service, provider),
-            }
+        found.extend(providers.iter().find_map(|provider| match holding.module {
+            None => broken(cx, holding, &name, service, provider),
+            Some(_) => undeclared(cx, holding, &name, service, provider),
         }));
     }
     found.into_iter().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
@@ -47,54 +44,37 @@ fn exists(cx: &Context<'_>, holding: &Holding<'_>, class: &str) -> bool {
     })
 }
 
+/// What is wrong with a provider's name or class, and what to do.
+fn flaw(cx: &Context<'_>, holding: &Holding<'_>, provider: &str) -> Option<(String, &'static str)> {
+    let save = "save the service file as UTF-8 without a byte order mark";
+    let is_legal = provider.starts_with(names::is_identifier_start)
+        && provider.chars().all(|c| c == '.' || names::is_identifier_part(c));
+    Some(match provider.chars().next()? {
+        _ if is_legal && exists(cx, holding, provider) => return None,
+        _ if is_legal => (
+            format!("names {provider}, which its loader does not find"),
+            "correct or remove the declaration; shading must rename classes in service files too",
+        ),
+        '\u{feff}' => ("starts with a byte order mark".into(), save),
+        '\u{fffd}' => ("is not in UTF-8".into(), save),
+        // Other frameworks keep files of their own format here, which ServiceLoader is never asked for.
+        _ if provider.contains('=') => return None,
+        _ => ("has a line that is not a class name".into(), "write one class name on each line"),
+    })
+}
+
 /// Nobody can ask for a service whose own type is absent, so its providers do no harm.
 fn broken(
     cx: &Context<'_>,
     holding: &Holding<'_>,
-    subject: String,
-    service: &str,
-    message: String,
-) -> Option<Finding> {
-    let finding = Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, subject, message);
-    exists(cx, holding, service).then(|| {
-        finding.note(format!("iterating over the providers of {service} throws ServiceConfigurationError"))
-    })
-}
-
-fn malformed(
-    cx: &Context<'_>,
-    holding: &Holding<'_>,
     name: &str,
     service: &str,
     provider: &str,
 ) -> Option<Finding> {
-    let is_legal = provider.starts_with(names::is_identifier_start)
-        && provider.chars().all(|c| c == '.' || names::is_identifier_part(c));
-    let (flaw, fix) = match provider.chars().next()? {
-        _ if is_legal => return None,
-        '\u{feff}' => ("starts with a byte order mark", "save it as UTF-8 without a byte order mark"),
-        '\u{fffd}' => ("is not in UTF-8", "save it as UTF-8 without a byte order mark"),
-        // Other frameworks keep files of their own format here, which ServiceLoader is never asked for.
-        _ if provider.contains('=') => return None,
-        _ => ("has a line that is not a class name", "write one class name on each line"),
-    };
-    broken(cx, holding, format!("{name},{service}"), service, format!("{SERVICES}{service} in {name} {flaw}"))
-        .map(|finding| finding.fix(fix))
-}
-
-fn absent(
-    cx: &Context<'_>,
-    holding: &Holding<'_>,
-    name: &str,
-    service: &str,
-    provider: &str,
-) -> Option<Finding> {
-    if provider.contains('=') || exists(cx, holding, provider) {
-        return None;
-    }
-    let message = format!("{name} declares the provider {provider}, which its loader does not find");
-    let finding = broken(cx, holding, format!("{name},{service}"), service, message)?;
-    Some(finding.fix("correct or remove the declaration; shading must rename classes in service files too"))
+    let (flaw, fix) = flaw(cx, holding, provider).filter(|_| exists(cx, holding, service))?;
+    let message = format!("the list of providers of {service} in {name} {flaw}");
+    let finding = Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, format!("{name},{service}"), message);
+    Some(finding.note("iterating over the providers throws ServiceConfigurationError").fix(fix))
 }
 
 /// An explicit module's service files count for nothing.

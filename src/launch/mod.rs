@@ -4,9 +4,11 @@
 //! `vm` what the JVM does with the options that it is handed, and `jars` reads their manifests.
 
 mod argfile;
+mod boot_paths;
 mod jars;
 mod launcher;
 mod meaning;
+mod option_files;
 mod setting;
 mod vm;
 mod wildcard;

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use bootlayer_modules::access::Access;
 use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
-use bootlayer_modules::source::PathKind;
 
-use super::argfile::{MAX_ARGFILE_SIZE, split_options};
 use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
 use crate::vm_options::{Verdict, judge};
 
@@ -49,71 +47,7 @@ impl Reader<'_> {
         self.open_agents();
     }
 
-    fn record_options(&mut self, text: &str, input: &Input) -> Vec<Origin> {
-        let Some(options) = split_options(text) else {
-            let origin = self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), None));
-            let message = format!("Unmatched quote in {}", input.to_string().trim_start_matches('$'));
-            self.refuse(
-                origin,
-                RefusalKind::Malformed,
-                message,
-                format!("a quote in {input} is never closed"),
-            );
-            return Vec::new();
-        };
-        let record = |(option, line): (String, usize)| {
-            let (meaning, prefix, value) = Meaning::of(&option, self.runtime.release);
-            let line = matches!(input, Input::File(_)).then_some(line);
-            self.launch.record(Setting::new(meaning, prefix, value, input.clone(), line))
-        };
-        options.into_iter().map(record).collect()
-    }
-
-    fn read_options_file(&mut self, origin: Origin) -> Vec<Origin> {
-        let setting = self.launch.setting(origin).filter(|setting| setting.meaning == Meaning::OptionsFile);
-        let Some(path) = setting.map(|setting| setting.value.clone()) else { return Vec::new() };
-        match self.files.read(&path, MAX_ARGFILE_SIZE) {
-            Ok(bytes) => self.record_options(&String::from_utf8_lossy(&bytes), &Input::File(path.into())),
-            Err(error) => {
-                let message = format!("Could not open options file '{path}'");
-                let reason = format!("the options file {path} can't be read: {error}");
-                self.refuse(origin, RefusalKind::MissingFile(path), message, reason);
-                Vec::new()
-            }
-        }
-    }
-
-    /// Each source of options may name one options file, which may name none.
-    fn refuse_further_options_files(&mut self) {
-        let container = |setting: &Setting| match setting.input {
-            Input::Variable(name @ (Variables::FIRST | Variables::LAST)) => format!("env_var='{name}'"),
-            _ => "cmd_line_args".into(),
-        };
-        let files: Vec<_> = self
-            .launch
-            .options(Meaning::OptionsFile)
-            .map(|(origin, setting)| (origin, setting.clone()))
-            .collect();
-        for ((_, first), (origin, second)) in files.iter().zip(files.iter().skip(1)) {
-            let (earlier, later, place) = (first.text(), second.text(), container(first));
-            let message = if second.input == Input::File(first.value.as_str().into()) {
-                format!(
-                    "A VM options file may not refer to a VM options file. Specification of '-XX:VMOptionsFile=<file-name>' \
-                     in the options file '{earlier}' in options container '{place}' is an error."
-                )
-            } else if container(second) == place {
-                format!(
-                    "The option '{earlier}' is already specified in the options container '{place}' so the specification \
-                     of '{later}' in the same options container is an error."
-                )
-            } else {
-                continue;
-            };
-            self.refuse(*origin, RefusalKind::Malformed, message, "there can be only one options file");
-        }
-    }
-
-    fn values(&self, meaning: Meaning) -> Vec<Given<String>> {
+    pub(super) fn values(&self, meaning: Meaning) -> Vec<Given<String>> {
         self.launch.options(meaning).map(|(origin, setting)| Given::new(&*setting.value, origin)).collect()
     }
 
@@ -126,7 +60,7 @@ impl Reader<'_> {
         Some(winner)
     }
 
-    fn last(&mut self, meaning: Meaning) -> Option<Given<String>> {
+    pub(super) fn last(&mut self, meaning: Meaning) -> Option<Given<String>> {
         self.last_of(self.values(meaning))
     }
 
@@ -250,74 +184,8 @@ impl Reader<'_> {
             self.launch.boot.patches.push(patch);
         }
     }
-
-    fn take_boot_paths(&mut self) {
-        let non_empty = |path: &Given<PathBuf>| !path.value.as_os_str().is_empty();
-        self.launch.boot.boot_append =
-            self.values(Meaning::BootAppend).iter().flat_map(elements).filter(non_empty).collect();
-        if self.runtime.release.has_modules() {
-            return self.refuse_removed_mechanisms();
-        }
-        let mut last = |meaning| self.last(meaning).map(|value| elements(&value).filter(non_empty).collect());
-        let [boot_path, endorsed_dirs, extension_dirs] =
-            [Meaning::BootPath, Meaning::EndorsedDirs, Meaning::ExtensionDirs].map(&mut last);
-        let boot_prepend =
-            self.values(Meaning::BootPrepend).iter().rev().flat_map(elements).filter(non_empty).collect();
-        self.launch.boot.legacy =
-            bootlayer_modules::boot::LegacyOptions { boot_prepend, boot_path, endorsed_dirs, extension_dirs };
-    }
-
-    fn refuse_removed_mechanisms(&mut self) {
-        let gone = |what: &str, instead: &str| format!("JDK 9 removed {what}: {instead}");
-        for (meaning, flag) in
-            [(Meaning::BootPrepend, "-Xbootclasspath/p"), (Meaning::BootPath, "-Xbootclasspath")]
-        {
-            for Given { origin, .. } in self.values(meaning) {
-                let reason = gone(flag, "--patch-module replaces the classes of a module");
-                self.refuse(
-                    origin,
-                    RefusalKind::Option(Vec::new()),
-                    format!("{flag} is no longer a supported option."),
-                    reason,
-                );
-            }
-        }
-        let mechanisms = [
-            (
-                Meaning::EndorsedDirs,
-                "endorsed",
-                "Endorsed standards and standalone APIs",
-                "use --upgrade-module-path",
-            ),
-            (Meaning::ExtensionDirs, "ext", " Use -classpath instead.", "put their jars on the class path"),
-        ];
-        for (meaning, name, advice, instead) in mechanisms {
-            let reason = gone(&format!("the {name} directories"), instead);
-            for Given { value, origin } in
-                self.values(meaning).into_iter().filter(|given| !["", "\"\""].contains(&&*given.value))
-            {
-                let message = format!("-Djava.{name}.dirs={value} is not supported. {advice}");
-                self.refuse(origin, RefusalKind::Option(Vec::new()), message, &reason);
-            }
-            let directory = self.runtime.home.as_ref().map(|home| home.join("lib").join(name));
-            if let Some(directory) =
-                directory.filter(|directory| self.files.kind(directory) == PathKind::Directory)
-            {
-                let message = match meaning {
-                    Meaning::ExtensionDirs => "<JAVA_HOME>/lib/ext exists, extensions mechanism no longer supported; Use -classpath instead.".into(),
-                    _ => format!("<JAVA_HOME>/lib/{name} is not supported. {advice}"),
-                };
-                self.refuse(
-                    Origin::default(),
-                    RefusalKind::BadFile(directory.to_string_lossy().into()),
-                    message,
-                    reason,
-                );
-            }
-        }
-    }
 }
 
-fn elements(path: &Given<String>) -> impl Iterator<Item = Given<PathBuf>> + use<'_> {
+pub(super) fn elements(path: &Given<String>) -> impl Iterator<Item = Given<PathBuf>> + use<'_> {
     split_path(&path.value).map(|element| Given::new(element, path.origin))
 }

@@ -1,0 +1,71 @@
+//! The JVM's own sources of options: its two variables, and `-XX:VMOptionsFile`.
+
+use super::argfile::{MAX_ARGFILE_SIZE, split_options};
+use super::{Input, Meaning, Reader, RefusalKind, Setting, Variables};
+use bootlayer_modules::origin::Origin;
+
+impl Reader<'_> {
+    pub(super) fn record_options(&mut self, text: &str, input: &Input) -> Vec<Origin> {
+        let Some(options) = split_options(text) else {
+            let origin = self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), None));
+            let message = format!("Unmatched quote in {}", input.to_string().trim_start_matches('$'));
+            self.refuse(
+                origin,
+                RefusalKind::Malformed,
+                message,
+                format!("a quote in {input} is never closed"),
+            );
+            return Vec::new();
+        };
+        let record = |(option, line): (String, usize)| {
+            let (meaning, prefix, value) = Meaning::of(&option, self.runtime.release);
+            let line = matches!(input, Input::File(_)).then_some(line);
+            self.launch.record(Setting::new(meaning, prefix, value, input.clone(), line))
+        };
+        options.into_iter().map(record).collect()
+    }
+
+    pub(super) fn read_options_file(&mut self, origin: Origin) -> Vec<Origin> {
+        let setting = self.launch.setting(origin).filter(|setting| setting.meaning == Meaning::OptionsFile);
+        let Some(path) = setting.map(|setting| setting.value.clone()) else { return Vec::new() };
+        match self.files.read(&path, MAX_ARGFILE_SIZE) {
+            Ok(bytes) => self.record_options(&String::from_utf8_lossy(&bytes), &Input::File(path.into())),
+            Err(error) => {
+                let message = format!("Could not open options file '{path}'");
+                let reason = format!("the options file {path} can't be read: {error}");
+                self.refuse(origin, RefusalKind::MissingFile(path), message, reason);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Each source of options may name one options file, which may name none.
+    pub(super) fn refuse_further_options_files(&mut self) {
+        let container = |setting: &Setting| match setting.input {
+            Input::Variable(name @ (Variables::FIRST | Variables::LAST)) => format!("env_var='{name}'"),
+            _ => "cmd_line_args".into(),
+        };
+        let files: Vec<_> = self
+            .launch
+            .options(Meaning::OptionsFile)
+            .map(|(origin, setting)| (origin, setting.clone()))
+            .collect();
+        for ((_, first), (origin, second)) in files.iter().zip(files.iter().skip(1)) {
+            let (earlier, later, place) = (first.text(), second.text(), container(first));
+            let message = if second.input == Input::File(first.value.as_str().into()) {
+                format!(
+                    "A VM options file may not refer to a VM options file. Specification of '-XX:VMOptionsFile=<file-name>' \
+                     in the options file '{earlier}' in options container '{place}' is an error."
+                )
+            } else if container(second) == place {
+                format!(
+                    "The option '{earlier}' is already specified in the options container '{place}' so the specification \
+                     of '{later}' in the same options container is an error."
+                )
+            } else {
+                continue;
+            };
+            self.refuse(*origin, RefusalKind::Malformed, message, "there can be only one options file");
+        }
+    }
+}
