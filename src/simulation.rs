@@ -60,8 +60,9 @@ impl Setup {
     }
 
     /// Reads the launch and boots it. Class paths are opened when they are first searched.
-    pub fn simulate(self) -> Simulation {
+    pub fn simulate(mut self) -> Simulation {
         let mut launch = Launch::read(&self.invocation, &self.runtime, &self.files);
+        self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
         let layers = layers::build(&self, &mut launch, &mut boot);
         Simulation { setup: self, launch, boot, layers }

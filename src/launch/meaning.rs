@@ -28,6 +28,10 @@ pub enum Meaning {
     EndorsedDirs,
     /// `java.system.class.loader`.
     SystemLoader,
+    /// `jdk.util.jar.version`.
+    JarVersion,
+    /// `jdk.util.jar.enableMultiRelease`.
+    MultiRelease,
     /// `-javaagent`.
     Agent,
     /// `-XX:VMOptionsFile`.
@@ -43,7 +47,7 @@ pub enum Meaning {
 }
 
 /// Each prefix with its meaning, and whether it needs a module system.
-const SPELLINGS: [(&str, Meaning, bool); 17] = [
+const SPELLINGS: [(&str, Meaning, bool); 19] = [
     ("-Djava.class.path=", Meaning::ClassPath, false),
     ("--module-path=", Meaning::ModulePath, true),
     ("--upgrade-module-path=", Meaning::UpgradeModulePath, true),
@@ -59,6 +63,8 @@ const SPELLINGS: [(&str, Meaning, bool); 17] = [
     ("-Djava.ext.dirs=", Meaning::ExtensionDirs, false),
     ("-Djava.endorsed.dirs=", Meaning::EndorsedDirs, false),
     ("-Djava.system.class.loader=", Meaning::SystemLoader, false),
+    ("-Djdk.util.jar.version=", Meaning::JarVersion, true),
+    ("-Djdk.util.jar.enableMultiRelease=", Meaning::MultiRelease, true),
     ("-javaagent:", Meaning::Agent, false),
     ("-XX:VMOptionsFile=", Meaning::OptionsFile, true),
 ];

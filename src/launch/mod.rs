@@ -199,6 +199,8 @@ pub struct Launch {
     pub shows_resolution: bool,
     /// The options that bear on loading.
     pub boot: BootOptions,
+    /// The highest `META-INF/versions/N` that counts, where a property lowers it.
+    pub newest_overlay: Option<u16>,
     /// `java.system.class.loader`.
     pub system_loader: Option<Given<String>>,
     /// The Java agents.

@@ -145,7 +145,7 @@ impl Builder<'_> {
         let (finder, faults) = if entry.is_archive {
             let unpack = |archive: Given<PathBuf>| {
                 let jars = layrry::jars_in(files, &archive.value, release);
-                Element::of_jars(archive, jars, release)
+                Element::of_jars(files, archive, jars, release)
             };
             Finder::of_elements(&path.into_iter().map(unpack).collect::<Vec<_>>(), &mut self.boot.ignored)
         } else {

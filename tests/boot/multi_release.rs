@@ -22,6 +22,9 @@ fn the_highest_version_up_to_the_release_wins() {
         "-Xbootclasspath/a:a.jar",
         "--patch-module java.sql=a.jar",
         "-Djdk.util.jar.version=11 -cp a.jar",
+        "-Djdk.util.jar.version=7 -cp a.jar",
+        "-Djdk.util.jar.version=99 -cp a.jar",
+        "-Djdk.util.jar.version=11 -p a.jar --add-modules a",
     ] {
         project.java(options).ask(CLASSES).on_every_jdk().agrees();
     }

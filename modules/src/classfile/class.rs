@@ -181,7 +181,7 @@ impl<'a> ClassFile<'a> {
 }
 
 /// Steps over a count and that many members, and gives a reader of the members alone.
-fn member_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, FormatError> {
+pub(super) fn member_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, FormatError> {
     let count = reader.u16()?;
     let mut start = *reader;
     for _ in 0..count {

@@ -26,12 +26,12 @@ pub fn read_module(
         "java.util.zip.ZipException" => Flaw::NotAZip(cause),
         _ => Flaw::Unreadable(cause),
     })?;
-    read_jar(&jar, release)
+    read_jar(files, &jar, release)
 }
 
 /// Reads an open jar as a module, which is automatic if it has no descriptor.
-pub fn read_jar(jar: &Arc<Jar>, release: Release) -> Result<(Descriptor, Root), Flaw> {
-    let root = Root::versioned(jar.clone(), release);
+pub fn read_jar(files: &Files, jar: &Arc<Jar>, release: Release) -> Result<(Descriptor, Root), Flaw> {
+    let root = files.versioned(jar.clone(), release);
     let descriptor =
         if root.lists(DESCRIPTOR) { explicit(&root, release)? } else { automatic(jar, &root, release)? };
     Ok((descriptor, root))

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use crate::classfile::Throwable;
-
 use crate::fault::Flaw;
 use crate::finder::{Candidate, Element, ModuleRef, Site, read_jar};
 use crate::origin::Given;
 use crate::release::Release;
-use crate::source::{Jar, Source};
+use crate::source::{Files, Jar, Source};
 
 impl Element {
     /// An element of a module path that is like a directory of these jars.
     pub fn of_jars(
+        files: &Files,
         path: Given<std::path::PathBuf>,
         jars: Result<Vec<Arc<Jar>>, Throwable>,
         release: Release,
@@ -20,7 +20,7 @@ impl Element {
         let candidate = |jar: Arc<Jar>| {
             let module =
                 |(descriptor, root)| Arc::new(ModuleRef::new(descriptor, root, Site::Path, path.origin));
-            Candidate { path: jar.location().into(), outcome: read_jar(&jar, release).map(module) }
+            Candidate { path: jar.location().into(), outcome: read_jar(files, &jar, release).map(module) }
         };
         let candidates = match jars {
             Ok(jars) => jars.into_iter().map(candidate).collect(),

@@ -243,7 +243,7 @@ impl Unopened {
                 return Ok((Root::plain(jar), Vec::new()));
             }
             let links = manifest_path::links(&jar, self.release)?;
-            Ok((Root::versioned(jar, self.release), links))
+            Ok((self.files.versioned(jar, self.release), links))
         };
         open().map_or_else(Outcome::Dropped, |(root, links)| Outcome::Open { real, root, links })
     }

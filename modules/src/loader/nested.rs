@@ -17,7 +17,7 @@ use crate::source::{
 #[derive(Clone)]
 pub enum Archive {
     /// A file.
-    Packed(Arc<Jar>),
+    Packed(Arc<Files>, Arc<Jar>),
     /// A directory.
     Unpacked(Arc<Files>, PathBuf),
 }
@@ -27,14 +27,14 @@ impl Archive {
     pub fn open(files: &Arc<Files>, path: &Path, release: Release) -> Result<Self, Throwable> {
         match files.kind(path) {
             PathKind::Directory => Ok(Self::Unpacked(files.clone(), path.into())),
-            _ => files.jar(path, release).map(Self::Packed),
+            _ => files.jar(path, release).map(|jar| Self::Packed(files.clone(), jar)),
         }
     }
 
     /// All of its content.
     pub fn source(&self) -> Arc<dyn Source> {
         match self {
-            Self::Packed(jar) => jar.clone(),
+            Self::Packed(_, jar) => jar.clone(),
             Self::Unpacked(files, path) => files.directory(path),
         }
     }
@@ -42,7 +42,7 @@ impl Archive {
     /// Shows its manifest to `read`, if it has one.
     pub fn with_manifest<R>(&self, read: impl FnOnce(&Manifest) -> R) -> Option<R> {
         match self {
-            Self::Packed(jar) => jar.manifest().map(read),
+            Self::Packed(_, jar) => jar.manifest().map(read),
             Self::Unpacked(files, path) => {
                 Some(read(&Manifest::parse(files.read(path.join(MANIFEST), MAX_ENTRY_SIZE).ok()?)))
             }
@@ -52,7 +52,7 @@ impl Archive {
     /// A directory in it, named without its last slash.
     pub fn directory(&self, name: &str) -> Option<Root> {
         let source: Arc<dyn Source> = match self {
-            Self::Packed(jar) => Arc::new(Subtree::of(jar, name)?),
+            Self::Packed(_, jar) => Arc::new(Subtree::of(jar, name)?),
             Self::Unpacked(files, path) => {
                 let path = path.join(name);
                 (files.kind(&path) == PathKind::Directory).then(|| files.directory(path))?
@@ -64,7 +64,7 @@ impl Archive {
     /// The files directly in any of these directories, in the archive's order or that of the listings.
     pub fn files_in(&self, directories: &[&str]) -> Vec<String> {
         match self {
-            Self::Packed(jar) => {
+            Self::Packed(_, jar) => {
                 let is_wanted = |name: &&str| {
                     name.rsplit_once('/')
                         .is_some_and(|(parent, file)| !file.is_empty() && directories.contains(&parent))
@@ -85,7 +85,7 @@ impl Archive {
     /// A jar in it.
     pub fn jar(&self, name: &str, release: Release) -> Result<Arc<Jar>, Throwable> {
         match self {
-            Self::Packed(jar) => jar.nested(name).map(Arc::new),
+            Self::Packed(_, jar) => jar.nested(name).map(Arc::new),
             Self::Unpacked(files, path) => files.jar(path.join(name), release),
         }
     }
@@ -100,8 +100,9 @@ impl Archive {
     ) -> NestedPath {
         let mut path =
             NestedPath { origin, roots: Vec::from_iter(self.directory(classes)), ignored: Vec::new() };
+        let (Self::Packed(files, _) | Self::Unpacked(files, _)) = self;
         let opened =
-            parallel::map(jars, |name| self.jar(name, release).map(|jar| Root::versioned(jar, release)));
+            parallel::map(jars, |name| self.jar(name, release).map(|jar| files.versioned(jar, release)));
         for (name, root) in jars.iter().zip(opened) {
             match root {
                 Ok(root) => path.roots.push(root),
@@ -122,7 +123,7 @@ pub(crate) struct NestedPath {
 impl NestedPath {
     pub fn drop_jar(&mut self, archive: &Archive, name: &str, cause: Throwable) {
         let path = match archive {
-            Archive::Packed(jar) => format!("{}!/{name}", jar.location()).into(),
+            Archive::Packed(_, jar) => format!("{}!/{name}", jar.location()).into(),
             Archive::Unpacked(_, path) => path.join(name),
         };
         self.ignored.push(Skip::DroppedJar { path, cause }.at(self.origin));

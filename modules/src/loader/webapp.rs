@@ -46,7 +46,7 @@ impl Loader {
     ) -> Self {
         let mut jars = webapp.files_in(&["WEB-INF/lib"]);
         jars.retain(|name| name.ends_with(".jar"));
-        if let Archive::Packed(war) = webapp {
+        if let Archive::Packed(_, war) = webapp {
             sort_as_java(&mut jars, war.names().count(), DEFAULT_BUCKETS, String::as_str);
         }
         let path = webapp.path("WEB-INF/classes", &jars, release, origin).unsealed().finish();

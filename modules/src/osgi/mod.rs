@@ -268,7 +268,7 @@ impl Contents<'_> {
 
     fn whole(&self, archive: &Archive) -> Root {
         match archive {
-            Archive::Packed(jar) => Root::versioned(jar.clone(), self.release),
+            Archive::Packed(_, jar) => Root::versioned(jar.clone(), self.release),
             Archive::Unpacked(..) => Root::plain(archive.source()),
         }
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
 
-use super::{Directory, Jar, Source};
+use super::{Directory, Jar, Root, Source};
 use crate::classfile::Throwable;
 use crate::release::Release;
 
@@ -28,12 +28,14 @@ type Gate = Box<dyn Fn(&Path) -> bool + Send + Sync>;
 type Wrapper = Box<dyn Fn(Directory) -> Arc<dyn Source> + Send + Sync>;
 
 /// The file system as seen from a working directory. Launches that share one share their open jars.
+#[derive(Clone)]
 pub struct Files {
     cwd: PathBuf,
-    gate: Option<Gate>,
-    wrapper: Option<Wrapper>,
-    jars: Mutex<HashMap<PathBuf, Arc<Jar>>>,
-    probed: Mutex<BTreeSet<PathBuf>>,
+    gate: Option<Arc<Gate>>,
+    wrapper: Option<Arc<Wrapper>>,
+    jars: Arc<Mutex<HashMap<PathBuf, Arc<Jar>>>>,
+    probed: Arc<Mutex<BTreeSet<PathBuf>>>,
+    newest_overlay: Option<u16>,
 }
 
 impl Files {
@@ -55,11 +57,25 @@ impl Files {
     pub fn fork_with(&self, gate: Gate, wrapper: Wrapper, keep: impl Fn(&Path) -> bool) -> Arc<Self> {
         let mut jars = lock(&self.jars).clone();
         jars.retain(|path, jar| keep(path) && jar.is_current());
-        Arc::new(Self { wrapper: Some(wrapper), ..Self::with_gate(self.cwd.clone(), Some(gate), jars) })
+        Arc::new(Self {
+            wrapper: Some(wrapper.into()),
+            ..Self::with_gate(self.cwd.clone(), Some(gate), jars)
+        })
     }
 
     fn with_gate(cwd: PathBuf, gate: Option<Gate>, jars: HashMap<PathBuf, Arc<Jar>>) -> Self {
-        Self { cwd, gate, wrapper: None, jars: Mutex::new(jars), probed: Mutex::default() }
+        let (gate, jars) = (gate.map(Arc::new), Arc::new(Mutex::new(jars)));
+        Self { cwd, gate, wrapper: None, jars, probed: Arc::default(), newest_overlay: None }
+    }
+
+    /// The same files, in whose multi-release jars no overlay above `newest` counts.
+    pub fn with_overlays_up_to(&self, newest: Option<u16>) -> Arc<Self> {
+        Arc::new(Self { newest_overlay: newest, ..self.clone() })
+    }
+
+    /// A jar with the overlays that count for the JDK's own loaders.
+    pub fn versioned(&self, jar: Arc<Jar>, release: Release) -> Root {
+        Root::versioned(jar, release).up_to(self.newest_overlay.unwrap_or(release.0))
     }
 
     /// The working directory.

@@ -45,6 +45,11 @@ impl Root {
         Self { source: jar, versions }
     }
 
+    pub(super) fn up_to(mut self, newest: u16) -> Self {
+        self.versions.retain(|&version| version <= newest);
+        self
+    }
+
     /// The location of the source.
     pub fn location(&self) -> &str {
         self.source.location()

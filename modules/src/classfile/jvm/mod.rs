@@ -11,6 +11,8 @@ mod modifiers;
 mod names;
 mod version;
 
+use super::class::member_rows;
+use super::member::attribute_rows;
 use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, access, decode, tag};
 use crate::release::Release;
 
@@ -104,14 +106,21 @@ impl<'c> Checker<'c> {
         }
         require!(subject, self.is_class(this), "Invalid this class index {this} in constant pool");
         let name = pool.class_bytes(this).unwrap_or_default();
-        // A trusted class gets no further checks, and the wrong name is found before any of them.
-        if subject.rules.trusted || decode(name) != subject.name {
+        // The wrong name is found before any further fault.
+        if decode(name) != subject.name {
             return Ok(());
         }
-        self.check_supertypes(name, parent)?;
-        self.check_fields()?;
-        self.check_methods()?;
-        self.check_class_attributes()?;
+        if subject.rules.trusted {
+            self.reader.table::<2>()?;
+            member_rows(&mut self.reader)?;
+            member_rows(&mut self.reader)?;
+            attribute_rows(&mut self.reader)?;
+        } else {
+            self.check_supertypes(name, parent)?;
+            self.check_fields()?;
+            self.check_methods()?;
+            self.check_class_attributes()?;
+        }
         if !self.reader.rest().is_empty() {
             let message = format!("Extra bytes at the end of class file {}", subject.name);
             return Err(Throwable::new(FORMAT_ERROR, message));
