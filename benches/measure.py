@@ -3,7 +3,6 @@
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -65,14 +64,19 @@ class Result:
 def run(command: Command) -> Run:
     """Output goes to files, so that the time does not depend on how fast a pipe is read."""
     with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
+        words = list(map(str, command))
+        streams = [
+            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_DUP2, stdout.fileno(), 1),
+            (os.POSIX_SPAWN_DUP2, stderr.fileno(), 2),
+        ]
+        # `subprocess` would add its own set-up to the time of a process that takes 3 ms.
         started = time.perf_counter()
-        status = subprocess.call(
-            command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, env=ENVIRONMENT
-        )
+        _, ending = os.waitpid(os.posix_spawnp(words[0], words, ENVIRONMENT, file_actions=streams), 0)
         seconds = time.perf_counter() - started
         stdout.seek(0)
         stderr.seek(0)
-        return Run(status, stdout.read(), stderr.read(), seconds)
+        return Run(os.waitstatus_to_exitcode(ending), stdout.read(), stderr.read(), seconds)
 
 
 def output(command: Command) -> str:

@@ -1,4 +1,4 @@
-"""`check`, beside the nearest thing that the JDK has. The two say different things, so only the verdict is compared."""
+"""`check`, beside the nearest thing that the JDK has. They differ, so only the verdict is compared."""
 
 from measure import Row, Run, Side
 from setting import REPOSITORY, Setting
@@ -17,7 +17,12 @@ def small(setting: Setting) -> Row:
     patch = f"--patch-module=shop.api={shop / 'patches/tax-fix.jar'}"
     args = [patch, f"--module-path={shop / 'mods'}", f"--class-path={shop / 'lib/*'}", "--module=shop.app"]
     java = Side([setting.tool("java"), "--dry-run", *args], starts)
-    return Row("`check` on the shop, beside `java --dry-run`", java, Side(setting.bootlayer("check", "--", *args), starts), 31)
+    return Row(
+        "`check` on the shop, beside `java --dry-run`",
+        java,
+        Side(setting.bootlayer("check", "--", *args), starts),
+        31,
+    )
 
 
 def spark(setting: Setting) -> Row:

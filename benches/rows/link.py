@@ -31,7 +31,9 @@ def listed_by_link(run: Run) -> object:
 def internals(setting: Setting) -> Row:
     jars = sorted(filter(is_plain, setting.spark.glob("*.jar")))
     release = output([setting.tool("java"), "--version"]).split()[1].split(".")[0]
-    jdeps = Side([setting.tool("jdeps"), "--multi-release", release, "--jdk-internals", *jars], listed_by_jdeps)
+    jdeps = Side(
+        [setting.tool("jdeps"), "--multi-release", release, "--jdk-internals", *jars], listed_by_jdeps
+    )
     path = os.pathsep.join(map(str, jars))
     ours = Side(setting.bootlayer("link", "--format", "json", "--", "-cp", path), listed_by_link)
     return Row(f"`jdeps --jdk-internals` on {len(jars)} jars, beside `link`", jdeps, ours, 3)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bootlayer::modules::finder::read_jar;
 use bootlayer::modules::release::Release;
-use bootlayer::modules::source::{Jar, Source};
+use bootlayer::modules::source::{Files, Jar, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(jar) = Jar::from_bytes("a-1.jar".into(), bytes.to_vec()).map(Arc::new) else { return };
@@ -12,5 +12,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(jar.contains(&entry));
         let _ = (jar.read(&entry), jar.nested(&entry));
     }
-    let _ = read_jar(&jar, Release(25));
+    let _ = read_jar(&Files::new("/nowhere"), &jar, Release(25));
 });

@@ -7,7 +7,8 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use crate::index::{Location, MODULES_TREE, PACKAGES_TREE, decode};
 use crate::{Entry, Error, ErrorKind, Image};
 
-const ESCAPED_IN_URLS: &AsciiSet = &CONTROLS
+/// What the JDK escapes in the path of a URL, besides all that is not ASCII.
+pub const ESCAPED_IN_URLS: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
     .add(b'#')

@@ -14,4 +14,4 @@ pub use entry::Entry;
 pub use error::{Error, ErrorKind};
 pub use header::{ByteOrder, Header};
 pub use image::Image;
-pub use jrt::{Child, ChildKind, JrtPath, Node};
+pub use jrt::{Child, ChildKind, ESCAPED_IN_URLS, JrtPath, Node};

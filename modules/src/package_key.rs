@@ -1,6 +1,8 @@
 //! Package names as keys. Looking one up is the hottest path there is, and its cost is mostly
 //! mispredicted branches on the name's length, so these read names as overlapping words instead.
 
+use wide::u8x16;
+
 use crate::descriptor::Name;
 
 const WORD: usize = 8;
@@ -76,17 +78,17 @@ impl<'a> Key<'a> {
 /// Where the package ends in a dotted class name.
 #[inline(always)]
 pub(crate) fn package_length(class: &[u8]) -> usize {
-    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; WORD]);
-    let last_dot_in = |at: usize| {
-        let others = word_at(class, at) ^ u64::from_le_bytes([b'.'; WORD]);
-        // The high bit of just those bytes that are now zero.
-        let dots = !(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS);
-        std::hint::select_unpredictable(dots == 0, 0, at + (dots | 1).ilog2() as usize / 8)
-    };
-    let in_last_words = class.len().checked_sub(WORD).map_or(0, |last| {
-        (0..WORDS).fold(0, |end, index| end.max(last_dot_in(last.saturating_sub(index * WORD))))
+    const LANES: usize = 16;
+    let in_last_vectors = class.len().checked_sub(LANES).and_then(|last| {
+        let starts = [last.saturating_sub(2 * LANES), last.saturating_sub(LANES), last];
+        let dots_from = |at: usize| {
+            let bytes = u8x16::from(class[at..].first_chunk().copied().unwrap_or([0; LANES]));
+            u64::from(bytes.simd_eq(u8x16::splat(b'.')).to_bitmask()) << (at - starts[0])
+        };
+        let dots = dots_from(starts[0]) | dots_from(starts[1]) | dots_from(starts[2]);
+        Some(starts[0] + dots.checked_ilog2()? as usize)
     });
-    if in_last_words > 0 { in_last_words } else { memchr::memrchr(b'.', class).unwrap_or(0) }
+    in_last_vectors.or_else(|| memchr::memrchr(b'.', class)).unwrap_or(0)
 }
 
 /// A module's packages, hashed once however often the module is resolved.

@@ -11,6 +11,7 @@ use bootlayer_modules::source::class_entry;
 use super::Context;
 use crate::copies::Sighting;
 use crate::finding::Severity::Warning;
+use crate::finding::access::{unread, withheld};
 use crate::finding::{Edit, Finding, code};
 use crate::link::Breakage;
 use crate::report::resolve::party_name;
@@ -66,44 +67,24 @@ pub(super) fn of_breakage(cx: &Context<'_>, user: &Class<'_>, breakage: &Breakag
 
 /// `user`, a class of `party`, has no access to `class`.
 fn denied(cx: &Context<'_>, user: &str, party: Party, class: &Class<'_>, denial: Denial) -> Finding {
-    let (name, reader, owner) =
-        (class.dotted_name(), party_name(cx.jvm, party), party_name(cx.jvm, class.party()));
-    let export = || [Access::Export.option().to_owned(), format!("{owner}/{}={reader}", class.package)];
-    match denial {
+    let name = class.dotted_name();
+    let finding = match denial {
         Denial::NotPublic => {
             let message = format!("{user} uses {name}, which is not public");
-            Finding::new(code::CLASS_NOT_LOADABLE, Warning, &name, message)
-                .fix("compile it again, against the jars that it runs with")
+            return Finding::new(code::CLASS_NOT_LOADABLE, Warning, &name, message)
+                .fix("compile it again, against the jars that it runs with");
         }
-        Denial::NotRead => {
-            let what = if class.party() == Party::Unnamed {
-                "the class path".into()
-            } else {
-                format!("module {owner}")
-            };
-            let finding = Finding::new(
-                code::MODULE_NOT_READ,
-                Warning,
-                format!("{reader},{owner}"),
-                format!("{reader} does not read {what}"),
-            );
-            finding
-                .note(format!("{user} uses {name}"))
-                .fix_by_adding(["--add-reads", &format!("{reader}={owner}")])
-        }
+        Denial::NotRead => unread(cx.jvm, party, class.party()),
         Denial::NotExported => {
             let is_added = class
                 .place
                 .module
                 .is_some_and(|id| super::patch::adds_package(&cx.jvm.module(id).reference, &class.package));
-            let code = if is_added { code::PATCH_PACKAGE_NOT_EXPORTED } else { code::PACKAGE_NOT_EXPORTED };
-            let message = format!("{owner} does not export {} to {reader}", class.package);
-            let [option, value] = export();
-            Finding::new(code, Warning, format!("{owner},{},{reader}", class.package), message)
-                .note(format!("{user} uses {name}"))
-                .fix_by_adding([&option, &value])
+            let finding = withheld(cx.jvm, class.party(), &class.package, Access::Export, party);
+            if is_added { Finding { code: code::PATCH_PACKAGE_NOT_EXPORTED, ..finding } } else { finding }
         }
-    }
+    };
+    finding.note(format!("{user} uses {name}"))
 }
 
 /// The loader of `user`, a class of `party`, does not find the class `name`.

@@ -96,7 +96,7 @@ fn describe(descriptor: &Descriptor, text: &mut Text) {
     let is_concealed = |package: &&Name| descriptor.export(package).or(descriptor.open(package)).is_none();
     let hashes = descriptor.hashes.iter().flat_map(|hashes| {
         hashes.modules.iter().map(|(module, hash)| {
-            let digits: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+            let digits = hex::encode(hash);
             format!("hashes {module} {} {digits}", hashes.algorithm)
         })
     });

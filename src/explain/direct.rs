@@ -5,6 +5,7 @@ use bootlayer_modules::access::{Access, Party};
 use regex::Regex;
 
 use super::pasted::{Thrown, mentions};
+use crate::finding::access;
 use crate::finding::{Finding, code};
 use crate::link::findings::Context;
 use crate::link::{Break, MISCONFIGURED, Reach, Reached, Site};
@@ -45,7 +46,7 @@ fn withheld(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
     let (first, second) =
         (module(&parts[1])?, parts.get(5).map_or(Some(Party::Unnamed), |name| module(name.as_str()))?);
     if parts.get(2).is_some() {
-        return (!jvm.reads(first, second)).then(|| cx.unread(first, second));
+        return (!jvm.reads(first, second)).then(|| access::unread(jvm, first, second));
     }
     let (access, package) =
         (if parts[3].starts_with("open") { Access::Open } else { Access::Export }, &parts[4]);
@@ -54,7 +55,7 @@ fn withheld(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
         Some(format!("{package}.{simple}"))
     });
     (!jvm.grants(first, package, access, second))
-        .then(|| cx.withheld(first, package, access, second).detail("class", class))
+        .then(|| access::withheld(jvm, first, package, access, second).detail("class", class))
 }
 
 /// Asks the loader of the innermost frame that is the application's.

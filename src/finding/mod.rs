@@ -1,5 +1,6 @@
 //! A problem of a launch: a code, a subject, an origin and a fix.
 
+pub(crate) mod access;
 pub mod baseline;
 pub mod code;
 mod edit;

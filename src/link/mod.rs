@@ -57,6 +57,8 @@ pub struct Options<'a> {
     pub entries: &'a [String],
     /// Called after each class, from any thread.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// The process ends with this answer, so freeing what it took is left to the system.
+    pub is_last: bool,
 }
 
 /// What linking a launch finds.
@@ -104,8 +106,9 @@ pub fn report<'s>(
 ) -> Result<Report<'s>, UnknownEntry> {
     let linkage = link(simulation, options)?;
     let again = |attempt: &Simulation| {
-        recheck::after_grants(&linkage, simulation, attempt)
-            .unwrap_or_else(|| recheck::worth_trying(&link(attempt, options).unwrap_or_default()))
+        recheck::after_grants(&linkage, simulation, attempt).unwrap_or_else(|| {
+            recheck::worth_trying(&link(attempt, Options { is_last: false, ..options }).unwrap_or_default())
+        })
     };
     let mut report = Report::new(simulation, recheck::worth_trying(&linkage), policy, &again);
     report.details.insert("classes".into(), linkage.classes.into());
@@ -163,5 +166,9 @@ pub(crate) fn analyse<R>(
         seen.insert((site.from, site.method, site.fault.class.clone(), site.fault.throwable.to_string()))
     });
     let cx = Context::new(simulation, &classes, &jdk);
-    Ok(conclude(&Analysis { cx, faults, scanned: &survey.scanned, graph: &graph, paths }))
+    let conclusion = conclude(&Analysis { cx, faults, scanned: &survey.scanned, graph: &graph, paths });
+    if options.is_last {
+        std::mem::forget((survey, classes));
+    }
+    Ok(conclusion)
 }

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::classfile::{ClassFile, PoolLayout};
 use bootlayer_modules::define::{Cause, ClassId, Classes};
 use bootlayer_modules::finder::Site as Found;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
-use bootlayer_modules::source::{Root, directory_of};
-use hashbrown::HashSet;
+use bootlayer_modules::parallel;
+use bootlayer_modules::source::{Root, directory_of, internal_name_of};
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Progress;
@@ -26,9 +27,11 @@ const WORTH_THREADS: usize = 64;
 /// The classes that have been defined, and not yet scanned.
 #[derive(Default)]
 pub struct Backlog<'j> {
-    waiting: Vec<(ClassId, Option<Cow<'j, [u8]>>)>,
+    waiting: Vec<Waiting<'j>>,
     bytes: usize,
 }
+
+type Waiting<'j> = (ClassId, Option<(Cow<'j, [u8]>, PoolLayout)>);
 
 pub type Shared<'j> = Arc<Mutex<Backlog<'j>>>;
 
@@ -47,13 +50,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn recording(jvm: &Jvm) -> (Classes<'_>, Shared<'_>) {
     let backlog = Shared::default();
     let shared = backlog.clone();
-    let record = move |id, bytes| {
+    let record = move |id, bytes, layout| {
         let mut backlog = lock(&shared);
-        let kept = Some(bytes).filter(|_| backlog.bytes < WAITING_BYTES);
-        backlog.bytes += kept.as_ref().map_or(0, |bytes: &Cow<'_, [u8]>| bytes.len());
-        backlog.waiting.push((id, kept));
+        let waiting = (id, (backlog.bytes < WAITING_BYTES).then_some((bytes, layout)));
+        backlog.bytes += size(&waiting);
+        backlog.waiting.push(waiting);
     };
-    (Classes::new(jvm).on_define(record), backlog)
+    (Classes::new(jvm).in_bulk().on_define(record), backlog)
+}
+
+fn size((_, kept): &Waiting<'_>) -> usize {
+    kept.as_ref().map_or(0, |(bytes, _)| bytes.len())
 }
 
 /// The jars and directories to scan: all but the runtime's, save its modules that are patched.
@@ -78,35 +85,32 @@ pub fn roots<'j>(jvm: &'j Jvm, jdk: &Jdk) -> Vec<(LoaderId, &'j Root)> {
     roots
 }
 
-fn class_in(entry: &str) -> Option<&str> {
-    entry.strip_suffix(".class").filter(|name| {
-        !name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info")
-    })
-}
-
 impl<'j> Scanner<'_, 'j> {
     /// Scans every class that a loader would give.
     pub fn survey(&self, backlog: &Shared<'j>, report: &(dyn Fn(Progress) + Sync)) -> Survey {
         let classes = self.classes;
         let roots = roots(classes.jvm(), self.jdk);
-        let entries: Vec<_> = roots.iter().map(|(loader, root)| (*loader, root.names())).collect();
-        let names: Vec<_> = entries
-            .iter()
-            .flat_map(|(loader, names)| names.iter().filter_map(|entry| Some((*loader, class_in(entry)?))))
-            .collect();
-        self.settle_packages(&names);
+        let entries = parallel::map(&roots, |(_, root)| root.names());
+        let listings: Vec<_> =
+            roots.iter().zip(&entries).map(|(&(loader, _), entries)| (loader, &entries[..])).collect();
+        let names = parallel::map(&listings, |&(loader, entries)| {
+            entries.iter().filter_map(|entry| Some((loader, internal_name_of(entry)?))).collect::<Vec<_>>()
+        });
+        self.settle_packages(&names, &entries);
+        let names = names.concat();
         let in_scope: HashSet<&str> = roots.iter().map(|(_, root)| root.location()).collect();
         let (scanned, undefinable, done) =
             (Mutex::new(Vec::with_capacity(names.len())), Mutex::new(Vec::new()), AtomicUsize::new(0));
         let drain = || {
             loop {
-                let Some((id, bytes)) = lock(backlog).take() else { break };
+                let Some((id, kept)) = lock(backlog).take() else { break };
                 let class = classes.get(id);
                 if self.jdk.owns(class) && !in_scope.contains(class.place.root.location()) {
                     continue;
                 }
+                let (bytes, layout) = kept.unzip();
                 let bytes = bytes.or_else(|| class.bytes().ok()).unwrap_or_default();
-                let Ok(file) = ClassFile::parse(&bytes) else { continue };
+                let Ok(file) = ClassFile::parse_again(&bytes, layout) else { continue };
                 let one = self.sound_part(self.scan(id, &file));
                 lock(&scanned).push(one);
                 report(Progress { done: done.fetch_add(1, Relaxed) + 1, total: names.len() });
@@ -138,14 +142,24 @@ impl<'j> Scanner<'_, 'j> {
         Survey { scanned, undefinable }
     }
 
-    /// The first class of a package decides whether it is sealed or signed, so that is not left to threads.
-    fn settle_packages(&self, names: &[(LoaderId, &str)]) {
-        let mut seen = HashSet::new();
-        for run in names.chunk_by(|a, b| a.0 == b.0 && directory_of(a.1) == directory_of(b.1)) {
-            let (loader, name) = run[0];
-            if seen.insert((loader, directory_of(name))) {
-                let _ = self.classes.load(loader, name);
+    /// The first class of a package decides whether it is sealed or signed. That matters in a package that is
+    /// split or has a signed jar, so there it is not left to threads.
+    fn settle_packages(&self, names: &[Vec<(LoaderId, &str)>], entries: &[Vec<Cow<'_, str>>]) {
+        let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
+        for (root, (names, entries)) in names.iter().zip(entries).enumerate() {
+            let is_signed = entries.iter().any(|entry| entry.ends_with(".SF"));
+            for run in names.chunk_by(|a, b| directory_of(a.1) == directory_of(b.1)) {
+                let (loader, name) = run[0];
+                let (position, first_root) =
+                    *positions.entry((loader, directory_of(name))).or_insert_with(|| {
+                        firsts.push((loader, name, false));
+                        (firsts.len() - 1, root)
+                    });
+                firsts[position].2 |= is_signed || root != first_root;
             }
+        }
+        for (loader, name, _) in firsts.into_iter().filter(|&(.., matters)| matters) {
+            let _ = self.classes.load(loader, name);
         }
     }
 
@@ -170,9 +184,7 @@ impl<'j> Scanner<'_, 'j> {
 }
 
 impl<'j> Backlog<'j> {
-    fn take(&mut self) -> Option<(ClassId, Option<Cow<'j, [u8]>>)> {
-        let (id, bytes) = self.waiting.pop()?;
-        self.bytes -= bytes.as_ref().map_or(0, |bytes| bytes.len());
-        Some((id, bytes))
+    fn take(&mut self) -> Option<Waiting<'j>> {
+        self.waiting.pop().inspect(|waiting| self.bytes -= size(waiting))
     }
 }

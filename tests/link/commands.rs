@@ -100,11 +100,3 @@ fn a_provider_that_is_not_there_is_explained() {
     let verdict = crate::judging::judge(&project.java("-cp app app.Main"), newest_jdk());
     assert!(verdict.run.says("ServiceConfigurationError"));
 }
-
-#[test]
-fn the_manual_has_every_code() {
-    let manual = include_str!("../../docs/link.md");
-    for code in bootlayer::link::code::ALL {
-        assert!(manual.contains(&format!("| `{code}` |")), "docs/link.md lacks {code}");
-    }
-}

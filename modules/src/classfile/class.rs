@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::member::{attribute_rows, find_attribute};
-use super::{Attributes, Flaw, FormatError, MAGIC, Member, Pool, Reader, access, decode};
+use super::{Attributes, Flaw, FormatError, MAGIC, Member, Pool, PoolLayout, Reader, access, decode};
 
 /// A class file whose tables have been located. Names are in internal form, such as `a/B`.
 #[derive(Clone, Debug)]
@@ -38,13 +38,21 @@ impl<'a> BootstrapMethod<'a> {
 impl<'a> ClassFile<'a> {
     /// Reads the structure of a class file of any version. Bytes after its end are ignored.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, FormatError> {
+        Self::parse_again(bytes, None)
+    }
+
+    /// The same, and quicker with the layout of an earlier reading of these bytes.
+    pub fn parse_again(bytes: &'a [u8], layout: Option<PoolLayout>) -> Result<Self, FormatError> {
         let mut reader = Reader::new(bytes);
         let magic = reader.u32()?;
         if magic != MAGIC {
             return Err(FormatError { offset: 0, flaw: Flaw::Magic(magic) });
         }
         let [minor, major] = reader.u16s()?;
-        let pool = Pool::parse(bytes, &mut reader)?;
+        let pool = match layout {
+            Some(layout) => Pool::with_layout(bytes, &mut reader, layout)?,
+            None => Pool::parse(bytes, &mut reader)?,
+        };
         Self::after_pool(major, minor, pool, reader)
     }
 
@@ -69,6 +77,11 @@ impl<'a> ClassFile<'a> {
         let methods = member_rows(&mut reader)?;
         let attributes = attribute_rows(&mut reader)?;
         Ok(Self { major, minor, pool, access, name, super_name, interfaces, fields, methods, attributes })
+    }
+
+    /// What [`Self::parse_again`] takes.
+    pub fn into_layout(self) -> PoolLayout {
+        self.pool.into_layout()
     }
 
     /// The major version: 52 for Java 8, and one more for each later release.

@@ -20,7 +20,7 @@ pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};
 pub use jvm::Rules;
 pub use member::{Attributes, Member};
 pub(crate) use pool::constant_body;
-pub use pool::{Pool, decode, tag};
+pub use pool::{Pool, PoolLayout, decode, tag};
 pub(crate) use reader::Reader;
 pub use reader::{Flaw, FormatError};
 

@@ -29,6 +29,11 @@ pub mod tag {
 /// Decodes modified UTF-8. What Rust cannot hold, such as half a surrogate pair, becomes U+FFFD.
 #[inline]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8. Checking short names for UTF-8 again took a twentieth of `link`'s time.
+        #[allow(unsafe_code)]
+        return Cow::Borrowed(unsafe { str::from_utf8_unchecked(bytes) });
+    }
     simd_cesu8::mutf8::decode_lossy(bytes)
 }
 
@@ -38,6 +43,15 @@ pub struct Pool<'a> {
     file: &'a [u8],
     /// The offset of each constant's tag, or [`UNUSABLE`].
     offsets: Vec<u32>,
+    /// The offset after the last constant.
+    end: usize,
+}
+
+/// Where the constants of a class file are. Keeping it spares a second reading of the pool.
+#[derive(Debug)]
+pub struct PoolLayout {
+    offsets: Vec<u32>,
+    end: usize,
 }
 
 /// Stands for index 0 and for the slot after a long or a double. It lies outside every file.
@@ -96,7 +110,21 @@ impl<'a> Pool<'a> {
                 offsets.push(UNUSABLE);
             }
         }
-        Ok(Self { file, offsets })
+        Ok(Self { file, offsets, end: reader.offset() })
+    }
+
+    pub(super) fn into_layout(self) -> PoolLayout {
+        PoolLayout { offsets: self.offsets, end: self.end }
+    }
+
+    /// As [`Self::parse`], for a pool that has been read before.
+    pub(super) fn with_layout(
+        file: &'a [u8],
+        reader: &mut Reader<'a>,
+        layout: PoolLayout,
+    ) -> Result<Self, FormatError> {
+        reader.take(layout.end.saturating_sub(reader.offset()))?;
+        Ok(Self { file, offsets: layout.offsets, end: layout.end })
     }
 
     /// One more than the highest index.

@@ -2,12 +2,29 @@
 //!
 //! A malformed descriptor yields the types before its fault.
 
+use wide::u8x16;
+
+/// Descriptors are so short that a call of `memchr` costs more than its search.
+#[inline]
+fn semicolon_in(text: &[u8]) -> Option<usize> {
+    let Some(last) = text.len().checked_sub(16) else { return text.iter().position(|&byte| byte == b';') };
+    let mut start = 0;
+    loop {
+        let bytes = u8x16::from(*text[start..].first_chunk::<16>()?);
+        match bytes.simd_eq(u8x16::splat(b';')).to_bitmask() {
+            0 if start == last => return None,
+            0 => start = last.min(start + 16),
+            found => return Some(start + found.trailing_zeros() as usize),
+        }
+    }
+}
+
 /// The length of the field descriptor, or the `V`, with which `text` starts.
 #[inline]
 pub fn type_length(text: &[u8]) -> Option<usize> {
     let dimensions = text.iter().position(|&byte| byte != b'[')?;
     match text[dimensions] {
-        b'L' => memchr::memchr(b';', text).map(|end| end + 1),
+        b'L' => semicolon_in(text).map(|end| end + 1),
         b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' => Some(dimensions + 1),
         b'V' if dimensions == 0 => Some(1),
         _ => None,

@@ -1,5 +1,7 @@
 //! What is kept of a defined class: its outline, and none of its code.
 
+use smallvec::SmallVec;
+
 use crate::access::Party;
 use crate::classfile::{ClassFile, Member, access};
 use crate::descriptor::Name;
@@ -50,7 +52,7 @@ impl<'j> Class<'j> {
         file: &ClassFile<'_>,
         release: Release,
     ) -> Self {
-        let methods = Members::of(|| file.methods());
+        let methods = Members::of(file.methods());
         let has_final_methods = methods.with(access::FINAL).any(|method| method.is_virtual());
         let permitted = file.permitted_subclasses().filter(|_| release.has_sealed_classes());
         Self {
@@ -61,7 +63,7 @@ impl<'j> Class<'j> {
             major: file.major(),
             superclass: None,
             interfaces: Vec::new(),
-            fields: Members::of(|| file.fields()),
+            fields: Members::of(file.fields()),
             nest_host: file.nest_host().map(Box::from),
             nest_members: file.nest_members().into_iter().map(Box::from).collect(),
             permitted: permitted.map(|names| names.into_iter().map(Box::from).collect()),
@@ -102,11 +104,13 @@ impl<'j> Class<'j> {
     }
 }
 
-/// The fields, or the methods, of a class, in the order of its file and in two allocations.
+/// The fields, or the methods, of a class, in the order of its file.
 #[derive(Debug, Default)]
 pub struct Members {
     text: String,
     rows: Vec<Row>,
+    /// A byte of each one's fingerprint, side by side for a quick search.
+    tags: SmallVec<[u8; 16]>,
 }
 
 #[derive(Debug)]
@@ -115,12 +119,12 @@ struct Row {
     name_length: u16,
     descriptor_length: u16,
     access: u16,
-    fingerprint: u16,
+    check: u8,
 }
 
 /// Tells most members apart without a look at their text.
 #[inline]
-fn fingerprint(name: &str, descriptor: &str) -> u16 {
+fn fingerprint(name: &str, descriptor: &str) -> [u8; 2] {
     let bytes = name.as_bytes();
     let ends = match (bytes.first_chunk(), bytes.last_chunk()) {
         (Some(&head), Some(&tail)) => {
@@ -129,7 +133,7 @@ fn fingerprint(name: &str, descriptor: &str) -> u16 {
         _ => bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)),
     };
     let lengths = (name.len() as u64) << 13 ^ (descriptor.len() as u64) << 23;
-    ((ends ^ lengths).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+    (((ends ^ lengths).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16).to_le_bytes()
 }
 
 /// A field or a method.
@@ -158,33 +162,27 @@ impl MemberInfo<'_> {
 }
 
 impl Members {
-    fn of<'c, I: Iterator<Item = Member<'c>>>(members: impl Fn() -> I) -> Self {
-        let measure = |(count, length), member: Member<'_>| {
-            (count + 1, length + member.name_bytes().len() + member.descriptor_bytes().len())
+    fn of<'c>(members: impl Iterator<Item = Member<'c>>) -> Self {
+        let members: SmallVec<[_; 32]> =
+            members.map(|member| (member.name(), member.descriptor(), member.access())).collect();
+        let length = members.iter().map(|(name, descriptor, _)| name.len() + descriptor.len()).sum();
+        let mut all = Self {
+            text: String::with_capacity(length),
+            rows: Vec::with_capacity(members.len()),
+            tags: SmallVec::with_capacity(members.len()),
         };
-        let (count, length) = members().fold((0, 0), measure);
-        let mut all = Self { text: String::with_capacity(length), rows: Vec::with_capacity(count) };
-        for member in members() {
-            let (name, descriptor) = (member.name(), member.descriptor());
+        for (name, descriptor, access) in &members {
             // Replacement characters can make a malformed name longer than the format allows.
-            let (Ok(name_length), Ok(descriptor_length)) =
-                (name.len().try_into(), descriptor.len().try_into())
-            else {
-                all.rows.push(Row {
-                    start: 0,
-                    name_length: 0,
-                    descriptor_length: 0,
-                    fingerprint: 0,
-                    access: member.access(),
-                });
-                continue;
-            };
+            let [name, descriptor] =
+                [name, descriptor].map(|text| &text[..text.floor_char_boundary(u16::MAX.into())]);
+            let [tag, check] = fingerprint(name, descriptor);
+            all.tags.push(tag);
             all.rows.push(Row {
                 start: all.text.len() as u32,
-                name_length,
-                descriptor_length,
-                fingerprint: fingerprint(&name, &descriptor),
-                access: member.access(),
+                name_length: name.len() as u16,
+                descriptor_length: descriptor.len() as u16,
+                access: *access,
+                check,
             });
             all.text.extend([name, descriptor]);
         }
@@ -216,10 +214,11 @@ impl Members {
     /// The member with this name and descriptor.
     #[inline]
     pub fn find(&self, name: &str, descriptor: &str) -> Option<MemberInfo<'_>> {
-        let wanted = fingerprint(name, descriptor);
-        let fits = |row: &Row| row.fingerprint == wanted;
+        let [tag, check] = fingerprint(name, descriptor);
         let candidates =
-            self.rows.iter().enumerate().filter(|(_, row)| fits(row)).map(|(index, _)| self.get(index));
-        candidates.into_iter().find(|member| member.name == name && member.descriptor == descriptor)
+            memchr::memchr_iter(tag, &self.tags).filter(|&index| self.rows[index].check == check);
+        candidates
+            .map(|index| self.get(index))
+            .find(|member| member.name == name && member.descriptor == descriptor)
     }
 }

@@ -3,6 +3,7 @@
 mod class;
 mod error;
 mod packages;
+mod recent;
 mod supertypes;
 
 use std::borrow::Cow;
@@ -13,13 +14,14 @@ use std::time::{Duration, Instant};
 use dashmap::DashMap;
 use hashbrown::{DefaultHashBuilder, HashSet};
 
-use crate::classfile::{ClassFile, Rules, Throwable};
+use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable};
 use crate::descriptor::Name;
 use crate::jvm::Jvm;
 use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
 pub use class::{Class, ClassId, MemberInfo, Members};
 pub use error::{Cause, Denial, LoadError};
 use packages::Packages;
+use recent::Recent;
 
 /// A class, or what asking for it throws.
 pub type Loaded = Result<ClassId, Arc<LoadError>>;
@@ -33,7 +35,7 @@ pub struct Type {
     pub dimensions: usize,
 }
 
-type Hook<'j> = Box<dyn Fn(ClassId, Cow<'j, [u8]>) + Send + Sync + 'j>;
+type Hook<'j> = Box<dyn Fn(ClassId, Cow<'j, [u8]>, PoolLayout) + Send + Sync + 'j>;
 type Map<V> = DashMap<Name, V, DefaultHashBuilder>;
 
 /// The classes that one run of a JVM has loaded. Threads can share it: each loader defines a class
@@ -43,6 +45,7 @@ pub struct Classes<'j> {
     defined: boxcar::Vec<Class<'j>>,
     loaders: Vec<LoaderState<'j>>,
     on_define: Option<Hook<'j>>,
+    recent: Option<Recent>,
 }
 
 struct LoaderState<'j> {
@@ -71,6 +74,7 @@ pub struct Statistics {
 struct Pending<'j> {
     class: Class<'j>,
     bytes: Cow<'j, [u8]>,
+    layout: PoolLayout,
     asked_of: LoaderId,
     /// Still to load, last first. Interfaces load before the superclass.
     supertypes: Vec<String>,
@@ -108,12 +112,18 @@ impl<'j> Classes<'j> {
             defined: boxcar::Vec::new(),
             loaders: jvm.loaders().map(state).collect(),
             on_define: None,
+            recent: None,
         }
     }
 
     /// Hands each class's bytes to `hook` as it is defined, for callers that would else read them again.
-    pub fn on_define(self, hook: impl Fn(ClassId, Cow<'j, [u8]>) + Send + Sync + 'j) -> Self {
+    pub fn on_define(self, hook: impl Fn(ClassId, Cow<'j, [u8]>, PoolLayout) + Send + Sync + 'j) -> Self {
         Self { on_define: Some(Box::new(hook)), ..self }
+    }
+
+    /// For a run in which threads ask for the same classes over and over. Not all its hits are counted.
+    pub fn in_bulk(self) -> Self {
+        Self { recent: Some(Recent::new()), ..self }
     }
 
     /// The JVM.
@@ -150,8 +160,10 @@ impl<'j> Classes<'j> {
     /// As `Class.forName(name, false, loader)`, for a dotted name or an array such as `[La.B;`.
     pub fn for_name(&self, loader: LoaderId, name: &str) -> Result<Type, Arc<LoadError>> {
         let not_found = || {
-            // The JVM has turned the dots into slashes by the time it refuses a name, unless it had slashes.
-            let shown = if name.contains('/') { name.into() } else { name.replace('.', "/") };
+            // The JVM has turned the dots into slashes by the time it refuses a name. One that had slashes
+            // stays, and so does one whose only flaw is a last dot, which the loader gets to refuse.
+            let stays = name.contains('/') || name.strip_suffix('.').and_then(element_of).is_some();
+            let shown = if stays { name.into() } else { name.replace('.', "/") };
             Arc::new(LoadError { class: name.into(), ..LoadError::not_found(&shown) })
         };
         let (dimensions, element) = element_of(name).ok_or_else(not_found)?;
@@ -256,7 +268,8 @@ impl<'j> Classes<'j> {
         let mut supertypes: Vec<String> = file.interfaces().chain(superclass).map(Cow::into_owned).collect();
         supertypes.reverse();
         let class = Class::new(name.clone(), package, place, &file, release);
-        Ok(Pending { class, bytes, asked_of, supertypes, has_superclass })
+        let layout = file.into_layout();
+        Ok(Pending { class, bytes, layout, asked_of, supertypes, has_superclass })
     }
 
     fn accept(&self, pending: &mut Pending<'j>, supertype: Loaded) -> Result<(), Arc<LoadError>> {
@@ -272,7 +285,7 @@ impl<'j> Classes<'j> {
     }
 
     fn finish(&self, pending: Pending<'j>, outcome: Result<(), Arc<LoadError>>) -> Loaded {
-        let Pending { mut class, bytes, asked_of, .. } = pending;
+        let Pending { mut class, bytes, layout, asked_of, .. } = pending;
         let (name, definer) = (class.name.clone(), class.place.loader);
         let outcome = outcome.and_then(|()| self.check_supertypes(&mut class));
         // A loop is blamed on the class at which it is entered, so the answer is not kept for others.
@@ -288,15 +301,23 @@ impl<'j> Classes<'j> {
         };
         let loaded = self.state(definer).known.entry(name.clone()).or_insert_with(define).clone();
         if let (Some(hook), Some(id)) = (&self.on_define, defined_now) {
-            hook(id, bytes);
+            hook(id, bytes, layout);
         }
         if asked_of == definer { loaded } else { self.remember(asked_of, &name, loaded) }
     }
 
     fn recall(&self, loader: LoaderId, name: &str) -> Option<Loaded> {
+        let slot = self.recent.as_ref().map(|recent| recent.slot(loader, name));
+        if let Some(id) = slot.as_ref().and_then(|slot| slot.get()).filter(|&id| *self.get(id).name == *name)
+        {
+            return Some(Ok(id));
+        }
         let state = self.state(loader);
         let known = state.known.get(name)?.clone();
         state.hits.fetch_add(1, Relaxed);
+        if let (Some(slot), Ok(id)) = (slot, &known) {
+            slot.set(*id);
+        }
         Some(known)
     }
 

@@ -214,8 +214,7 @@ impl<'j> Classes<'j> {
     fn check_final_methods(&self, class: &Class<'_>) -> Checked {
         for id in std::iter::successors(class.final_methods_above, |&id| self.get(id).final_methods_above) {
             let holder = self.get(id);
-            let finals =
-                holder.methods.iter().filter(|method| method.is(access::FINAL) && method.is_virtual());
+            let finals = holder.methods.with(access::FINAL).filter(|method| method.is_virtual());
             let mut inherited = finals.filter(|method| {
                 method.is(access::PUBLIC | access::PROTECTED) || class.shares_package_with(holder)
             });

@@ -1,7 +1,5 @@
 //! `ModuleHashes`: a module can tie others to itself, so that they can't be replaced.
 
-use std::fmt::Write;
-
 use sha2::{Digest, Sha256};
 
 use super::Configuration;
@@ -26,7 +24,7 @@ pub(super) fn check(configuration: &Configuration, release: Release, faults: &mu
             if module.site == Site::System || !module.patches.is_empty() {
                 continue;
             }
-            let (expected, actual) = (hex(expected), hash(module, release));
+            let (expected, actual) = (hex::encode(expected), hash(module, release));
             if actual.as_ref() != Some(&expected) {
                 faults.push(Fault::Hash {
                     module: module.clone(),
@@ -54,12 +52,5 @@ fn hash(module: &ModuleRef, release: Release) -> Option<String> {
     } else {
         digest.update(jar.bytes().ok()?);
     }
-    Some(hex(&digest.finalize()))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
+    Some(hex::encode(digest.finalize()))
 }

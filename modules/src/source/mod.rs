@@ -68,9 +68,13 @@ pub fn class_entry(class: &str) -> String {
     class.replace('.', "/") + ".class"
 }
 
-/// The dotted name of the class that a loader would look for in this entry, if it would for any.
-pub fn class_of(entry: &str) -> Option<String> {
+/// The internal name of the class that a loader would look for in this entry, if it would for any.
+pub fn internal_name_of(entry: &str) -> Option<&str> {
     let name = entry.strip_suffix(".class")?;
-    let loadable = !name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info");
-    loadable.then(|| name.replace('/', "."))
+    (!name.contains('.') && !name.starts_with("META-INF/") && !name.ends_with("module-info")).then_some(name)
+}
+
+/// The same name with dots.
+pub fn class_of(entry: &str) -> Option<String> {
+    internal_name_of(entry).map(|name| name.replace('/', "."))
 }

@@ -25,7 +25,7 @@ pub fn originals(simulation: &Simulation) -> Originals {
 }
 
 fn digest(module: &ModuleRef, entry: &str) -> Option<String> {
-    Some(Sha256::digest(module.root.read(entry).ok()?).iter().map(|byte| format!("{byte:02x}")).collect())
+    Some(hex::encode(Sha256::digest(module.root.read(entry).ok()?)))
 }
 
 pub(super) fn check(cx: &Context<'_>, module: &Module, baseline: &Baseline) -> Option<Finding> {

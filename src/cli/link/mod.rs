@@ -71,7 +71,7 @@ fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> 
             bar.set_position(done as u64);
         }
     };
-    let result = work(Options { entries, progress: Some(&advance) });
+    let result = work(Options { entries, progress: Some(&advance), is_last: true });
     bar.finish_and_clear();
     result
 }

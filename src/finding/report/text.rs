@@ -141,10 +141,10 @@ fn severity_of(group: &[Finding]) -> Severity {
 fn write_fixed(fixed: &Fixed, options: TextOptions, text: &mut String) {
     let line = fixed.args.iter().map(|argument| quoted(argument)).collect::<Vec<_>>().join(" ");
     if options.prints_args || (!fixed.holds_secrets && line.len() <= LONGEST_LINE) {
-        let _ = writeln!(text, "with the fixes that options can make, this starts:\n  java {line}");
+        let _ = writeln!(text, "with the fixes that options can make:\n  java {line}");
         return;
     }
-    text.push_str("with these changes it starts (--print-args prints the whole line):\n");
+    text.push_str("the fixes that options can make (--print-args prints the whole line):\n");
     for change in &fixed.changes {
         let (sign, arguments) = match change {
             Change::Remove(arguments) => ('-', arguments),

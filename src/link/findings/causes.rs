@@ -10,6 +10,7 @@ use bootlayer_modules::source::Root;
 
 use super::Context;
 use crate::copies::Sighting;
+use crate::finding::access::{unread, withheld};
 use crate::finding::{Code, Edit, Finding, Severity, code as shared};
 use crate::launch::Meaning;
 use crate::link::broken::{Break, Breakage, CLOSED, MISCONFIGURED};
@@ -17,7 +18,6 @@ use crate::link::hierarchy::LOADER_CONFLICT;
 use crate::link::names::Signature;
 use crate::link::scan::Site;
 use crate::link::{code, lookup};
-use crate::report::resolve::party_name;
 use crate::report::text::some_of;
 use crate::report::which::explain;
 
@@ -59,7 +59,7 @@ impl<'j> Context<'_, 'j> {
             }
             &Breakage::MemberDenied(id) if exception == CLOSED => {
                 let class = self.classes.get(id);
-                self.withheld(class.party(), &class.package, Access::Open, party)
+                withheld(self.simulation.jvm(), class.party(), &class.package, Access::Open, party)
             }
             &Breakage::MemberDenied(id) => {
                 mismatch(code::ACCESS_DENIED, id, format!("does not let its caller use {}", what()))
@@ -185,58 +185,19 @@ impl<'j> Context<'_, 'j> {
     fn denied(&self, party: Party, class: &Class<'j>, denial: Denial) -> Finding {
         let jvm = self.simulation.jvm();
         if denial == Denial::NotExported {
-            return self.withheld(class.party(), &class.package, Access::Export, party);
+            return withheld(jvm, class.party(), &class.package, Access::Export, party);
         }
-        let finding = self.unread(party, class.party());
+        let finding = unread(jvm, party, class.party());
         match jvm.grants(class.party(), &class.package, Access::Export, party) {
             true => finding,
             false => {
-                let export = self.withheld(class.party(), &class.package, Access::Export, party);
+                let export = withheld(jvm, class.party(), &class.package, Access::Export, party);
                 Finding {
                     fix: format!("{}, and {}", finding.fix, export.fix),
                     edits: [&finding.edits[..], &export.edits].concat(),
                     ..finding
                 }
                 .note(export.message)
-            }
-        }
-    }
-
-    /// A module that does not read another.
-    pub fn unread(&self, party: Party, other: Party) -> Finding {
-        let [reader, owner] = [party, other].map(|party| party_name(self.simulation.jvm(), party));
-        let what = if other == Party::Unnamed { "the class path" } else { owner };
-        let finding = finding(
-            shared::MODULE_NOT_READ,
-            &format!("{reader},{owner}"),
-            format!("{reader} does not read {what}"),
-        );
-        self.by_option(finding, [party, other], ["--add-reads", &format!("{reader}={owner}")])
-    }
-
-    /// A package that is not exported, or not open, to a module.
-    pub fn withheld(&self, owner: Party, package: &str, access: Access, party: Party) -> Finding {
-        let [module, reader] = [owner, party].map(|party| party_name(self.simulation.jvm(), party));
-        let (code, verb, option) = match access {
-            Access::Export => (shared::PACKAGE_NOT_EXPORTED, "export", "--add-exports"),
-            Access::Open => (code::PACKAGE_NOT_OPEN, "open", "--add-opens"),
-        };
-        let whom = if party == Party::Unnamed { "the class path" } else { reader };
-        let finding = finding(
-            code,
-            &format!("{module},{package},{reader}"),
-            format!("{module} does not {verb} {package} to {whom}"),
-        );
-        self.by_option(finding, [owner, party], [option, &format!("{module}/{package}={reader}")])
-    }
-
-    /// Options reach only the modules of the boot layer.
-    fn by_option(&self, finding: Finding, parties: [Party; 2], arguments: [&str; 2]) -> Finding {
-        let end = self.simulation.jvm().boot_layer().configuration.end_id();
-        match parties.iter().all(|party| !matches!(party, Party::Module(id) if id.0 >= end)) {
-            true => finding.fix_by_adding(arguments),
-            false => {
-                finding.fix("declare it in module-info.java, or grant it through the layer's controller")
             }
         }
     }

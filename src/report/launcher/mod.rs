@@ -6,12 +6,13 @@ mod refusals;
 mod resolution;
 mod validate;
 
+use bootlayer_jimage::ESCAPED_IN_URLS;
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::descriptor::{Descriptor, ModuleKind};
 use bootlayer_modules::fault::Fault;
 use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::ignored::Skip;
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 
 use super::text::Text;
 use crate::launch::{Action, Meaning};
@@ -20,22 +21,6 @@ use bootlayer_modules::origin::Origin;
 pub use describe::describe;
 
 const BOOT_FAILED: &str = "Error occurred during initialization of boot layer";
-const NOT_IN_URIS: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'<')
-    .add(b'>')
-    .add(b'?')
-    .add(b'[')
-    .add(b'\\')
-    .add(b']')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
 
 /// The two streams of a run of `java`, and whether it exits with 0.
 #[derive(Debug, Default)]
@@ -229,7 +214,7 @@ pub fn file_uri(path: &str) -> String {
 
 /// A path as it stands in a URI.
 pub fn uri_path(path: &str) -> String {
-    utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), NOT_IN_URIS).to_string()
+    utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED_IN_URLS).to_string()
 }
 
 fn automatic_mark(module: &ModuleRef) -> &'static str {

@@ -109,7 +109,7 @@ fn read(generation: &Generation, root: &Root, name: &str, uri: &Uri) -> Result<A
         _ if directory.is_some_and(|directory| !directory.join(name).is_file()) => missing(name),
         _ => Problem::internal(format!("{name} in {}: {error}", root.location())),
     })?;
-    let digest: String = Sha256::digest(&bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = hex::encode(&Sha256::digest(&bytes)[..12]);
     let tag = HeaderValue::try_from(format!("\"{digest}\"")).map_err(Problem::internal)?;
     let entry = Arc::new(Entry { bytes: Bytes::from(bytes.into_owned().into_boxed_slice()), tag });
     // A loose file is quick to read, and may be a link or a log that nothing watches.

@@ -1,5 +1,7 @@
 //! The checks of a `Code` attribute and its tables. The bytecode itself is the verifier's.
 
+use smallvec::SmallVec;
+
 use super::attributes::Seen;
 use super::{Checked, Checker, Reader, decode, first_repeated, require};
 
@@ -8,13 +10,14 @@ type Row = [u8; 10];
 
 /// What tells a local variable from another: name, start, length and slot.
 type Identity = [u16; 4];
+type Identities = SmallVec<[Identity; 8]>;
 
 /// A method's local variables, which are matched up after all its attributes are read.
 pub(super) struct Variables {
     code_length: u32,
     max_locals: u16,
-    plain: Vec<Identity>,
-    generic: Vec<Identity>,
+    plain: Identities,
+    generic: Identities,
 }
 
 impl<'c> Checker<'c> {
@@ -35,7 +38,8 @@ impl<'c> Checker<'c> {
                 "Catch type in exception table has bad constant type"
             );
         }
-        let mut variables = Variables { code_length, max_locals, plain: Vec::new(), generic: Vec::new() };
+        let mut variables =
+            Variables { code_length, max_locals, plain: SmallVec::new(), generic: SmallVec::new() };
         let (mut seen, mut surplus) = (Seen::default(), 0);
         for _ in 0..self.reader.u16()? {
             let (index, length) = self.attribute_header()?;
@@ -48,12 +52,16 @@ impl<'c> Checker<'c> {
                     }
                 }
                 b"LocalVariableTable" => {
-                    let rows = self.check_variable_table(length, "LocalVariableTable", &variables)?;
-                    variables.plain.extend(rows);
+                    for row in self.sized_table(length, "LocalVariableTable")? {
+                        let identity = self.check_variable(row, "LocalVariableTable", &variables)?;
+                        variables.plain.push(identity);
+                    }
                 }
                 b"LocalVariableTypeTable" if subject.major >= 49 => {
-                    let rows = self.check_variable_table(length, "LocalVariableTypeTable", &variables)?;
-                    variables.generic.extend(rows);
+                    for row in self.sized_table(length, "LocalVariableTypeTable")? {
+                        let identity = self.check_variable(row, "LocalVariableTypeTable", &variables)?;
+                        variables.generic.push(identity);
+                    }
                 }
                 _ => {
                     if name == b"StackMapTable" && subject.major >= 50 {
@@ -76,18 +84,6 @@ impl<'c> Checker<'c> {
         Ok(self.reader.table()?)
     }
 
-    fn check_variable_table(
-        &mut self,
-        length: u32,
-        table: &str,
-        variables: &Variables,
-    ) -> Checked<Vec<Identity>> {
-        self.sized_table(length, table)?
-            .iter()
-            .map(|row| self.check_variable(row, table, variables))
-            .collect()
-    }
-
     pub(super) fn check_variables(&self, Variables { mut plain, generic, .. }: Variables) -> Checked {
         let subject = self.subject;
         if plain.is_empty() {
@@ -97,6 +93,9 @@ impl<'c> Checker<'c> {
         if let Some(twice) = first_repeated(&plain).filter(|_| subject.major >= 49) {
             return Err(subject
                 .fault(format_args!("Duplicated LocalVariableTable attribute entry '{}'", name(twice))));
+        }
+        if generic.is_empty() {
+            return Ok(());
         }
         plain.sort_unstable();
         if let Some(&row) = generic.iter().find(|row| plain.binary_search(row).is_err()) {
@@ -110,6 +109,7 @@ impl<'c> Checker<'c> {
         })
     }
 
+    #[inline(always)]
     fn check_variable(&self, row: &Row, table: &str, variables: &Variables) -> Checked<Identity> {
         let subject = self.subject;
         let [start, length, name, descriptor, slot] = Reader::new(row).u16s()?;
@@ -122,10 +122,10 @@ impl<'c> Checker<'c> {
             self.is_utf8(descriptor),
             "Signature index {descriptor} in {table} has bad constant type"
         );
-        subject.check_field_name(self.text(name))?;
+        subject.check_field_name(self.marked(name))?;
         let mut last_slot = u32::from(slot);
         if table == "LocalVariableTable" {
-            subject.check_field_type(self.text(name), self.text(descriptor))?;
+            subject.check_field_type(self.text(name), self.marked(descriptor))?;
             last_slot += u32::from(matches!(self.text(descriptor), b"J" | b"D"));
         }
         require!(subject, last_slot < variables.max_locals.into(), "Invalid index {slot} in {table}");

@@ -215,13 +215,13 @@ impl<'c> Checker<'c> {
                 self.is_utf8(name),
                 "Invalid constant pool index {name} for name in Record attribute"
             );
-            subject.check_field_name(self.text(name))?;
+            subject.check_field_name(self.marked(name))?;
             require!(
                 subject,
                 self.is_utf8(descriptor),
                 "Invalid constant pool index {descriptor} for descriptor in Record attribute"
             );
-            subject.check_field_type(self.text(name), self.text(descriptor))?;
+            subject.check_field_type(self.text(name), self.marked(descriptor))?;
             let mut seen = Seen::default();
             for _ in 0..attributes {
                 let (index, length) = self.attribute_header()?;

@@ -1,55 +1,70 @@
 //! The checks of the constant pool: tags and text, then indexes, then names and descriptors.
 
 use super::names::INIT;
+use super::text::{Marks, Text, is_modified_utf8};
 use super::{Checked, Checker, FORMAT_ERROR, Pool, Reader, Subject, Throwable, require};
 use crate::classfile::constant_body;
 use crate::classfile::tag::*;
 
 const NEW_INVOKE_SPECIAL: u8 = 8;
 
+/// What is noted of a pool as it is read.
+pub(super) struct Survey {
+    /// Those of each text, by its index.
+    pub marks: Vec<Marks>,
+    /// The indexes of the constants that are not text.
+    others: Vec<u16>,
+    /// The tag of the first constant that only a module descriptor may have.
+    pub module_tag: Option<u8>,
+}
+
 impl Subject<'_> {
-    pub(super) fn read_pool<'a>(&self, file: &'a [u8], reader: &mut Reader<'a>) -> Checked<Pool<'a>> {
+    pub(super) fn read_pool<'a>(
+        &self,
+        file: &'a [u8],
+        reader: &mut Reader<'a>,
+    ) -> Checked<(Pool<'a>, Survey)> {
         let mut ahead = *reader;
         let (count, _) = (ahead.u16()?, ahead.u8()?);
         require!(self, count > 0, "Illegal constant pool size {count}");
         let release = self.rules.release;
-        Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {
+        let mut survey = Survey {
+            marks: vec![Marks::default(); count.into()],
+            others: Vec::with_capacity(count.into()),
+            module_tag: None,
+        };
+        let pool = Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {
+            if tag == UTF8 {
+                let length = reader.u16()?.into();
+                let (text_and_more, text, _next_tag) =
+                    (reader.rest(), reader.take(length)?, { *reader }.u8()?);
+                if !self.rules.trusted {
+                    let marks = Marks::of(text_and_more, length);
+                    let legal = !marks.has(Marks::UNUSUAL) || is_modified_utf8(text, self.major <= 47);
+                    require!(self, legal, "Illegal UTF8 string in constant pool");
+                    survey.marks[usize::from(index)] = marks;
+                }
+                return Ok(());
+            }
             let since = match tag {
-                UTF8 | INTEGER..=NAME_AND_TYPE => 0,
+                INTEGER..=NAME_AND_TYPE => 0,
                 METHOD_HANDLE | METHOD_TYPE | INVOKE_DYNAMIC => 51,
                 DYNAMIC if release.has_dynamic_constants() => 55,
-                MODULE | PACKAGE if self.major >= 53 => 0,
+                MODULE | PACKAGE if self.major >= 53 => {
+                    survey.module_tag.get_or_insert(tag);
+                    0
+                }
                 _ => return Err(self.fault(format_args!("Unknown constant tag {tag}"))),
             };
             require!(self, self.major >= since, "Class file version does not support constant tag {tag}");
             let fits = !matches!(tag, LONG | DOUBLE) || index < count - 1;
             require!(self, fits, "Invalid constant pool entry {index}");
-            let content = constant_body(reader, index, tag)?;
+            constant_body(reader, index, tag)?;
             { *reader }.u8()?;
-            let legal = tag != UTF8 || self.rules.trusted || is_modified_utf8(content, self.major <= 47);
-            require!(self, legal, "Illegal UTF8 string in constant pool");
+            survey.others.push(index);
             Ok(())
-        })
-    }
-}
-
-/// Whether the bytes are modified UTF-8, in which old classes may spell a character at length.
-fn is_modified_utf8(mut text: &[u8], overlong: bool) -> bool {
-    if text.iter().fold(true, |plain, &byte| plain & (byte as i8 > 0)) {
-        return true;
-    }
-    loop {
-        text = match text {
-            [] => return true,
-            [1..=0x7F, rest @ ..] | [0xC0, 0x80, rest @ ..] => rest,
-            [first @ 0xC0..=0xDF, 0x80..=0xBF, rest @ ..] if overlong || *first >= 0xC2 => rest,
-            [first @ 0xE0..=0xEF, second @ 0x80..=0xBF, 0x80..=0xBF, rest @ ..]
-                if overlong || (*first, *second) >= (0xE0, 0xA0) =>
-            {
-                rest
-            }
-            _ => return false,
-        };
+        })?;
+        Ok((pool, survey))
     }
 }
 
@@ -58,10 +73,17 @@ impl Checker<'_> {
         if self.subject.rules.trusted {
             return Ok(());
         }
-        self.pool.tags().try_for_each(|(index, tag)| self.check_links(index, tag))?;
-        self.pool.tags().try_for_each(|(index, tag)| self.check_text(index, tag))
+        let constants = || self.survey.others.iter().map(|&index| (index, self.pool.tag(index)));
+        let both = constants().try_for_each(|(index, tag)| {
+            self.check_links(index, tag).and_then(|()| self.check_text(index, tag))
+        });
+        // The JVM checks every link before any text, which shows only if something is wrong.
+        both.or_else(|first| {
+            constants().try_for_each(|(index, tag)| self.check_links(index, tag)).and(Err(first))
+        })
     }
 
+    #[inline(always)]
     fn check_links(&self, index: u16, tag: u8) -> Checked {
         let wanted = match tag {
             CLASS | STRING | METHOD_TYPE => [Some(UTF8), None],
@@ -104,18 +126,24 @@ impl Checker<'_> {
         Err(fault)
     }
 
+    /// The text that a class or method type points to.
+    fn linked_text(&self, index: u16, tag: u8) -> Text<'_> {
+        let [text] = self.pool.links(index, tag).unwrap_or_default();
+        self.marked(text)
+    }
+
+    #[inline(always)]
     fn check_text(&self, index: u16, tag: u8) -> Checked {
         let (subject, pool) = (self.subject, self.pool);
         match tag {
-            CLASS => subject.check_class_name(pool.class_bytes(index).unwrap_or_default()),
-            METHOD_TYPE => subject
-                .check_method_type(b"type", pool.linked_bytes(index, tag).unwrap_or_default())
-                .map(drop),
+            CLASS => subject.check_class_name(self.linked_text(index, tag)),
+            METHOD_TYPE => subject.check_method_type(b"type", self.linked_text(index, tag)).map(drop),
             NAME_AND_TYPE => self.check_name_and_type(index),
             FIELDREF..=INTERFACE_METHODREF | DYNAMIC | INVOKE_DYNAMIC => self.check_reference(index, tag),
             METHOD_HANDLE => {
                 let (kind, member) = pool.handle_links(index).unwrap_or_default();
-                let (name, text) = self.member_name(member);
+                let [name, _] = self.member_links(member);
+                let text = self.text(name);
                 if kind == NEW_INVOKE_SPECIAL {
                     require!(subject, text == INIT, "Bad constructor name at constant pool index {name}");
                 } else if (5..=7).contains(&kind) {
@@ -129,18 +157,18 @@ impl Checker<'_> {
 
     fn check_name_and_type(&self, index: u16) -> Checked {
         let subject = self.subject;
-        let [name, descriptor] = self.pool.links(index, NAME_AND_TYPE).unwrap_or_default();
+        let [name_index, descriptor_index] = self.pool.links(index, NAME_AND_TYPE).unwrap_or_default();
         if !subject.rules.release.checks_each_name_and_type() {
             return Ok(());
         }
-        if let Some(empty) = [descriptor, name].into_iter().find(|&link| self.text(link).is_empty()) {
+        let (name, descriptor) = (self.text(name_index), self.marked(descriptor_index));
+        if name.is_empty() || descriptor.bytes.is_empty() {
+            let empty = if descriptor.bytes.is_empty() { descriptor_index } else { name_index };
             let message =
                 format!("Illegal zero length constant pool entry at {empty} in class {}", subject.name);
             return Err(Throwable::new(FORMAT_ERROR, message));
         }
-        let (name, descriptor) = (self.text(name), self.text(descriptor));
-
-        if descriptor.starts_with(b"(") {
+        if descriptor.bytes.starts_with(b"(") {
             subject.check_method_type(name, descriptor).map(drop)
         } else {
             subject.check_field_type(name, descriptor)
@@ -149,7 +177,8 @@ impl Checker<'_> {
 
     fn check_reference(&self, index: u16, tag: u8) -> Checked {
         let subject = self.subject;
-        let (_, name, descriptor) = self.pool.typed_name(index).unwrap_or_default();
+        let [name_index, descriptor] = self.member_links(index);
+        let (name, descriptor) = (self.marked(name_index), self.marked(descriptor));
         let checked_elsewhere = subject.rules.release.checks_each_name_and_type();
         let is_field = matches!(tag, FIELDREF | DYNAMIC);
         let kind = match tag {
@@ -157,11 +186,11 @@ impl Checker<'_> {
             DYNAMIC => "CONSTANT_Dynamic",
             _ => "Method",
         };
-        let misfits = descriptor.is_empty() || descriptor.starts_with(b"(") == is_field;
+        let misfits = descriptor.bytes.is_empty() || descriptor.bytes.starts_with(b"(") == is_field;
         if misfits && checked_elsewhere {
-            return Err(subject.illegal_type(kind, name, descriptor));
+            return Err(subject.illegal_type(kind, name.bytes, descriptor.bytes));
         }
-        let callable = tag != METHODREF || !name.starts_with(b"<") || name == INIT;
+        let callable = tag != METHODREF || !name.bytes.starts_with(b"<") || name.bytes == INIT;
         if is_field {
             subject.check_field_name(name)?;
         } else if callable || !checked_elsewhere {
@@ -169,17 +198,17 @@ impl Checker<'_> {
         }
         match (checked_elsewhere, is_field) {
             (true, _) => {}
-            (false, true) => subject.check_field_type(name, descriptor)?,
-            (false, false) => drop(subject.check_method_type(name, descriptor)?),
+            (false, true) => subject.check_field_type(name.bytes, descriptor)?,
+            (false, false) => drop(subject.check_method_type(name.bytes, descriptor)?),
         }
-        require!(subject, callable, "Bad method name at constant pool index {}", self.member_name(index).0);
+        require!(subject, callable, "Bad method name at constant pool index {name_index}");
         Ok(())
     }
 
-    /// The index and the text of the name in a member reference.
-    fn member_name(&self, member: u16) -> (u16, &[u8]) {
+    /// The indexes of the name and the descriptor in a member reference.
+    #[inline]
+    fn member_links(&self, member: u16) -> [u16; 2] {
         let [_, name_and_type] = self.pool.links(member, self.pool.tag(member)).unwrap_or_default();
-        let [name] = self.pool.links(name_and_type, NAME_AND_TYPE).unwrap_or_default();
-        (name, self.text(name))
+        self.pool.links(name_and_type, NAME_AND_TYPE).unwrap_or_default()
     }
 }

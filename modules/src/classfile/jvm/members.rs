@@ -1,25 +1,30 @@
 //! The checks of fields and methods.
 
+use smallvec::SmallVec;
+
 use super::names::{CLINIT, INIT};
 use super::{Checked, Checker, FORMAT_ERROR, Throwable, access, decode, first_repeated, require};
+
+/// Names with their descriptors.
+type Signatures<'c> = SmallVec<[(&'c [u8], &'c [u8]); 32]>;
 
 impl Checker<'_> {
     pub(super) fn check_fields(&mut self) -> Checked {
         let subject = self.subject;
-        let mut fields = Vec::new();
+        let mut fields = Signatures::new();
         for _ in 0..self.reader.u16()? {
             let [flags, name, descriptor, attributes] = self.reader.u16s()?;
             self.check_field_modifiers(flags)?;
             require!(subject, self.is_utf8(name), "Invalid constant pool index {name} for field name");
+            subject.check_field_name(self.marked(name))?;
             let name = self.text(name);
-            subject.check_field_name(name)?;
             require!(
                 subject,
                 self.is_utf8(descriptor),
                 "Invalid constant pool index {descriptor} for field signature"
             );
+            subject.check_field_type(name, self.marked(descriptor))?;
             let descriptor = self.text(descriptor);
-            subject.check_field_type(name, descriptor)?;
             let is_static = flags & access::STATIC != 0;
             self.check_field_attributes(attributes, is_static.then_some(descriptor))?;
             fields.push((name, descriptor));
@@ -29,18 +34,18 @@ impl Checker<'_> {
 
     pub(super) fn check_methods(&mut self) -> Checked {
         let subject = self.subject;
-        let mut methods = Vec::new();
+        let mut methods = Signatures::new();
         for _ in 0..self.reader.u16()? {
             let [mut flags, name, descriptor, attributes] = self.reader.u16s()?;
             require!(subject, self.is_utf8(name), "Illegal constant pool index {name} for method name");
+            subject.check_method_name(self.marked(name))?;
             let name = self.text(name);
-            subject.check_method_name(name)?;
             require!(
                 subject,
                 self.is_utf8(descriptor),
                 "Illegal constant pool index {descriptor} for method signature"
             );
-            let descriptor = self.text(descriptor);
+            let descriptor = self.marked(descriptor);
             let strict = subject.rules.release.checks_initializer_types();
             if name == CLINIT {
                 let is_static = subject.major < 51 || flags & access::STATIC != 0;
@@ -56,7 +61,7 @@ impl Checker<'_> {
             require!(subject, slots <= 255, "Too many arguments in method signature");
             let has_body = flags & (access::NATIVE | access::ABSTRACT) == 0;
             self.check_method_attributes(attributes, has_body, slots)?;
-            methods.push((name, descriptor));
+            methods.push((name, descriptor.bytes));
         }
         self.check_distinct("method", &methods)
     }

@@ -9,12 +9,15 @@ mod constants;
 mod members;
 mod modifiers;
 mod names;
+mod text;
 mod version;
 
 use super::class::member_rows;
 use super::member::attribute_rows;
 use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, access, decode, tag};
 use crate::release::Release;
+use constants::Survey;
+use text::Text;
 
 /// How a JVM is set up to read a class.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +74,7 @@ impl Subject<'_> {
 struct Checker<'c> {
     subject: Subject<'c>,
     pool: &'c Pool<'c>,
+    survey: Survey,
     reader: Reader<'c>,
     access: u16,
 }
@@ -85,8 +89,8 @@ impl<'a> ClassFile<'a> {
         let subject = Subject { name: asked_name, rules, major, minor };
         require!(subject, magic == MAGIC, "Incompatible magic value {magic}");
         subject.check_version()?;
-        let pool = subject.read_pool(bytes, &mut reader)?;
-        Checker { subject, pool: &pool, reader, access: 0 }.check()?;
+        let (pool, survey) = subject.read_pool(bytes, &mut reader)?;
+        Checker { subject, pool: &pool, survey, reader, access: 0 }.check()?;
         Ok(Self::after_pool(major, minor, pool, reader)?)
     }
 }
@@ -94,14 +98,13 @@ impl<'a> ClassFile<'a> {
 impl<'c> Checker<'c> {
     fn check(mut self) -> Checked {
         let (subject, pool) = (self.subject, self.pool);
-        let module_constant = pool.tags().find(|&(_, tag)| tag >= tag::MODULE);
-        if module_constant.is_none() {
+        if self.survey.module_tag.is_none() {
             self.check_constants()?;
         }
         self.peek(8)?;
         let [flags, this, parent] = self.reader.u16s()?;
         self.access = subject.class_modifiers(flags)?;
-        if let Some((_, tag)) = module_constant {
+        if let Some(tag) = self.survey.module_tag {
             return Err(subject.fault(format_args!("Unknown constant tag {tag}")));
         }
         require!(subject, self.is_class(this), "Invalid this class index {this} in constant pool");
@@ -174,6 +177,13 @@ impl<'c> Checker<'c> {
         self.access & access::INTERFACE != 0
     }
 
+    #[inline]
+    fn marked(&self, index: u16) -> Text<'c> {
+        let marks = self.survey.marks.get(usize::from(index)).copied().unwrap_or_default();
+        Text { bytes: self.text(index), marks }
+    }
+
+    #[inline]
     fn text(&self, index: u16) -> &'c [u8] {
         self.pool.utf8_bytes(index).unwrap_or_default()
     }
@@ -181,8 +191,9 @@ impl<'c> Checker<'c> {
 
 /// The first item that equals an earlier one.
 fn first_repeated<T: Copy + Eq + std::hash::Hash>(items: &[T]) -> Option<T> {
-    if items.len() < 2 {
-        return None;
+    const WORTH_HASHING: usize = 16;
+    if items.len() < WORTH_HASHING {
+        return (1..items.len()).find(|&at| items[..at].contains(&items[at])).map(|at| items[at]);
     }
     let mut seen = hashbrown::HashSet::with_capacity(items.len());
     items.iter().copied().find(|&item| !seen.insert(item))

@@ -1,6 +1,6 @@
 //! Zip archives as the JVM reads them.
 //!
-//! The zip crate decodes entries. The central directory is walked here, because which archives a
+//! libdeflate inflates sound entries, and the zip crate decodes the rest as far as they go. The central directory is walked here, because which archives a
 //! JVM accepts, and which names it sees in them, is part of the answer and differs from the crate's:
 //! the JVM ignores the count of entries, disk numbers and Unicode path fields, and its checks of
 //! extra fields depend on the release.
@@ -11,7 +11,7 @@ mod central;
 use std::cell::RefCell;
 use std::io::{self, Read};
 
-use flate2::{Crc, Decompress, FlushDecompress, Status};
+use libdeflater::{Decompressor, crc32};
 
 pub(super) use backing::Backing;
 pub(super) use central::{Central, Record};
@@ -21,8 +21,8 @@ pub const MAX_ENTRY_SIZE: u64 = 256 << 20;
 
 const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
 const LOCAL_LENGTH: usize = 30;
-const METHOD_AT: usize = 8;
-const DEFLATED: usize = 8;
+/// Deflate expands no more than this, so a size that lies can't claim memory.
+const MOST_EXPANSION: usize = 1032;
 /// Room for a local header's extra field, so that one read usually gets the header and the data.
 const EXTRA_ALLOWANCE: usize = 64;
 
@@ -44,16 +44,15 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
         raw = backing.read(record.offset, start + stored)?;
     }
     // The JVM believes the directory, whatever the local header says.
-    let header = record.local_header();
-    if u16_at(header.as_slice(), METHOD_AT) == DEFLATED
+    if !record.is_stored()
         && let Some(bytes) = inflate(raw.get(start..).unwrap_or_default(), record)
     {
         return Ok((bytes, true));
     }
+    let header = record.local_header();
     let mut stream = header.as_slice().chain(raw.get(start..).unwrap_or_default());
     let entry = ::zip::read::read_zipfile_from_stream(&mut stream)?.ok_or(io::ErrorKind::InvalidData)?;
-    // Deflate expands at most 1032 times, so a size that lies can't claim memory.
-    let mut bytes = Vec::with_capacity((record.size as usize).min(raw.len() * 1032) + 1);
+    let mut bytes = Vec::with_capacity((record.size as usize).min(raw.len() * MOST_EXPANSION) + 1);
     match entry.take(record.size + 1).read_to_end(&mut bytes) {
         Ok(length) if length as u64 == record.size => Ok((bytes, true)),
         _ if bytes.len() as u64 >= record.size => {
@@ -67,16 +66,11 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
 
 /// A sound deflated entry, by this thread's own inflater: a new one for each entry fragments the heap.
 fn inflate(compressed: &[u8], record: &Record<'_>) -> Option<Vec<u8>> {
-    thread_local!(static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false)));
-    let mut bytes = Vec::with_capacity((record.size as usize).min(compressed.len() * 1032));
-    let status = INFLATER.with_borrow_mut(|inflater| {
-        inflater.reset(false);
-        inflater.decompress_vec(compressed, &mut bytes, FlushDecompress::Finish).ok()
-    })?;
-    let mut crc = Crc::new();
-    crc.update(&bytes);
-    (status == Status::StreamEnd && bytes.len() as u64 == record.size && crc.sum() == record.crc)
-        .then_some(bytes)
+    thread_local!(static INFLATER: RefCell<Decompressor> = RefCell::default());
+    let mut bytes = vec![0; (record.size as usize).min(compressed.len() * MOST_EXPANSION)];
+    let length =
+        INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(compressed, &mut bytes)).ok()?;
+    (length as u64 == record.size && crc32(&bytes) == record.crc).then_some(bytes)
 }
 
 fn header_length(header: &[u8]) -> io::Result<usize> {
