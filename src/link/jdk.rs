@@ -47,8 +47,10 @@ impl Jdk {
             || self.home.as_ref().is_some_and(is_old_jar)
     }
 
+    #[inline]
     pub fn owns(&self, class: &Class<'_>) -> bool {
-        self.holds(class.place.loader, class.place.root)
+        let is_on_class_path = class.place.module.is_none() && class.place.loader >= LoaderId::APP;
+        !is_on_class_path && self.holds(class.place.loader, class.place.root)
     }
 
     pub fn traits(&self, classes: &Classes<'_>, method: Declared) -> Traits {

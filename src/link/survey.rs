@@ -134,9 +134,12 @@ impl<'j> Scanner<'_, 'j> {
         drain();
         let (mut scanned, mut undefinable) =
             (std::mem::take(&mut *lock(&scanned)), std::mem::take(&mut *lock(&undefinable)));
-        scanned.sort_by_cached_key(|one: &Scanned| {
-            (classes.get(one.id).place.loader, &*classes.get(one.id).name)
-        });
+        let key = |one: &Scanned| (classes.get(one.id).place.loader, &*classes.get(one.id).name);
+        if scanned.len() < WORTH_THREADS {
+            scanned.sort_by_key(key);
+        } else {
+            scanned.par_sort_by_cached_key(key);
+        }
         undefinable
             .sort_by_cached_key(|site: &Site| (site.fault.class.clone(), site.fault.throwable.to_string()));
         Survey { scanned, undefinable }

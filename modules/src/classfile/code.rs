@@ -107,12 +107,8 @@ impl<'c> Instruction<'c> {
     /// The index of the constant that it uses.
     #[inline]
     pub fn constant(&self) -> Option<u16> {
-        match self.opcode {
-            LDC..=LDC2_W | GETSTATIC..=NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | MULTIANEWARRAY => {
-                self.first(self.opcode != LDC)
-            }
-            _ => None,
-        }
+        let uses = CONSTANT_USERS[usize::from(self.opcode)];
+        if uses { self.first(self.opcode != LDC) } else { None }
     }
 
     /// The local variable that it loads, stores, increments or returns through.
@@ -129,7 +125,7 @@ impl<'c> Instruction<'c> {
     /// Whether it has [`targets`](Self::targets).
     #[inline]
     pub fn jumps(&self) -> bool {
-        matches!(self.opcode, IFEQ..=JSR | TABLESWITCH | LOOKUPSWITCH | IFNULL..=JSR_W)
+        JUMPS[usize::from(self.opcode)]
     }
 
     /// The offsets to which it can jump. A switch's default comes first.
@@ -152,7 +148,7 @@ impl<'c> Instruction<'c> {
     /// Whether the next instruction can run straight after this one.
     #[inline]
     pub fn falls_through(&self) -> bool {
-        !matches!(self.opcode, GOTO..=RETURN | ATHROW | GOTO_W | JSR_W)
+        !STOPS[usize::from(self.opcode)]
     }
 }
 
@@ -174,6 +170,19 @@ impl<'c> Instructions<'c> {
     #[inline(always)]
     pub fn read(&mut self) -> Result<Instruction<'c>, FormatError> {
         let (offset, mut reader) = (self.offset(), self.reader);
+        let opcode = reader.u8()?;
+        let length = OPERAND_LENGTHS[usize::from(opcode)];
+        if length == IRREGULAR {
+            return self.read_irregular();
+        }
+        let operands = reader.take(length.into())?;
+        self.reader = reader;
+        Ok(Instruction { offset, opcode, wide: false, operands })
+    }
+
+    #[inline(always)]
+    fn read_irregular(&mut self) -> Result<Instruction<'c>, FormatError> {
+        let (offset, mut reader) = (self.offset(), self.reader);
         let invalid = |opcode| self.reader.error(Flaw::Instruction(opcode));
         let mut opcode = reader.u8()?;
         let wide = opcode == WIDE;
@@ -190,8 +199,7 @@ impl<'c> Instructions<'c> {
                 reader.take(3 - offset as usize % 4)?;
                 switch_length(opcode, reader).ok_or_else(|| invalid(opcode))?
             }
-            _ if opcode > JSR_W => return Err(invalid(opcode)),
-            _ => OPERAND_LENGTHS[usize::from(opcode)].into(),
+            _ => return Err(invalid(opcode)),
         };
         let operands = reader.take(length)?;
         self.reader = reader;
@@ -199,8 +207,21 @@ impl<'c> Instructions<'c> {
     }
 }
 
-/// The length of each instruction's operands, where it is fixed.
-static OPERAND_LENGTHS: [u8; 256] = by_opcode!(0, |opcode| match opcode {
+static CONSTANT_USERS: [bool; 256] = by_opcode!(false, |opcode| matches!(
+    opcode,
+    LDC..=LDC2_W | GETSTATIC..=NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | MULTIANEWARRAY
+));
+static JUMPS: [bool; 256] =
+    by_opcode!(false, |opcode| matches!(opcode, IFEQ..=JSR | TABLESWITCH | LOOKUPSWITCH | IFNULL..=JSR_W));
+static STOPS: [bool; 256] =
+    by_opcode!(false, |opcode| matches!(opcode, GOTO..=RETURN | ATHROW | GOTO_W | JSR_W));
+
+/// Stands for a length that depends on what follows, and for an opcode that does not exist.
+const IRREGULAR: u8 = u8::MAX;
+
+/// The length of each instruction's operands.
+static OPERAND_LENGTHS: [u8; 256] = by_opcode!(IRREGULAR, |opcode| match opcode {
+    WIDE | TABLESWITCH | LOOKUPSWITCH => IRREGULAR,
     BIPUSH | LDC | ILOAD..=ALOAD | ISTORE..=ASTORE | RET | NEWARRAY => 1,
     SIPUSH | LDC_W | LDC2_W | IINC | IFEQ..=JSR | GETSTATIC..=INVOKESTATIC => 2,
     NEW | ANEWARRAY | CHECKCAST | INSTANCEOF | IFNULL | IFNONNULL => 2,
@@ -223,7 +244,7 @@ fn switch_length(opcode: u8, mut operands: Reader<'_>) -> Option<usize> {
 impl<'c> Iterator for Instructions<'c> {
     type Item = Instruction<'c>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.read().ok()
     }

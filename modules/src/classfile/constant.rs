@@ -126,7 +126,7 @@ impl<'a> Pool<'a> {
 
     /// The first index (owner or bootstrap method), the name and the descriptor of a member
     /// reference or dynamic constant, still in modified UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn typed_name(&self, index: u16) -> Option<(u16, &'a [u8], &'a [u8])> {
         use tag::*;
         let (tag, mut reader) = self.entry(index)?;

@@ -49,6 +49,7 @@ pub(super) fn attribute_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, 
     start.section(reader.offset() - start.offset())
 }
 
+#[inline(always)]
 pub(super) fn find_attribute<'a>(pool: &Pool<'_>, mut rows: Reader<'a>, name: &str) -> Option<Reader<'a>> {
     std::iter::from_fn(|| attribute(&mut rows).ok())
         .find(|&(index, _)| pool.utf8_bytes(index) == Some(name.as_bytes()))

@@ -29,12 +29,22 @@ pub mod tag {
 /// Decodes modified UTF-8. What Rust cannot hold, such as half a surrogate pair, becomes U+FFFD.
 #[inline]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if bytes.is_ascii() {
+    if is_ascii(bytes) {
         // SAFETY: ASCII is UTF-8. Checking short names for UTF-8 again took a twentieth of `link`'s time.
         #[allow(unsafe_code)]
         return Cow::Borrowed(unsafe { str::from_utf8_unchecked(bytes) });
     }
     simd_cesu8::mutf8::decode_lossy(bytes)
+}
+
+/// The standard library's goes byte by byte through a text of the usual length.
+#[inline]
+fn is_ascii(bytes: &[u8]) -> bool {
+    let Some(last) = bytes.last_chunk::<8>() else {
+        return bytes.iter().fold(0, |all, byte| all | byte) < 0x80;
+    };
+    let words = bytes.as_chunks().0.iter().chain([last]);
+    words.fold(0, |all, &word| all | u64::from_ne_bytes(word)) & u64::from_ne_bytes([0x80; 8]) == 0
 }
 
 /// A constant pool. An accessor gives `None` for an index that is not of the kind it asks for.
@@ -158,7 +168,7 @@ impl<'a> Pool<'a> {
     }
 
     /// A text constant, still in modified UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn utf8_bytes(&self, index: u16) -> Option<&'a [u8]> {
         let (_, mut reader) = self.entry(index).filter(|&(tag, _)| tag == tag::UTF8)?;
         Some(reader.table::<1>().ok()?.as_flattened())

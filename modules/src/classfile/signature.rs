@@ -52,8 +52,10 @@ pub fn return_type(method: &str) -> Option<&str> {
 }
 
 /// The class that a field descriptor names, itself or as the element of an array.
+#[inline]
 pub fn class_of(field: &str) -> Option<&str> {
-    field.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';')
+    let dimensions = field.bytes().position(|byte| byte != b'[')?;
+    field[dimensions..].strip_prefix("L")?.strip_suffix(";")
 }
 
 /// The class that must be loaded for a class constant: none for an array of primitives.
@@ -65,7 +67,9 @@ pub fn element_class(constant: &str) -> Option<&str> {
 pub fn classes(descriptor: &str) -> impl Iterator<Item = &str> {
     let mut rest = descriptor;
     let types = std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(['(', ')']);
+        while let [b'(' | b')', ..] = rest.as_bytes() {
+            rest = &rest[1..];
+        }
         next_type(&mut rest)
     });
     types.filter_map(class_of)

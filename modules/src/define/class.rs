@@ -190,7 +190,7 @@ impl Members {
     }
 
     /// The member at a position.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> MemberInfo<'_> {
         let row = &self.rows[index];
         let (name, rest) = self.text[row.start as usize..].split_at(row.name_length.into());
@@ -217,8 +217,14 @@ impl Members {
         let [tag, check] = fingerprint(name, descriptor);
         let candidates =
             memchr::memchr_iter(tag, &self.tags).filter(|&index| self.rows[index].check == check);
-        candidates
-            .map(|index| self.get(index))
-            .find(|member| member.name == name && member.descriptor == descriptor)
+        let is_wanted = |&index: &usize| {
+            let row = &self.rows[index];
+            let text = &self.text.as_bytes()[row.start as usize..];
+            (row.name_length.into(), row.descriptor_length.into()) == (name.len(), descriptor.len())
+                && text
+                    .strip_prefix(name.as_bytes())
+                    .is_some_and(|rest| rest.starts_with(descriptor.as_bytes()))
+        };
+        candidates.into_iter().find(is_wanted).map(|index| self.get(index))
     }
 }

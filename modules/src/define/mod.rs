@@ -184,7 +184,7 @@ impl<'j> Classes<'j> {
 
     /// A stack in place of recursion, since a hierarchy can be of any depth.
     fn load_anew(&self, loader: LoaderId, name: &str) -> Loaded {
-        let mut stack: Vec<Pending<'j>> = Vec::new();
+        let mut stack: Vec<Pending<'j>> = Vec::with_capacity(2);
         let mut in_progress = HashSet::new();
         let mut answer = self.begin(loader, name, &mut stack, &mut in_progress);
         while let Some(mut top) = stack.pop() {

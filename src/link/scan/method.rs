@@ -89,10 +89,14 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         self.probed.clear();
         if let Some(code) = method.code() {
             let (first_edge, first_site) = (self.out.edges.len(), self.out.sites.len());
+            let first_condition = self.out.conditions.len();
             self.guards = Guards::of(&code, self.resolver.file.pool());
             self.instructions(&code, method.name_bytes().starts_with(b"<"));
             if self.reflects {
                 self.follow_reflection(method, &code);
+            }
+            if !self.scanner.has_entries && self.out.sites.len() == first_site {
+                self.out.conditions.truncate(first_condition);
             }
             for &(offset, kinds) in &self.probed {
                 let edges =
@@ -151,7 +155,12 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         });
     }
 
+    #[inline]
     pub fn edge(&mut self, to: Node) {
+        // Without a starting point, calls are followed only to see which of them probe.
+        if !self.scanner.has_entries && !matches!(to.part, Part::Method(_)) {
+            return;
+        }
         self.out.edges.push(Edge { to, offset: self.offset as u16, guards: self.guards.at(self.offset) });
     }
 

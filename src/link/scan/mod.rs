@@ -168,7 +168,7 @@ impl Scanner<'_, '_> {
         let mut scanned = Scanned {
             id,
             methods: Vec::with_capacity(class.methods.iter().len()),
-            edges: Vec::new(),
+            edges: Vec::with_capacity(usize::from(file.pool().count()) / 4),
             conditions: Vec::new(),
             sites: Vec::new(),
             remarks: Vec::new(),
@@ -193,6 +193,7 @@ impl Scanner<'_, '_> {
         file.methods().for_each(|method| pass.method(method));
         self.note_declared_types(&mut scanned);
         scanned.edges.shrink_to_fit();
+        scanned.conditions.shrink_to_fit();
         scanned
     }
 
@@ -200,11 +201,14 @@ impl Scanner<'_, '_> {
     fn note_declared_types(&self, scanned: &mut Scanned) {
         let (class, packages) =
             (self.classes.get(scanned.id), self.classes.jvm().boot_layer().configuration.packages());
-        let may_matter = |name: &&str| match name.strip_prefix("java/") {
-            Some(rest) => !["lang/", "util/", "io/", "nio/"]
-                .iter()
-                .any(|common| rest.strip_prefix(common).is_some_and(|name| !name.contains('/'))),
-            None => ["javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/"]
+        let may_matter = |name: &&str| match name.as_bytes() {
+            [b'j', b'a', b'v', b'a', b'/', rest @ ..] => {
+                !["lang/", "util/", "io/", "nio/"].iter().any(|common| {
+                    rest.strip_prefix(common.as_bytes())
+                        .is_some_and(|name| name.iter().all(|&byte| byte != b'/'))
+                })
+            }
+            _ => ["javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/"]
                 .iter()
                 .any(|prefix| name.starts_with(prefix)),
         };

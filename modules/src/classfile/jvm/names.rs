@@ -23,13 +23,31 @@ impl Subject<'_> {
     }
 
     /// What follows the legal type with which `text` starts.
-    #[inline]
+    #[inline(always)]
     fn after_type<'t>(&self, text: &'t [u8], marks: Marks, void: bool) -> Checked<Option<&'t [u8]>> {
+        // The usual case: a class whose name can be wrong only at its ends.
+        if let [b'L', ..] = text
+            && self.major >= 49
+            && !(marks.has(Marks::DOT) | marks.has(Marks::BRACKET))
+            && let Some(length @ 3..) = type_length(text)
+            && text[1] != b'/'
+            && text[length - 2] != b'/'
+        {
+            return Ok(Some(&text[length..]));
+        }
+        match text {
+            [b'L' | b'[', ..] => self.after_reference_type(text, marks),
+            [b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z', rest @ ..] => Ok(Some(rest)),
+            [b'V', rest @ ..] if void => Ok(Some(rest)),
+            _ => Ok(None),
+        }
+    }
+
+    fn after_reference_type<'t>(&self, text: &'t [u8], marks: Marks) -> Checked<Option<&'t [u8]>> {
         let dimensions = text.iter().take_while(|&&byte| byte == b'[').count();
         require!(self, dimensions <= 255, "Array type descriptor has more than 255 dimensions");
         let Some(length) = type_length(text) else { return Ok(None) };
         let legal = match &text[dimensions..length] {
-            b"V" => void,
             [b'L', name @ .., b';'] => {
                 let legal = self.is_name(Text { bytes: name, marks: marks.without(Marks::SEMICOLON) }, true);
                 let release = self.rules.release;
@@ -135,6 +153,9 @@ fn is_old_name(name: &[u8], slashes: bool) -> bool {
 }
 
 fn has_banned_bytes(name: &[u8], slashes: bool) -> bool {
-    let is_banned = |byte: &u8| b".;[".contains(byte) || !slashes && *byte == b'/';
-    name.iter().any(is_banned) || name.windows(2).any(|pair| pair == b"//")
+    let mut before = 0;
+    name.iter().any(|&byte| {
+        let follows_slash = std::mem::replace(&mut before, byte) == b'/';
+        matches!(byte, b'.' | b';' | b'[') || byte == b'/' && (follows_slash || !slashes)
+    })
 }

@@ -21,10 +21,11 @@ impl Marks {
     #[inline]
     pub fn of(text_and_more: &[u8], length: usize) -> Self {
         const LANES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        let mut found = u8x16::splat(0);
-        for start in (0..length).step_by(16) {
-            let vector = |at: usize| text_and_more.get(at..)?.first_chunk::<16>().copied().map(u8x16::from);
-            let (Some(bytes), Some(next)) = (vector(start), vector(start + 1)) else { return Self::ALL };
+        let (mut found, mut start) = (u8x16::splat(0), 0);
+        while start < length {
+            let Some(window) = text_and_more.get(start..start + 17) else { return Self::ALL };
+            let [bytes, next] = [window.first_chunk(), window.last_chunk()]
+                .map(|lanes| u8x16::from_array(*lanes.expect("the window is longer")));
             let is = |byte| bytes.simd_eq(u8x16::splat(byte));
             let at_most = |bytes: u8x16, most| bytes.min(u8x16::splat(most)).simd_eq(bytes);
             let mark = |lanes: u8x16, Self(mark)| lanes & u8x16::splat(mark);
@@ -35,6 +36,7 @@ impl Marks {
                 | mark(is(b'/'), Self::SLASH)
                 | mark(is(b'<') | is(b'>'), Self::ANGLE);
             found |= marks & at_most(LANES.into(), (length - start - 1).min(15) as u8);
+            start += 16;
         }
         let whole = u128::from_ne_bytes(found.to_array());
         let half = whole as u64 | (whole >> 64) as u64;

@@ -35,11 +35,12 @@ impl Frame {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        for _ in 0..value.slots {
-            self.stack.push(value.kind);
-        }
+        // Pushing two and keeping as many as it takes spares a branch that is hard to predict.
+        let height = self.stack.len() + value.slots;
+        self.stack.extend_from_slice(&[value.kind; 2]);
+        self.stack.truncate(height);
     }
 
     #[inline]
@@ -54,7 +55,7 @@ impl Frame {
     }
 
     /// Pops slots whose types do not matter, and pushes primitives.
-    #[inline]
+    #[inline(always)]
     pub fn replace(&mut self, popped: usize, pushed: usize) -> Followed {
         self.stack.truncate(self.below(popped)?);
         self.push(Value { kind: Type::Other, slots: pushed });

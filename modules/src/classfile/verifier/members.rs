@@ -44,7 +44,7 @@ impl Uses {
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     /// Pops slots that must be of those types, and gives the deepest. The older verifier checks them
     /// from the deepest up, and the newer from the top down.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_operands(&mut self, demanded: &[Type]) -> Followed<Type> {
         let base = self.frame.below(demanded.len())?;
         for turn in 0..demanded.len() {

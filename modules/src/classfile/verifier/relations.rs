@@ -61,7 +61,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 locals_changed: false,
             },
             result: Type::Other,
-            widths: Vec::new(),
+            widths: Vec::with_capacity(32),
             spare_map: StackMap::default(),
             uses: Uses::new(class.pool()),
             offset: 0,
@@ -118,7 +118,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     #[inline]
     pub fn assign(&mut self, from: Type, to: Type) {
         if let (Type::Reference(from), Type::Reference(to)) = (from, to)
-            && from != to
+            && (from != to) & (to != Reference::OBJECT)
             && self.is_assignable(from, to) == Some(false)
         {
             self.refuse(from, to);

@@ -151,7 +151,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_local(&mut self, instruction: &Instruction<'_>, family: u8) -> Followed {
         let index = instruction.local().unwrap_or_default().into();
         let kind = if family == REFERENCE { self.frame.local(index) } else { Type::Other };

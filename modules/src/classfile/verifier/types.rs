@@ -155,6 +155,12 @@ impl<'c> Names<'c> {
 
     /// Splits the first type off a descriptor.
     pub fn value(&mut self, descriptor: &mut &'c [u8]) -> Followed<Value> {
+        if let [b'L', ..] = descriptor
+            && let Some([_, name @ .., _]) =
+                type_length(descriptor).and_then(|length| descriptor.split_off(..length))
+        {
+            return Ok(Value { kind: Type::Reference(self.class(name)), slots: 1 });
+        }
         let text = type_length(descriptor)
             .and_then(|length| descriptor.split_off(..length))
             .ok_or(BAD_DESCRIPTOR)?;

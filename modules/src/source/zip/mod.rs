@@ -67,9 +67,12 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
 /// A sound deflated entry, by this thread's own inflater: a new one for each entry fragments the heap.
 fn inflate(compressed: &[u8], record: &Record<'_>) -> Option<Vec<u8>> {
     thread_local!(static INFLATER: RefCell<Decompressor> = RefCell::default());
-    let mut bytes = vec![0; (record.size as usize).min(compressed.len() * MOST_EXPANSION)];
+    // With room for one more match at its end, libdeflate stays in its fast loop.
+    const SLACK: usize = 320;
+    let mut bytes = vec![0; (record.size as usize).min(compressed.len() * MOST_EXPANSION) + SLACK];
     let length =
         INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(compressed, &mut bytes)).ok()?;
+    bytes.truncate(length);
     (length as u64 == record.size && crc32(&bytes) == record.crc).then_some(bytes)
 }
 
