@@ -3,6 +3,7 @@
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Handler, Instruction, Pool};
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 
 use crate::report::text::simple_name;
 
@@ -88,7 +89,7 @@ impl Guards {
             let kinds = pool.class(handler.catch_type).map_or(Kinds::ALL, |class| Kinds::caught_by(&class));
             let stops = kinds != Kinds::default()
                 && follow(
-                    instructions.get_or_insert_with(|| code.instructions().collect::<Vec<_>>()),
+                    instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>()),
                     handler,
                 )
                 .0 != Ending::Rethrows;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use bootlayer_modules::classfile::opcode::*;
-use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, RefKind, signature, tag};
+use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
 use bootlayer_modules::define::{Class, ClassId, Classes, Denial};
 
 use super::broken::{Break, Breakage, ILLEGAL_ACCESS, INCOMPATIBLE};
@@ -163,7 +163,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
         let pool = self.file.pool();
         let resolved = match pool.tag(index) {
             tag::CLASS => pool.class(index).map(|name| self.class_named(&name)),
-            tag::FIELDREF..=tag::INTERFACE_METHODREF => pool.member(index).map(|member| self.member(&member)),
+            tag::FIELDREF..=tag::INTERFACE_METHODREF => self.member_at(index),
             tag::METHOD_TYPE => pool.method_type(index).map(|descriptor| self.types_in(&descriptor)),
             tag::METHOD_HANDLE => pool.method_handle(index).map(|handle| {
                 let target = self.instruction(opcode_of_handle(handle.kind), handle.member_index, true)?;
@@ -219,22 +219,30 @@ impl<'a, 'j> Resolver<'a, 'j> {
             .map(|()| Target::Nothing)
     }
 
-    fn member(&mut self, reference: &MemberRef<'_>) -> Resolved {
-        let MemberRef { kind, owner: owner_name, name, descriptor, .. } = reference;
-        let owner = match self.constant(reference.owner_index)? {
-            Target::Class(id) if !owner_name.starts_with('[') => id,
-            _ => return Ok(Target::Nothing),
-        };
+    fn member_at(&mut self, index: u16) -> Option<Resolved> {
+        let pool = self.file.pool();
+        let (owner, name, descriptor) = pool.typed_name(index)?;
+        let is_array = pool.class_bytes(owner)?.starts_with(b"[");
+        Some(self.constant(owner).and_then(|owner| match owner {
+            Target::Class(id) if !is_array => {
+                self.member(pool.tag(index), id, &decode(name), &decode(descriptor))
+            }
+            _ => Ok(Target::Nothing),
+        }))
+    }
+
+    fn member(&self, kind: u8, owner: ClassId, name: &str, descriptor: &str) -> Resolved {
+        let owner_name = &*self.classes.get(owner).name;
         let fail = |exception, message, cause| {
             Err(Break::new(owner_name, exception, message, cause).of(name, descriptor).into())
         };
         let (dotted, is_interface) = (|| owner_name.replace('/', "."), self.classes.get(owner).is(INTERFACE));
         let spelt = || Signature::new(name, descriptor).within(&dotted());
         let (search, missing) = match kind {
-            RefKind::Field => {
+            tag::FIELDREF => {
                 (lookup::field(self.classes, owner, name, descriptor), "java.lang.NoSuchFieldError")
             }
-            _ if is_interface != (*kind == RefKind::InterfaceMethod) => {
+            _ if is_interface != (kind == tag::INTERFACE_METHODREF) => {
                 let (found, expected) =
                     if is_interface { ("interface", "class") } else { ("class", "interface") };
                 let message = format!("Found {found} {}, but {expected} was expected", dotted());
@@ -254,7 +262,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
                 .into_iter()
                 .find(|&(flag, _)| member.is(flag));
             let level = level.map_or("package-private", |(_, word)| word);
-            let noun = if *kind == RefKind::Field { "field" } else { "method" };
+            let noun = if kind == tag::FIELDREF { "field" } else { "method" };
             let message =
                 format!("class {} tried to access {level} {noun} '{}'", self.class.dotted_name(), spelt());
             return fail(ILLEGAL_ACCESS, message, Breakage::MemberDenied(member.class));

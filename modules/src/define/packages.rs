@@ -101,6 +101,6 @@ impl<'j> Packages<'j> {
             let read = Arc::new(Signatures::of(jar));
             self.signatures.entry(location.into()).or_insert(read).clone()
         });
-        signatures.signers(jar, &place.version.entry(&[class, ".class"].concat()))
+        signatures.signers(jar, || place.version.entry(&[class, ".class"].concat()).into_owned())
     }
 }

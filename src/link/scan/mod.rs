@@ -3,6 +3,7 @@
 mod method;
 mod reflection;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use bootlayer_modules::classfile::{ClassFile, signature, tag};
@@ -162,13 +163,18 @@ impl Scanned {
     }
 }
 
+thread_local! {
+/// Where a thread gathers edges. Growing and shrinking a list for each class fragments the heap.
+static SPARE_EDGES: Cell<Vec<Edge>> = Cell::default();
+}
+
 impl Scanner<'_, '_> {
     pub fn scan(&self, id: ClassId, file: &ClassFile<'_>) -> Scanned {
         let (classes, class) = (self.classes, self.classes.get(id));
         let mut scanned = Scanned {
             id,
             methods: Vec::with_capacity(class.methods.iter().len()),
-            edges: Vec::with_capacity(usize::from(file.pool().count()) / 4),
+            edges: SPARE_EDGES.take(),
             conditions: Vec::new(),
             sites: Vec::new(),
             remarks: Vec::new(),
@@ -192,7 +198,8 @@ impl Scanner<'_, '_> {
         class.superclass.iter().chain(&class.interfaces).for_each(|&above| pass.note_class(above));
         file.methods().for_each(|method| pass.method(method));
         self.note_declared_types(&mut scanned);
-        scanned.edges.shrink_to_fit();
+        let exact = scanned.edges.drain(..).collect();
+        SPARE_EDGES.set(std::mem::replace(&mut scanned.edges, exact));
         scanned.conditions.shrink_to_fit();
         scanned
     }

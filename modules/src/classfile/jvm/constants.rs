@@ -1,5 +1,7 @@
 //! The checks of the constant pool: tags and text, then indexes, then names and descriptors.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::names::INIT;
 use super::text::{Marks, Text, is_modified_utf8};
 use super::{Checked, Checker, FORMAT_ERROR, Pool, Reader, Subject, Throwable, require};
@@ -11,9 +13,9 @@ const NEW_INVOKE_SPECIAL: u8 = 8;
 /// What is noted of a pool as it is read.
 pub(super) struct Survey {
     /// Those of each text, by its index.
-    pub marks: Vec<Marks>,
+    pub marks: SmallVec<[Marks; 512]>,
     /// The indexes of the constants that are not text.
-    others: Vec<u16>,
+    others: SmallVec<[u16; 256]>,
     /// The tag of the first constant that only a module descriptor may have.
     pub module_tag: Option<u8>,
 }
@@ -29,8 +31,8 @@ impl Subject<'_> {
         require!(self, count > 0, "Illegal constant pool size {count}");
         let release = self.rules.release;
         let mut survey = Survey {
-            marks: vec![Marks::default(); count.into()],
-            others: Vec::with_capacity(count.into()),
+            marks: smallvec![Marks::default(); count.into()],
+            others: SmallVec::new(),
             module_tag: None,
         };
         let pool = Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {

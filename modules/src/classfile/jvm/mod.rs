@@ -74,7 +74,7 @@ impl Subject<'_> {
 struct Checker<'c> {
     subject: Subject<'c>,
     pool: &'c Pool<'c>,
-    survey: Survey,
+    survey: &'c Survey,
     reader: Reader<'c>,
     access: u16,
 }
@@ -90,7 +90,7 @@ impl<'a> ClassFile<'a> {
         require!(subject, magic == MAGIC, "Incompatible magic value {magic}");
         subject.check_version()?;
         let (pool, survey) = subject.read_pool(bytes, &mut reader)?;
-        Checker { subject, pool: &pool, survey, reader, access: 0 }.check()?;
+        Checker { subject, pool: &pool, survey: &survey, reader, access: 0 }.check()?;
         Ok(Self::after_pool(major, minor, pool, reader)?)
     }
 }

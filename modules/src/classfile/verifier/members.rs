@@ -8,6 +8,7 @@ use crate::classfile::opcode::*;
 use crate::classfile::{Code, Pool, Reader, decode, tag};
 
 /// The members that a class uses, each decoded once.
+#[derive(Default)]
 pub(super) struct Uses {
     /// For each constant, one more than its place in `known`, or 0.
     places: Vec<u16>,
@@ -30,14 +31,13 @@ struct Use {
 }
 
 impl Uses {
-    pub fn new(pool: &Pool<'_>) -> Self {
-        let count = usize::from(pool.count());
-        Self {
-            places: vec![0; count],
-            known: Vec::with_capacity(count / 6),
-            slots: Vec::with_capacity(count / 2),
-            superclasses: Vec::new(),
-        }
+    /// Forgets all, to start on another class.
+    pub fn reset(&mut self, pool: &Pool<'_>) {
+        self.places.clear();
+        self.places.resize(pool.count().into(), 0);
+        self.known.clear();
+        self.slots.clear();
+        self.superclasses.clear();
     }
 }
 
@@ -164,8 +164,10 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     fn as_superclass(&mut self, class: Reference) -> Option<(TypeId, TypeId)> {
         let this = self.load(self.this.element)?;
         if self.uses.superclasses.is_empty() {
-            self.uses.superclasses =
-                self.lineage(this).skip(1).map(|above| (above, self.hierarchy.name(above).len())).collect();
+            let mut superclasses = std::mem::take(&mut self.uses.superclasses);
+            superclasses
+                .extend(self.lineage(this).skip(1).map(|above| (above, self.hierarchy.name(above).len())));
+            self.uses.superclasses = superclasses;
         }
         let name = self.names.bytes(class.element);
         let named = |&&(above, length): &&(TypeId, usize)| {

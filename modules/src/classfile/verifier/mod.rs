@@ -120,14 +120,14 @@ pub fn verify<H: Hierarchy>(
             }
         }
         if !fails_over(&verifier) {
-            return verifier.faults;
+            return verifier.into_faults();
         }
         verifier.faults.retain(|fault| !is_refusal(fault));
         verifier.refused.clear();
     }
     verifier.infers = true;
     class.methods().for_each(|method| verifier.follow(method));
-    verifier.faults
+    verifier.into_faults()
 }
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {

@@ -3,13 +3,15 @@
 //! The class that is demanded is loaded first. If it is an interface, any object will do, and the
 //! class that is offered is not loaded.
 
+use std::cell::Cell;
+
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::frame::Frame;
 use super::members::Uses;
 use super::stack_map::StackMap;
-use super::types::{Element, Names, Reference, Type};
+use super::types::{Element, NameTables, Names, Reference, Type};
 use super::{Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
 use crate::classfile::{ClassFile, Member, decode};
 
@@ -17,6 +19,22 @@ use crate::classfile::{ClassFile, Member, decode};
 const WORK_LIMIT: usize = 1 << 25;
 /// A longer chain of superclasses is taken for a cycle.
 const DEPTH_LIMIT: usize = 4096;
+
+/// The storage of a class that took more work than this is not kept.
+const USUAL_WORK: usize = 1 << 16;
+
+/// What one class leaves for the next on its thread, which spares a dozen allocations for each.
+#[derive(Default)]
+struct Storage {
+    tables: NameTables,
+    frame: Frame,
+    widths: Vec<usize>,
+    spare_map: StackMap,
+    uses: Uses,
+    loaded: Vec<Option<Option<TypeId>>>,
+}
+
+thread_local!(static STORAGE: Cell<Storage> = Cell::default());
 
 /// The state of verifying one class.
 pub(super) struct Verifier<'c, H: Hierarchy> {
@@ -48,30 +66,37 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     pub fn new(class: &'c ClassFile<'c>, hierarchy: &'c mut H) -> Self {
-        let mut names = Names::new(class.pool());
+        let Storage { tables, frame, widths, spare_map, mut uses, mut loaded } = STORAGE.take();
+        let mut names = Names::new(class.pool(), tables);
+        uses.reset(class.pool());
+        loaded.clear();
         Self {
             class,
             hierarchy,
             this: names.class(class.name_bytes()),
             names,
             infers: false,
-            frame: Frame {
-                locals: Vec::with_capacity(32),
-                stack: Vec::with_capacity(32),
-                locals_changed: false,
-            },
+            frame,
             result: Type::Other,
-            widths: Vec::with_capacity(32),
-            spare_map: StackMap::default(),
-            uses: Uses::new(class.pool()),
+            widths,
+            spare_map,
+            uses,
             offset: 0,
             faults: Vec::new(),
             refused: HashSet::new(),
             method: None,
-            loaded: Vec::new(),
+            loaded,
             found: HashMap::new(),
             work: 0,
         }
+    }
+
+    pub fn into_faults(self) -> Vec<Fault<H::Error>> {
+        let Self { names: Names { tables, .. }, frame, widths, spare_map, uses, loaded, .. } = self;
+        if self.work < USUAL_WORK {
+            STORAGE.set(Storage { tables, frame, widths, spare_map, uses, loaded });
+        }
+        self.faults
     }
 
     pub fn enter(&mut self, method: Member<'c>) {

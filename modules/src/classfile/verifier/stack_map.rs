@@ -47,10 +47,7 @@ impl<H: Hierarchy> Verifier<'_, H> {
         let mut reader = Reader::new(table.unwrap_or(&[0, 0]));
         let mut map = std::mem::take(&mut self.spare_map);
         map.frames.clear();
-        map.frames.reserve(16);
-        map.slots.clear();
-        map.slots.reserve(64);
-        map.slots.extend_from_slice(&self.frame.locals);
+        map.slots.clone_from(&self.frame.locals);
         let mut locals = 0..map.slots.len();
         for _ in 0..reader.u16()? {
             let kind = reader.u8()?;

@@ -1,6 +1,8 @@
 //! The types that the verifier tracks, with class names interned to small numbers.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Followed, Malformed};
 use crate::classfile::signature::type_length;
@@ -114,32 +116,48 @@ impl Value {
 pub(super) struct Names<'c> {
     pool: &'c Pool<'c>,
     names: Vec<&'c [u8]>,
-    elements: HashMap<&'c [u8], Element>,
+    hasher: DefaultHashBuilder,
+    pub tables: NameTables,
+}
+
+/// The part of [`Names`] that borrows nothing, so that its storage can serve the next class.
+#[derive(Default)]
+pub(super) struct NameTables {
+    elements: HashTable<Element>,
     /// The type of each class constant that has been used.
     constants: Vec<Option<Reference>>,
 }
 
 impl<'c> Names<'c> {
-    pub fn new(pool: &'c Pool<'c>) -> Self {
-        let expected = 2 * KNOWN.len() + usize::from(pool.count()) / 6;
-        let (mut names, mut elements) = (Vec::with_capacity(expected), HashMap::with_capacity(expected));
-        names.extend(KNOWN);
-        elements.extend(KNOWN.into_iter().zip((0..).map(Element)).skip(PRIMITIVES));
-        Self { pool, names, elements, constants: vec![None; pool.count().into()] }
+    pub fn new(pool: &'c Pool<'c>, mut tables: NameTables) -> Self {
+        tables.elements.clear();
+        tables.constants.clear();
+        tables.constants.resize(pool.count().into(), None);
+        let mut new =
+            Self { pool, names: Vec::with_capacity(64), hasher: DefaultHashBuilder::default(), tables };
+        new.names.extend(&KNOWN[..PRIMITIVES]);
+        KNOWN[PRIMITIVES..].iter().for_each(|name| _ = new.class(name));
+        new
     }
 
     pub fn class(&mut self, name: &'c [u8]) -> Reference {
-        let element = *self.elements.entry(name).or_insert_with(|| {
+        let (names, hasher) = (&self.names, &self.hasher);
+        let is_same = |other: &Element| names[other.index()] == name;
+        let entry = self
+            .tables
+            .elements
+            .entry(hasher.hash_one(name), is_same, |other| hasher.hash_one(names[other.index()]));
+        let element = *entry.or_insert(Element(names.len() as u32)).get();
+        if element.index() == names.len() {
             self.names.push(name);
-            Element(self.names.len() as u32 - 1)
-        });
+        }
         Reference { element, dimensions: 0 }
     }
 
     /// The type that a class constant names.
     #[inline]
     pub fn constant(&mut self, index: u16) -> Followed<Reference> {
-        if let Some(&Some(known)) = self.constants.get(usize::from(index)) {
+        if let Some(&Some(known)) = self.tables.constants.get(usize::from(index)) {
             return Ok(known);
         }
         let reference = match self.pool.class_bytes(index).ok_or(BAD_CONSTANT)? {
@@ -149,7 +167,7 @@ impl<'c> Names<'c> {
             },
             name => self.class(name),
         };
-        self.constants[usize::from(index)] = Some(reference);
+        self.tables.constants[usize::from(index)] = Some(reference);
         Ok(reference)
     }
 
@@ -196,10 +214,13 @@ impl<'c> Names<'c> {
 
     /// An element for a class that this file need not name: a superclass that a merge has found.
     pub fn unnamed(&mut self, name: &str) -> Element {
-        self.elements.get(name.as_bytes()).copied().unwrap_or_else(|| {
-            self.names.push(b"");
-            Element(self.names.len() as u32 - 1)
-        })
+        let is_same = |other: &Element| self.bytes(*other) == name.as_bytes();
+        self.tables.elements.find(self.hasher.hash_one(name.as_bytes()), is_same).copied().unwrap_or_else(
+            || {
+                self.names.push(b"");
+                Element(self.names.len() as u32 - 1)
+            },
+        )
     }
 
     /// How the JVM writes the type, given the name of its element.

@@ -45,11 +45,12 @@ impl Signatures {
     }
 
     /// Who signed an entry, or the message of the `SecurityException` that reading it throws.
-    pub fn signers(&self, jar: &Jar, entry: &str) -> Result<Signers, String> {
+    pub fn signers(&self, jar: &Jar, entry: impl FnOnce() -> String) -> Result<Signers, String> {
         if self.is_stale {
             return Err("Invalid signature file digest for Manifest main attributes".into());
         }
         let (Some(manifest), false) = (jar.manifest(), self.files.is_empty()) else { return Ok(Vec::new()) };
+        let entry = &entry();
         let lists_entry = |file: &Manifest| {
             ALGORITHMS
                 .iter()

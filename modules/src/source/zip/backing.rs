@@ -59,19 +59,27 @@ impl Backing {
 
     /// Up to `length` bytes from `offset`; fewer only at the end of the archive.
     pub fn read(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read_into(&mut bytes, offset, length)?;
+        Ok(bytes)
+    }
+
+    /// The same, into the start of a buffer that grows as need be.
+    pub fn read_into<'b>(&self, buffer: &'b mut Vec<u8>, offset: u64, length: usize) -> io::Result<&'b [u8]> {
         let offset = offset.min(self.length());
         let length = (length as u64).min(self.length() - offset) as usize;
-        match self {
-            Self::Memory(bytes) => Ok(bytes[offset as usize..][..length].to_vec()),
-            Self::File { file, start, .. } => {
-                let mut bytes = vec![0; length];
-                match &file.handle {
-                    Some(handle) => read_at(handle, &mut bytes, start + offset)?,
-                    None => read_at(&open_regular(&file.path)?.0, &mut bytes, start + offset)?,
-                }
-                Ok(bytes)
-            }
+        if buffer.len() < length {
+            *buffer = vec![0; length];
         }
+        let bytes = &mut buffer[..length];
+        match self {
+            Self::Memory(whole) => bytes.copy_from_slice(&whole[offset as usize..][..length]),
+            Self::File { file, start, .. } => match &file.handle {
+                Some(handle) => read_at(handle, bytes, start + offset)?,
+                None => read_at(&open_regular(&file.path)?.0, bytes, start + offset)?,
+            },
+        }
+        Ok(bytes)
     }
 
     /// A part of this archive, which shares its file.

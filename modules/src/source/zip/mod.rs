@@ -23,6 +23,8 @@ const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
 const LOCAL_LENGTH: usize = 30;
 /// Deflate expands no more than this, so a size that lies can't claim memory.
 const MOST_EXPANSION: usize = 1032;
+/// Each thread keeps a buffer for entries of up to this many compressed bytes.
+const USUAL_SIZE: u64 = 1 << 16;
 /// Room for a local header's extra field, so that one read usually gets the header and the data.
 const EXTRA_ALLOWANCE: usize = 64;
 
@@ -37,11 +39,27 @@ pub(super) fn decode(backing: &Backing, record: &Record<'_>) -> io::Result<(Vec<
     if record.size.max(record.compressed_size) > MAX_ENTRY_SIZE {
         return Err(super::files::too_large(MAX_ENTRY_SIZE));
     }
+    thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::default());
+    if record.compressed_size > USUAL_SIZE {
+        return decode_through(&mut Vec::new(), backing, record);
+    }
+    BUFFER.with_borrow_mut(|buffer| decode_through(buffer, backing, record))
+}
+
+fn decode_through(
+    buffer: &mut Vec<u8>,
+    backing: &Backing,
+    record: &Record<'_>,
+) -> io::Result<(Vec<u8>, bool)> {
     let stored = record.compressed_size as usize;
-    let mut raw = backing.read(record.offset, LOCAL_LENGTH + record.name.len() + EXTRA_ALLOWANCE + stored)?;
-    let start = header_length(&raw)?;
+    let mut raw = backing.read_into(
+        buffer,
+        record.offset,
+        LOCAL_LENGTH + record.name.len() + EXTRA_ALLOWANCE + stored,
+    )?;
+    let start = header_length(raw)?;
     if raw.len() < start + stored {
-        raw = backing.read(record.offset, start + stored)?;
+        raw = backing.read_into(buffer, record.offset, start + stored)?;
     }
     // The JVM believes the directory, whatever the local header says.
     if !record.is_stored()
