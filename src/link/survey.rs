@@ -85,22 +85,37 @@ pub fn roots<'j>(jvm: &'j Jvm, jdk: &Jdk) -> Vec<(LoaderId, &'j Root)> {
     roots
 }
 
+/// The classes of one jar or directory.
+struct Listing<'a> {
+    loader: LoaderId,
+    names: Vec<&'a str>,
+    /// The first of each package.
+    firsts: Vec<&'a str>,
+    is_signed: bool,
+}
+
+impl<'a> Listing<'a> {
+    fn of(loader: LoaderId, entries: &'a [Cow<'_, str>]) -> Self {
+        let names: Vec<&str> = entries.iter().filter_map(|entry| internal_name_of(entry)).collect();
+        let mut seen = HashSet::new();
+        let firsts = names.iter().copied().filter(|name| seen.insert(directory_of(name))).collect();
+        Self { loader, names, firsts, is_signed: entries.iter().any(|entry| entry.ends_with(".SF")) }
+    }
+}
+
 impl<'j> Scanner<'_, 'j> {
     /// Scans every class that a loader would give.
     pub fn survey(&self, backlog: &Shared<'j>, report: &(dyn Fn(Progress) + Sync)) -> Survey {
         let classes = self.classes;
         let roots = roots(classes.jvm(), self.jdk);
         let entries = parallel::map(&roots, |(_, root)| root.names());
-        let listings: Vec<_> =
-            roots.iter().zip(&entries).map(|(&(loader, _), entries)| (loader, &entries[..])).collect();
-        let names = parallel::map(&listings, |&(loader, entries)| {
-            entries.iter().filter_map(|entry| Some((loader, internal_name_of(entry)?))).collect::<Vec<_>>()
-        });
-        self.settle_packages(&names, &entries);
-        let names = names.concat();
+        let parts: Vec<_> = roots.iter().zip(&entries).collect();
+        let listings = parallel::map(&parts, |&(&(loader, _), entries)| Listing::of(loader, entries));
+        self.settle_packages(&listings);
+        let total = listings.iter().map(|listing| listing.names.len()).sum();
         let in_scope: HashSet<&str> = roots.iter().map(|(_, root)| root.location()).collect();
         let (scanned, undefinable, done) =
-            (Mutex::new(Vec::with_capacity(names.len())), Mutex::new(Vec::new()), AtomicUsize::new(0));
+            (Mutex::new(Vec::with_capacity(total)), Mutex::new(Vec::new()), AtomicUsize::new(0));
         let drain = || {
             loop {
                 let Some((id, kept)) = lock(backlog).take() else { break };
@@ -113,10 +128,10 @@ impl<'j> Scanner<'_, 'j> {
                 let Ok(file) = ClassFile::parse_again(&bytes, layout) else { continue };
                 let one = self.sound_part(self.scan(id, &file));
                 lock(&scanned).push(one);
-                report(Progress { done: done.fetch_add(1, Relaxed) + 1, total: names.len() });
+                report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
             }
         };
-        let visit = |&(loader, name): &(LoaderId, &str)| {
+        let visit = |loader: LoaderId, name: &str| {
             match classes.load(loader, name) {
                 // No code can ask for a file that is hidden, or is not where its name says.
                 Err(error) if !matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {
@@ -126,10 +141,12 @@ impl<'j> Scanner<'_, 'j> {
             }
             drain();
         };
-        if names.len() < WORTH_THREADS {
-            names.iter().for_each(visit)
+        if total < WORTH_THREADS {
+            listings.iter().for_each(|one| one.names.iter().for_each(|name| visit(one.loader, name)));
         } else {
-            names.par_iter().with_max_len(256).for_each(visit)
+            listings.par_iter().with_max_len(1).for_each(|one| {
+                one.names.par_iter().with_max_len(64).for_each(|name| visit(one.loader, name));
+            });
         }
         drain();
         let (mut scanned, mut undefinable) =
@@ -147,22 +164,18 @@ impl<'j> Scanner<'_, 'j> {
 
     /// The first class of a package decides whether it is sealed or signed. That matters in a package that is
     /// split or has a signed jar, so there it is not left to threads.
-    fn settle_packages(&self, names: &[Vec<(LoaderId, &str)>], entries: &[Vec<Cow<'_, str>>]) {
-        let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
-        for (root, (names, entries)) in names.iter().zip(entries).enumerate() {
-            let is_signed = entries.iter().any(|entry| entry.ends_with(".SF"));
-            for run in names.chunk_by(|a, b| directory_of(a.1) == directory_of(b.1)) {
-                let (loader, name) = run[0];
-                let (position, first_root) =
-                    *positions.entry((loader, directory_of(name))).or_insert_with(|| {
-                        firsts.push((loader, name, false));
-                        (firsts.len() - 1, root)
-                    });
-                firsts[position].2 |= is_signed || root != first_root;
-            }
+    fn settle_packages(&self, listings: &[Listing<'_>]) {
+        let mut holders: HashMap<_, usize> = HashMap::new();
+        for Listing { loader, firsts, .. } in listings {
+            firsts.iter().for_each(|name| *holders.entry((loader, directory_of(name))).or_default() += 1);
         }
-        for (loader, name, _) in firsts.into_iter().filter(|&(.., matters)| matters) {
-            let _ = self.classes.load(loader, name);
+        for Listing { loader, firsts, is_signed, .. } in listings {
+            for name in firsts {
+                if holders.remove(&(loader, directory_of(name))).is_some_and(|count| count > 1 || *is_signed)
+                {
+                    let _ = self.classes.load(*loader, name);
+                }
+            }
         }
     }
 

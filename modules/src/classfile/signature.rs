@@ -32,6 +32,7 @@ pub fn type_length(text: &[u8]) -> Option<usize> {
 }
 
 /// Splits the first type off `text`.
+#[inline(always)]
 fn next_type<'a>(text: &mut &'a str) -> Option<&'a str> {
     let (first, rest) = text.split_at_checked(type_length(text.as_bytes())?)?;
     *text = rest;
@@ -64,6 +65,7 @@ pub fn element_class(constant: &str) -> Option<&str> {
 }
 
 /// Every class that a field or method descriptor names, from left to right.
+#[inline]
 pub fn classes(descriptor: &str) -> impl Iterator<Item = &str> {
     let mut rest = descriptor;
     let types = std::iter::from_fn(move || {

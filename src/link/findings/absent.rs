@@ -3,6 +3,7 @@
 use bootlayer_modules::access::Party;
 use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::loader::{Query, QueryKind};
+use bootlayer_modules::parallel;
 use bootlayer_modules::source::{class_entry, directory_of};
 use hashbrown::HashMap;
 
@@ -182,13 +183,14 @@ impl Context<'_, '_> {
             }
         };
         jvm.modules().flat_map(|module| &module.descriptor().packages).for_each(|package| add(package));
-        for (_, root) in survey::roots(jvm, self.jdk) {
+        let of_roots = parallel::map(&survey::roots(jvm, self.jdk), |(_, root)| {
             let names = root.names();
             let mut directories: Vec<_> =
                 names.iter().filter(|name| name.ends_with(".class")).map(|name| directory_of(name)).collect();
             directories.dedup();
-            directories.into_iter().for_each(|directory| add(&directory.replace('/', ".")));
-        }
+            directories.into_iter().map(|directory| directory.replace('/', ".")).collect::<Vec<_>>()
+        });
+        of_roots.iter().flatten().for_each(|package| add(package));
         packages
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::{ClassFile, signature, tag};
 use bootlayer_modules::define::{ClassId, Classes};
+use bootlayer_modules::loader::{Query, QueryKind};
 use bootlayer_modules::resolve::ModuleId;
 use smallvec::SmallVec;
 
@@ -208,20 +209,23 @@ impl Scanner<'_, '_> {
     fn note_declared_types(&self, scanned: &mut Scanned) {
         let (class, packages) =
             (self.classes.get(scanned.id), self.classes.jvm().boot_layer().configuration.packages());
-        let may_matter = |name: &&str| match name.as_bytes() {
-            [b'j', b'a', b'v', b'a', b'/', rest @ ..] => {
-                !["lang/", "util/", "io/", "nio/"].iter().any(|common| {
-                    rest.strip_prefix(common.as_bytes())
-                        .is_some_and(|name| name.iter().all(|&byte| byte != b'/'))
-                })
-            }
-            _ => ["javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/"]
-                .iter()
-                .any(|prefix| name.starts_with(prefix)),
-        };
+        // Most names are the application's, or classes right in `java.lang` and `java.util`.
+        let may_matter =
+            |name: &&str| match name.strip_prefix("java/lang/").or(name.strip_prefix("java/util/")) {
+                Some(rest) => rest.as_bytes().first().is_some_and(u8::is_ascii_lowercase),
+                None => {
+                    name.starts_with("java")
+                        || name.starts_with("jdk/")
+                        || name.starts_with("sun/")
+                        || name.starts_with("com/sun/")
+                        || name.starts_with("org/w3c/")
+                        || name.starts_with("org/xml/")
+                        || name.starts_with("org/ietf/")
+                }
+            };
         for member in class.fields.iter().chain(class.methods.iter()) {
             for name in signature::classes(member.descriptor).filter(may_matter) {
-                scanned.needs(packages.owner_of_class(&name.replace('/', ".")));
+                scanned.needs(Query::with(name, QueryKind::Class, |query| packages.owner(query.package)));
             }
         }
     }

@@ -12,11 +12,11 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         self.offset = 0;
         let map = self.stack_map(code.stack_map_table())?;
         let (mut instructions, mut next_frame, mut reachable) = (code.instructions(), 0, true);
-        let mut next_handler = 0;
+        let (mut next_handler, mut frame_offset) = (0, map.offset(0));
         while (instructions.offset() as usize) < code.bytes().len() {
             self.offset = instructions.offset();
             let instruction = instructions.read()?;
-            if map.offset(next_frame) == Some(self.offset) {
+            if frame_offset == Some(self.offset) {
                 let (locals, stack) = map.frame(next_frame);
                 if reachable {
                     self.fit(locals, stack)?;
@@ -24,12 +24,13 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 self.spend(locals.len() + stack.len())?;
                 self.frame.set(locals, stack);
                 next_frame += 1;
+                frame_offset = map.offset(next_frame);
             } else if !reachable {
                 return Err(Malformed("code after a jump has no frame in the stack map"));
             }
             // A handler sees the locals as they were before a store, and after anything else.
             let stores = matches!(instruction.opcode, ISTORE..=ASTORE_3);
-            if stores && !handlers.is_empty() {
+            if !handlers.is_empty() && stores {
                 self.fit_handlers(&handlers, &map, &mut next_handler)?;
             }
             self.step(&instruction, code)?;
@@ -39,7 +40,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                     self.fit(locals, stack)?;
                 }
             }
-            if !stores && !handlers.is_empty() {
+            if !handlers.is_empty() && !stores {
                 self.fit_handlers(&handlers, &map, &mut next_handler)?;
             }
             reachable = instruction.falls_through();

@@ -121,6 +121,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
 
     /// `invokespecial` may only name this class or a supertype. A direct one is not loaded again.
     fn check_supertype(&mut self, owner: Reference) -> Followed {
+        if owner == self.this {
+            return Ok(());
+        }
         let name = decode(self.names.bytes(owner.element));
         let direct = self.class.super_name().into_iter().chain(self.class.interfaces());
         let (count, is_direct) =
@@ -147,8 +150,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     /// A protected member of a superclass in another package may only be used on this class's instances.
+    #[inline(always)]
     fn check_protected(&mut self, receiver: Reference, owner: Reference, member: u16) {
-        if receiver == self.this || owner.is_array() {
+        if receiver == self.this || owner == self.this || owner.is_array() {
             return;
         }
         let Some((user, owner)) = self.as_superclass(owner) else { return };
