@@ -28,6 +28,18 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     }
 }
 
+/// Blames the element of the module path that would lead to the module at `path`, but for a slip.
+pub(super) fn following_misspelt_path(cx: &Context<'_>, finding: Finding, path: &Path) -> Finding {
+    let mut elements = cx.launch.boot.module_path.iter().map(|element| &element.value);
+    let misspelt = elements.find(|element| {
+        cx.near_path(element).is_some_and(|near| cx.files.absolute(path).starts_with(cx.files.absolute(near)))
+    });
+    match misspelt {
+        Some(element) => finding.following_key(code::PATH_NOT_FOUND, &cx.short(element)),
+        None => finding,
+    }
+}
+
 fn not_found(cx: &Context<'_>, name: &str, faults: &[&Fault], lead: Option<Lead>) -> Finding {
     let requirers = faults.iter().filter_map(|fault| match fault {
         Fault::NotFound { required_by, .. } => required_by.as_ref(),
@@ -98,15 +110,7 @@ fn not_found(cx: &Context<'_>, name: &str, faults: &[&Fault], lead: Option<Lead>
         Some(Lead::Nearby(path)) => {
             let finding =
                 finding.fix(format!("add {} to the module path", cx.short(&path))).edits(add(&path));
-            let elements = cx.launch.boot.module_path.iter().map(|element| &element.value);
-            let mut misspelt = elements.filter(|element| {
-                cx.near_path(element)
-                    .is_some_and(|near| cx.files.absolute(&path).starts_with(cx.files.absolute(near)))
-            });
-            match misspelt.next() {
-                Some(element) => finding.following_key(code::PATH_NOT_FOUND, &cx.short(element)),
-                None => finding,
-            }
+            following_misspelt_path(cx, finding, &path)
         }
         Some(Lead::NotMultiRelease(jar, _)) => {
             finding.fix(format!("add `Multi-Release: true` to the manifest of {}", cx.short(jar)))

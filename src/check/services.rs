@@ -38,10 +38,15 @@ pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
     found.into_iter().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
 }
 
+/// A module's own class counts even where its package is split, which is a finding of its own.
 fn exists(cx: &Context<'_>, holding: &Holding<'_>, class: &str) -> bool {
-    Query::with(&class_entry(class), QueryKind::Class, |query| {
-        cx.jvm.find(holding.loader, query, &mut ()).is_some()
-    })
+    let entry = class_entry(class);
+    let is_own = holding.module.is_some_and(|module| module.descriptor().contains(names::package_of(class)))
+        && holding.root.find(&entry).is_some();
+    is_own
+        || Query::with(&entry, QueryKind::Class, |query| {
+            cx.jvm.find(holding.loader, query, &mut ()).is_some()
+        })
 }
 
 /// What is wrong with a provider's name or class, and what to do.

@@ -89,5 +89,5 @@ impl Which {
 
 /// The names in a list that has one on each line.
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty())
+    text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }

@@ -62,7 +62,7 @@ pub fn errors_in(text: &str) -> Vec<Thrown> {
         .replace("\\\"", "\"")
         .replace("\\/", "/");
     let mut found: Vec<Thrown> = Vec::new();
-    for line in text.lines() {
+    for line in text.lines().flat_map(|line| line.split('\r')) {
         let thrown = |exception, message: &str| Thrown {
             exception,
             message: message.trim().into(),

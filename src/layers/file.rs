@@ -77,7 +77,11 @@ impl LayerFile {
     }
 
     fn parse(&self, text: &str) -> Result<(Tables, Outline), Mistake> {
-        if self.path.extension().is_some_and(|end| end == "yml" || end == "yaml" || end == "json") {
+        if self
+            .path
+            .extension()
+            .is_some_and(|end| ["yml", "yaml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+        {
             let mistake = |error: serde_saphyr::Error| {
                 self.mistake(
                     error.location().map(|at| at.line() as usize),

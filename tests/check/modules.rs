@@ -150,3 +150,22 @@ fn a_module_whose_file_is_not_named_jar() {
         .gives("module-not-found path-ignored")
         .tracing("module-not-found", "path-ignored");
 }
+
+#[test]
+fn a_provider_in_a_split_package_is_not_blamed() {
+    let project = project();
+    project.jar("split/a.jar", Files::classes("shared.A"));
+    let provider = Files::module("b; provides java.lang.Runnable with shared.B; packages shared");
+    project.jar("split/b.jar", provider.class(Class::new("shared.B")));
+    project.java("-p split --add-modules a,b -cp main Main").gives("split-package");
+}
+
+#[test]
+fn a_patch_that_misses_its_module_follows_from_the_mistyped_path() {
+    let project = project();
+    project.dir("fix", Files::classes("lib.Extra"));
+    project
+        .java("-p mod --patch-module lib=fix -m app")
+        .gives("module-not-found patch-unknown-module path-not-found")
+        .tracing("patch-unknown-module", "path-not-found");
+}

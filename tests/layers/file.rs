@@ -41,7 +41,7 @@ fn each_mistake_is_reported_with_its_line() {
         ("toml", "[layers.a]\nroots = ['gone']", 2, "Module gone not found"),
         ("toml", "[layers.a]\nmodules = ['a:b']", 2, "is not GROUP:ARTIFACT"),
         ("toml", "[main]\nmodule = 'gone'\nclass = 'A'", 2, "no layer has the main module"),
-        ("yml", "layers:\n  a:\n    modulez: []", 3, "unknown field"),
+        ("YAML", "layers:\n  a:\n    modulez: []", 3, "unknown field"),
         ("yml", "layers:\n  a:\n    parents:\n      - boot\n      - b", 5, "no layer is named b"),
     ];
     for (ending, text, line, words) in mistakes {

@@ -3,6 +3,11 @@
 use crate::judging::{judge, link, with_severity};
 use crate::support::{Project, newest_jdk, run};
 
+fn maven_home() -> std::path::PathBuf {
+    let mvn = which::which("mvn").expect("scripts/test installs Maven").canonicalize().unwrap();
+    mvn.ancestors().nth(2).unwrap().into()
+}
+
 /// The runtime's own code is taken to be sound, so its modules are linked as patches of themselves.
 #[test]
 fn javac_links_without_a_warning() {
@@ -20,12 +25,22 @@ fn javac_links_without_a_warning() {
 
 #[test]
 fn maven_has_no_error_and_the_report_is_the_same_on_any_number_of_threads() {
-    let mvn = which::which("mvn").expect("scripts/test installs Maven").canonicalize().unwrap();
-    let (project, home) = (Project::new(), mvn.ancestors().nth(2).unwrap().display().to_string());
+    let (project, home) = (Project::new(), maven_home().display().to_string());
     let line = format!(
         "-cp '{home}/lib/*:{home}/boot/*' -Dmaven.multiModuleProjectDirectory=. org.apache.maven.cli.MavenCli --version"
     );
     let verdict = judge(&project.java(&line), newest_jdk());
     verdict.run.succeeded();
     assert_eq!(link(&project.java(&line).env("RAYON_NUM_THREADS", "7"), newest_jdk(), &[]), verdict.report);
+}
+
+#[test]
+fn guava_does_not_break_itself() {
+    let lib = std::fs::read_dir(maven_home().join("lib")).unwrap().map(|entry| entry.unwrap().path());
+    let guava =
+        lib.into_iter().find(|jar| jar.file_name().unwrap().to_string_lossy().starts_with("guava")).unwrap();
+    let project = Project::new();
+    let report = link(&project.java(&format!("-cp '{}'", guava.display())), newest_jdk(), &[]);
+    assert!(report["classes"].as_u64() > Some(1000));
+    assert!(!report["findings"].to_string().contains("AbstractMethodError"));
 }

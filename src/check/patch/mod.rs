@@ -126,9 +126,15 @@ fn misaimed(cx: &Context<'_>, patches: &Patches) -> Finding {
                 [crate::finding::Edit::Replace(patches.origin, Vec::new()), cx.patching(&meant, paths)];
             finding.note(evidence).fix(format!("--patch-module {meant}={paths}")).edits(edits)
         }
-        (Some(lead), _) => finding
-            .note(lead.describe(cx.simulation))
-            .fix("put the module on the module path, and resolve it"),
+        (Some(lead), _) => {
+            let finding = finding
+                .note(lead.describe(cx.simulation))
+                .fix("put the module on the module path, and resolve it");
+            match lead {
+                Lead::Nearby(path) => super::lost_modules::following_misspelt_path(cx, finding, &path),
+                _ => finding,
+            }
+        }
         (None, _) => finding.fix(
             "name the module that has the patched packages; classes on the class path are replaced by order",
         ),

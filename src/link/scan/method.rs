@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, PRIVATE};
+use bootlayer_modules::classfile::access::{ABSTRACT, BRIDGE, FINAL, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Instruction, Member, MethodHandle, tag};
 use bootlayer_modules::define::{ClassId, MemberInfo};
@@ -94,6 +94,13 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
             self.instructions(&code, method.name_bytes().starts_with(b"<"));
             if self.reflects {
                 self.follow_reflection(method, &code);
+            }
+            // javac writes such bridges to abstract methods for subclasses to override, as in Guava.
+            if !self.scanner.has_entries && method.access() & BRIDGE != 0 && self.resolver.class.is(ABSTRACT)
+            {
+                let is_abstract_call =
+                    |site: &mut Site| site.fault.throwable.exception == "java.lang.AbstractMethodError";
+                self.out.sites.extract_if(first_site.., is_abstract_call).for_each(drop);
             }
             if !self.scanner.has_entries && self.out.sites.len() == first_site {
                 self.out.conditions.truncate(first_condition);
