@@ -29,7 +29,9 @@ def chart(rows: list[tuple[str, float]]) -> str:
     for number, (work, ratio) in enumerate(rows, start=1):
         y, end = number * LINE, position(ratio)
         parts.append(f'<text x="{LABELS - 8}" y="{y + 8}" text-anchor="end">{escape(work)}</text>')
-        parts.append(f'<rect x="{LABELS}" y="{y - 4}" width="{end - LABELS:.0f}" height="16" fill="#1d5bd8"/>')
+        parts.append(
+            f'<rect x="{LABELS}" y="{y - 4}" width="{end - LABELS:.0f}" height="16" fill="#1d5bd8"/>'
+        )
         parts.append(f'<text x="{end + 5:.0f}" y="{y + 8}">{ratio}x</text>')
     return "\n".join([*parts, "</svg>"])
 

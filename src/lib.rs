@@ -18,6 +18,7 @@
 
 pub mod check;
 pub mod cli;
+mod contested;
 pub mod copies;
 pub mod diff;
 pub mod exec;

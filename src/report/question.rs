@@ -12,6 +12,9 @@ use super::text::{Text, some_of};
 use super::which::ClassRow;
 use crate::simulation::Simulation;
 
+/// This many classes are loaded on all cores before their rows are made.
+const WORTH_THREADS: usize = 1000;
+
 /// What the names stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -83,6 +86,9 @@ impl Simulation {
             let _ = self.start(&classes);
             self.application_main().map(|(loader, main)| classes.for_name(loader, &main));
         }
+        if question.kind == Kind::Class && names.len() >= WORTH_THREADS && !self.order_matters() {
+            preload(&classes, loader, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        }
         let mut initialized = Initialized::default();
         let mut class_row = |loader, name: &str| {
             let mut row = ClassRow::of(self, &classes, loader, name, question.steps);
@@ -104,6 +110,18 @@ impl Simulation {
         };
         Ok(names.iter().map(AsRef::as_ref).map(row).collect())
     }
+}
+
+/// On threads of its own, so that in the service a long batch neither waits for `link` nor holds up a reload.
+fn preload(classes: &Classes<'_>, loader: LoaderId, names: &[&str]) {
+    let threads =
+        std::thread::available_parallelism().map_or(1, usize::from).min(names.len() * 2 / WORTH_THREADS);
+    std::thread::scope(|scope| {
+        for first in 0..threads {
+            let share = names.chunks(64).skip(first).step_by(threads).flatten();
+            scope.spawn(move || share.for_each(|name| _ = classes.for_name(loader, name)));
+        }
+    });
 }
 
 impl Row<'_> {

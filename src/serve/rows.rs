@@ -2,9 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bootlayer_modules::loader::{Loader, LoaderId};
-use bootlayer_modules::source::{Jar, Root, class_of, directory_of};
-use hashbrown::HashSet;
+use bootlayer_modules::loader::LoaderId;
 use quick_cache::sync::Cache;
 use quick_cache::{Equivalent, Weighter};
 
@@ -54,8 +52,7 @@ impl Generation {
     /// The command's JSON for these names. One request never changes the answer to another.
     pub fn which(&self, question: &Question, names: &[impl AsRef<str>]) -> Result<Vec<u8>, Problem> {
         let simulation = self.simulation();
-        let order_matters = || simulation.jvm().loaders().any(|(_, loader)| has_contested_package(loader));
-        if !question.is_plain() || *self.rows.order_matters.get_or_init(order_matters) {
+        if !question.is_plain() || *self.rows.order_matters.get_or_init(|| simulation.order_matters()) {
             return serde_json::to_vec(&self.ask(question, names)?).map_err(Problem::internal);
         }
         let loader =
@@ -99,38 +96,4 @@ impl Generation {
         }
         Ok(rows)
     }
-}
-
-/// The first class of a package settles its seal and its signers. Only where the classes of one
-/// package differ in those can a row depend on the names before it.
-fn has_contested_package(loader: &Loader) -> bool {
-    let roots = || loader.path.elements().iter().map(|element| &element.root);
-    let is_strict = |root: &&Root| {
-        let seals = |jar: &Jar| jar.manifest().is_some_and(|manifest| manifest.mentions("Sealed"));
-        root.source.as_jar().is_some_and(|jar| seals(jar) || is_signed(jar))
-    };
-    let packages = |root: &Root| -> HashSet<String> {
-        let names = root.names();
-        let classes = names.iter().filter(|name| name.ends_with(".class") && name.contains('/'));
-        let mut directories: Vec<&str> = classes.map(|name| directory_of(name)).collect();
-        directories.dedup();
-        directories.into_iter().filter(|name| !name.starts_with("META-INF")).map(String::from).collect()
-    };
-    let mut claimed = HashSet::new();
-    roots().filter_map(|root| root.source.as_jar()).any(is_partly_signed)
-        || roots().filter(is_strict).flat_map(packages).any(|package| !claimed.insert(package))
-        || !claimed.is_empty()
-            && roots().filter(|root| !is_strict(root)).any(|root| !packages(root).is_disjoint(&claimed))
-}
-
-fn is_signed(jar: &Jar) -> bool {
-    jar.manifest().is_some_and(|manifest| manifest.mentions("-Digest"))
-}
-
-fn is_partly_signed(jar: &Jar) -> bool {
-    const DIGESTS: [&str; 5] =
-        ["SHA-256-Digest", "SHA-384-Digest", "SHA-512-Digest", "SHA1-Digest", "SHA-1-Digest"];
-    let Some(manifest) = jar.manifest().filter(|_| is_signed(jar)) else { return false };
-    let has_digest = |entry| DIGESTS.iter().any(|digest| manifest.section_attribute(entry, digest).is_some());
-    jar.names().any(|entry| class_of(entry).is_some() && !has_digest(entry))
 }
