@@ -71,9 +71,22 @@ impl<'a, 'j> Resolver<'a, 'j> {
     }
 
     /// What an instruction finds at a constant. `initializes` says whether it stands in an initialiser.
-    #[inline]
+    #[inline(always)]
     pub fn instruction(&mut self, opcode: u8, index: u16, initializes: bool) -> Resolved {
         let target = self.constant(index)?;
+        // The usual use of a member, which none of the rules below is about.
+        if let Target::Member(member, _) = target
+            && !member.is(ABSTRACT)
+            && !matches!(opcode, PUTSTATIC | PUTFIELD)
+            && member.is(STATIC) == matches!(opcode, GETSTATIC | INVOKESTATIC)
+            && self.fits(opcode, index)
+        {
+            return Ok(target);
+        }
+        self.judge(opcode, index, initializes, target)
+    }
+
+    fn judge(&self, opcode: u8, index: u16, initializes: bool, target: Target) -> Resolved {
         match target {
             Target::Class(id) if opcode == NEW && self.classes.get(id).is(ABSTRACT | INTERFACE) => {
                 let name = self.classes.get(id).dotted_name();
@@ -146,8 +159,15 @@ impl<'a, 'j> Resolver<'a, 'j> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn constant(&mut self, index: u16) -> Resolved {
+        match self.known.get(usize::from(index)) {
+            Some(&Some(Ok(target))) => Ok(target),
+            _ => self.new_or_broken(index),
+        }
+    }
+
+    fn new_or_broken(&mut self, index: u16) -> Resolved {
         match self.known.get(usize::from(index)) {
             Some(Some(known)) => known.clone(),
             Some(None) => {

@@ -108,8 +108,8 @@ impl<'a> Pool<'a> {
 
     /// A constant of whichever kind it is.
     pub fn constant(&self, index: u16) -> Option<Constant<'a>> {
-        let (tag, mut reader) = self.entry(index)?;
-        Some(match tag {
+        let mut reader = self.content(index);
+        Some(match self.tag(index) {
             tag::INTEGER => Constant::Integer(reader.i32().ok()?),
             tag::FLOAT => Constant::Float(f32::from_be_bytes(reader.array().ok()?)),
             tag::LONG => Constant::Long(i64::from_be_bytes(reader.array().ok()?)),
@@ -129,16 +129,16 @@ impl<'a> Pool<'a> {
     #[inline(always)]
     pub fn typed_name(&self, index: u16) -> Option<(u16, &'a [u8], &'a [u8])> {
         use tag::*;
-        let (tag, mut reader) = self.entry(index)?;
+        let tag = self.tag(index);
         matches!(tag, FIELDREF..=INTERFACE_METHODREF | DYNAMIC | INVOKE_DYNAMIC).then_some(())?;
-        let [first, name_and_type] = reader.u16s().ok()?;
+        let [first, name_and_type] = self.links(index, tag)?;
         let (name, descriptor) = self.name_and_type_bytes(name_and_type)?;
         Some((first, name, descriptor))
     }
 
     /// The kind of a method handle, and the index of its member.
     pub(super) fn handle_links(&self, index: u16) -> Option<(u8, u16)> {
-        let (_, mut reader) = self.entry(index).filter(|&(tag, _)| tag == tag::METHOD_HANDLE)?;
+        let mut reader = (self.tag(index) == tag::METHOD_HANDLE).then(|| self.content(index))?;
         Some((reader.u8().ok()?, reader.u16().ok()?))
     }
 }

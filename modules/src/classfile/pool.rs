@@ -51,8 +51,7 @@ fn is_ascii(bytes: &[u8]) -> bool {
 #[derive(Clone, Debug)]
 pub struct Pool<'a> {
     file: &'a [u8],
-    /// The offset of each constant's tag, or [`UNUSABLE`].
-    offsets: Vec<u32>,
+    slots: Vec<Slot>,
     /// The offset after the last constant.
     end: usize,
 }
@@ -60,12 +59,40 @@ pub struct Pool<'a> {
 /// Where the constants of a class file are. Keeping it spares a second reading of the pool.
 #[derive(Debug)]
 pub struct PoolLayout {
-    offsets: Vec<u32>,
+    slots: Vec<Slot>,
     end: usize,
 }
 
-/// Stands for index 0 and for the slot after a long or a double. It lies outside every file.
-const UNUSABLE: u32 = u32::MAX;
+/// A constant, with enough of its content that following a link need not go back to the file.
+/// The default stands for index 0, and for the place after a long or a double.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    tag: u8,
+    /// The two bytes after the tag: a text's length, or the first link.
+    first: u16,
+    /// The second link if there is one, and else the offset after the tag.
+    second: u32,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn new(tag: u8, body: Reader<'_>) -> Self {
+        let bytes = body.rest();
+        let [a, b, c, d] = match (bytes.first_chunk(), bytes.first_chunk()) {
+            (Some(&four), _) => four,
+            (_, Some(&[a, b])) => [a, b, 0, 0],
+            _ => [0; 4],
+        };
+        let second =
+            if has_two_links(tag) { u16::from_be_bytes([c, d]).into() } else { body.offset() as u32 };
+        Self { tag, first: u16::from_be_bytes([a, b]), second }
+    }
+}
+
+#[inline(always)]
+fn has_two_links(tag: u8) -> bool {
+    matches!(tag, tag::FIELDREF..=tag::NAME_AND_TYPE | tag::DYNAMIC | tag::INVOKE_DYNAMIC)
+}
 
 /// Steps over what follows a constant's tag, and gives those bytes without any length.
 #[inline]
@@ -109,22 +136,22 @@ impl<'a> Pool<'a> {
             return Err(convert(reader.error(Flaw::TooLarge)));
         }
         let count = usize::from(reader.u16().map_err(&convert)?);
-        let mut offsets = Vec::with_capacity(count.min(file.len()) + 1);
-        offsets.push(UNUSABLE);
-        while offsets.len() < count {
-            let index = offsets.len() as u16;
-            offsets.push(reader.offset() as u32);
+        let mut slots = Vec::with_capacity(count.min(file.len()) + 1);
+        slots.push(Slot::default());
+        while slots.len() < count {
+            let index = slots.len() as u16;
             let tag = reader.u8().map_err(&convert)?;
+            slots.push(Slot::new(tag, *reader));
             step(reader, index, tag)?;
-            if matches!(tag, tag::LONG | tag::DOUBLE) && offsets.len() < count {
-                offsets.push(UNUSABLE);
+            if matches!(tag, tag::LONG | tag::DOUBLE) && slots.len() < count {
+                slots.push(Slot::default());
             }
         }
-        Ok(Self { file, offsets, end: reader.offset() })
+        Ok(Self { file, slots, end: reader.offset() })
     }
 
     pub(super) fn into_layout(self) -> PoolLayout {
-        PoolLayout { offsets: self.offsets, end: self.end }
+        PoolLayout { slots: self.slots, end: self.end }
     }
 
     /// As [`Self::parse`], for a pool that has been read before.
@@ -134,18 +161,18 @@ impl<'a> Pool<'a> {
         layout: PoolLayout,
     ) -> Result<Self, FormatError> {
         reader.take(layout.end.saturating_sub(reader.offset()))?;
-        Ok(Self { file, offsets: layout.offsets, end: layout.end })
+        Ok(Self { file, slots: layout.slots, end: layout.end })
     }
 
     /// One more than the highest index.
     pub fn count(&self) -> u16 {
-        self.offsets.len() as u16
+        self.slots.len() as u16
     }
 
     /// The tag of a constant, or 0 where there is none.
     #[inline]
     pub fn tag(&self, index: u16) -> u8 {
-        self.entry(index).map_or(0, |(tag, _)| tag)
+        self.slot(index).tag
     }
 
     /// Each index that holds a constant, with its tag.
@@ -153,25 +180,30 @@ impl<'a> Pool<'a> {
         (1..self.count()).map(|index| (index, self.tag(index))).filter(|&(_, tag)| tag != 0)
     }
 
-    /// A constant's tag, and a reader at what follows it.
-    #[inline]
-    pub(crate) fn entry(&self, index: u16) -> Option<(u8, Reader<'a>)> {
-        let offset = *self.offsets.get(usize::from(index))?;
-        let (&tag, rest) = self.file.get(offset as usize..)?.split_first()?;
-        Some((tag, Reader::new(rest)))
+    #[inline(always)]
+    fn slot(&self, index: u16) -> Slot {
+        self.slots.get(usize::from(index)).copied().unwrap_or_default()
     }
 
-    /// The indexes that a constant with that tag holds.
-    #[inline]
+    /// A reader at the content of a number or a method handle.
+    pub(crate) fn content(&self, index: u16) -> Reader<'a> {
+        Reader::new(self.file.get(self.slot(index).second as usize..).unwrap_or_default())
+    }
+
+    /// The one or two indexes that a constant with that tag holds.
+    #[inline(always)]
     pub(crate) fn links<const N: usize>(&self, index: u16, wanted: u8) -> Option<[u16; N]> {
-        self.entry(index).filter(|&(tag, _)| tag == wanted)?.1.u16s().ok()
+        let Slot { tag, first, second } = self.slot(index);
+        (tag == wanted && (N == 1 || has_two_links(tag)))
+            .then(|| std::array::from_fn(|at| [first, second as u16][at]))
     }
 
     /// A text constant, still in modified UTF-8.
     #[inline(always)]
     pub fn utf8_bytes(&self, index: u16) -> Option<&'a [u8]> {
-        let (_, mut reader) = self.entry(index).filter(|&(tag, _)| tag == tag::UTF8)?;
-        Some(reader.table::<1>().ok()?.as_flattened())
+        let Slot { tag, first: length, second: offset } = self.slot(index);
+        let start = offset as usize + 2;
+        self.file.get(start..start + usize::from(length)).filter(|_| tag == tag::UTF8)
     }
 
     /// The text that a class, string, method type, module or package constant points to.
@@ -194,7 +226,7 @@ impl<'a> Pool<'a> {
     }
 
     /// A name and a descriptor, still in modified UTF-8.
-    #[inline]
+    #[inline(always)]
     pub fn name_and_type_bytes(&self, index: u16) -> Option<(&'a [u8], &'a [u8])> {
         let [name, descriptor] = self.links(index, tag::NAME_AND_TYPE)?;
         Some((self.utf8_bytes(name)?, self.utf8_bytes(descriptor)?))

@@ -87,21 +87,22 @@ impl Checker<'_> {
 
     #[inline(always)]
     fn check_links(&self, index: u16, tag: u8) -> Checked {
-        let wanted = match tag {
-            CLASS | STRING | METHOD_TYPE => [Some(UTF8), None],
-            FIELDREF..=INTERFACE_METHODREF => [Some(CLASS), Some(NAME_AND_TYPE)],
-            NAME_AND_TYPE => [Some(UTF8), Some(UTF8)],
-            DYNAMIC | INVOKE_DYNAMIC => [None, Some(NAME_AND_TYPE)],
-            METHOD_HANDLE => return self.check_handle_links(index),
-            _ => return Ok(()),
+        let expect = |link: u16, wanted: u8| {
+            require!(self.subject, self.pool.tag(link) == wanted, "Invalid constant pool index {link}");
+            Ok(())
         };
-        let (_, mut links) = self.pool.entry(index).unwrap_or_default();
-        for wanted in wanted {
-            let link = links.u16().unwrap_or_default();
-            let valid = wanted.is_none_or(|wanted| self.pool.tag(link) == wanted);
-            require!(self.subject, valid, "Invalid constant pool index {link}");
+        let [first] = self.pool.links(index, tag).unwrap_or_default();
+        let [_, second] = self.pool.links(index, tag).unwrap_or_default();
+        match tag {
+            CLASS | STRING | METHOD_TYPE => expect(first, UTF8),
+            FIELDREF..=INTERFACE_METHODREF => {
+                expect(first, CLASS).and_then(|()| expect(second, NAME_AND_TYPE))
+            }
+            NAME_AND_TYPE => expect(first, UTF8).and_then(|()| expect(second, UTF8)),
+            DYNAMIC | INVOKE_DYNAMIC => expect(second, NAME_AND_TYPE),
+            METHOD_HANDLE => self.check_handle_links(index),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn check_handle_links(&self, index: u16) -> Checked {

@@ -13,8 +13,8 @@ pub(super) struct Uses {
     /// For each constant, one more than its place in `known`, or 0.
     places: Vec<u16>,
     known: Vec<Use>,
-    /// The operands of them all.
-    slots: Vec<Type>,
+    /// The operands of them all that demand more than `Object`: the slot among their own, and the type.
+    demands: Vec<(usize, Reference)>,
     /// The class's superclasses, each with the length of its name, once they are needed.
     superclasses: Vec<(TypeId, usize)>,
 }
@@ -25,8 +25,9 @@ struct Use {
     owner: Option<Reference>,
     is_field: bool,
     constructs: bool,
-    /// A slot for the receiver, then the parameters or the field's value.
-    operands: Range<usize>,
+    /// The slots of the parameters, or of the field's value.
+    slots: usize,
+    demands: Range<usize>,
     result: Value,
 }
 
@@ -36,77 +37,97 @@ impl Uses {
         self.places.clear();
         self.places.resize(pool.count().into(), 0);
         self.known.clear();
-        self.slots.clear();
+        self.demands.clear();
         self.superclasses.clear();
     }
 }
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
-    /// Pops slots that must be of those types, and gives the deepest. The older verifier checks them
-    /// from the deepest up, and the newer from the top down.
-    #[inline(always)]
-    pub(super) fn pop_operands(&mut self, demanded: &[Type]) -> Followed<Type> {
-        let base = self.frame.below(demanded.len())?;
-        for turn in 0..demanded.len() {
-            let slot = if self.infers { turn } else { demanded.len() - 1 - turn };
-            self.assign(self.frame.stack[base + slot], demanded[slot]);
-        }
-        let deepest = self.frame.stack.get(base).copied();
-        self.frame.stack.truncate(base);
-        Ok(deepest.unwrap_or(Type::Other))
+    /// Pops a value that must be of this type.
+    pub(super) fn pop_operand(&mut self, demanded: Type) -> Followed {
+        let operand = self.frame.pop()?;
+        self.assign(operand, demanded);
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn member(&mut self, index: u16) -> Followed<Use> {
-        let place = *self.uses.places.get(usize::from(index)).ok_or(BAD_CONSTANT)?;
-        if place > 0 {
-            return Ok(self.uses.known[usize::from(place) - 1].clone());
+        match *self.uses.places.get(usize::from(index)).ok_or(BAD_CONSTANT)? {
+            0 => self.decode_member(index),
+            place => Ok(self.uses.known[usize::from(place) - 1].clone()),
         }
+    }
+
+    fn decode_member(&mut self, index: u16) -> Followed<Use> {
         let pool = self.class.pool();
         let (owner, name, descriptor) = pool.typed_name(index).ok_or(BAD_CONSTANT)?;
         self.spend(descriptor.len())?;
         let owner = (pool.tag(index) < tag::DYNAMIC).then(|| self.names.constant(owner)).transpose()?;
-        let (slots, is_field) = (&mut self.uses.slots, pool.tag(index) == tag::FIELDREF);
-        let start = slots.len();
-        slots.push(Type::Other);
+        let (demands, is_field) = (&mut self.uses.demands, pool.tag(index) == tag::FIELDREF);
+        let (start, mut slots) = (demands.len(), 0);
+        let mut operand = |value: Value| {
+            if let Type::Reference(class) = value.kind
+                && class != Reference::OBJECT
+            {
+                demands.push((slots, class));
+            }
+            slots += value.slots;
+        };
         let result = if is_field {
-            self.names.value(&mut { descriptor }).inspect(|value| slots.extend(value.types()))
+            self.names.value(&mut { descriptor }).inspect(|&value| operand(value))
         } else {
-            self.names.method(descriptor, |parameter| slots.extend(parameter.types()))
+            self.names.method(descriptor, operand)
         }?;
-        let member =
-            Use { owner, is_field, constructs: name == b"<init>", operands: start..slots.len(), result };
+        let member = Use {
+            owner,
+            is_field,
+            constructs: name == b"<init>",
+            slots,
+            demands: start..demands.len(),
+            result,
+        };
         self.uses.known.push(member.clone());
         self.uses.places[usize::from(index)] = self.uses.known.len() as u16;
         Ok(member)
     }
 
     pub(super) fn use_member(&mut self, opcode: u8, index: u16, code: &Code<'c>) -> Followed {
-        let Use { owner, is_field, constructs, mut operands, result } = self.member(index)?;
+        let Use { owner, is_field, constructs, mut slots, mut demands, result } = self.member(index)?;
         if is_field != (opcode <= PUTFIELD) {
             return Err(BAD_CONSTANT);
         }
-        self.spend(operands.len())?;
+        self.spend(slots + 1)?;
         if matches!(opcode, GETSTATIC | GETFIELD) {
-            operands.end = operands.start + 1;
+            (slots, demands) = (0, 0..0);
         }
-        match owner.filter(|_| !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC)) {
-            None => operands.start += 1,
-            Some(owner) => {
-                self.uses.slots[operands.start] = match opcode {
-                    INVOKESPECIAL if constructs => Type::Other,
-                    INVOKESPECIAL => {
-                        self.check_supertype(owner)?;
-                        Type::Reference(self.this)
-                    }
-                    _ => Type::Reference(owner),
-                };
+        let demanded_receiver = match owner {
+            Some(_) if opcode == INVOKESPECIAL && constructs => Some(Type::Other),
+            Some(owner) if opcode == INVOKESPECIAL => {
+                self.check_supertype(owner)?;
+                Some(Type::Reference(self.this))
             }
+            _ => {
+                owner.filter(|_| !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC)).map(Type::Reference)
+            }
+        };
+        let base = self.frame.below(slots + usize::from(demanded_receiver.is_some()))?;
+        let first = self.frame.stack.len() - slots;
+        let receiver = self.frame.stack.get(base).copied().unwrap_or(Type::Other);
+        let demanded_receiver = demanded_receiver.unwrap_or(Type::Other);
+        let check = |verifier: &mut Self, demand: usize| {
+            let (slot, class) = verifier.uses.demands[demand];
+            verifier.assign(verifier.frame.stack[first + slot], Type::Reference(class));
+        };
+        // The older verifier checks operands from the deepest up, and the newer from the top down.
+        if self.infers {
+            self.assign(receiver, demanded_receiver);
+            demands.for_each(|demand| check(self, demand));
+        } else {
+            demands.rev().for_each(|demand| check(self, demand));
+            self.assign(receiver, demanded_receiver);
         }
-        let slots = std::mem::take(&mut self.uses.slots);
-        let receiver = self.pop_operands(&slots[operands]);
-        self.uses.slots = slots;
-        match (opcode, owner, receiver?) {
+        self.frame.stack.truncate(base);
+        match (opcode, owner, receiver) {
             (INVOKESPECIAL, _, receiver) if constructs => self.construct(receiver, index, code)?,
             (GETFIELD | PUTFIELD | INVOKEVIRTUAL, Some(owner), Type::Reference(receiver)) => {
                 self.check_protected(receiver, owner, index)

@@ -114,8 +114,8 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 return Err(Malformed("a subroutine in a class with stack maps"));
             }
             JSR | JSR_W => Type::ReturnAddress(instruction.targets().next().unwrap_or_default() as u16),
-            ARETURN => return self.pop_operands(&[self.result]).map(drop),
-            ATHROW => return self.pop_operands(&[Type::Reference(Reference::THROWABLE)]).map(drop),
+            ARETURN => return self.pop_operand(self.result),
+            ATHROW => return self.pop_operand(Type::Reference(Reference::THROWABLE)),
             GETSTATIC..=INVOKEDYNAMIC => return self.use_member(opcode, constant(), code),
             NEW => Type::Uninitialized(instruction.offset as u16),
             NEWARRAY | ANEWARRAY | CHECKCAST | MULTIANEWARRAY => {
