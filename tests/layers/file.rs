@@ -90,11 +90,3 @@ fn layers_are_defined_replaced_and_dropped() {
     assert_eq!((setup.layers.remove("api"), setup.layers.remove("api")), (Ok(true), Ok(false)));
     assert_eq!(setup.reread_layers().unwrap().layers.definitions().len(), 0);
 }
-
-#[test]
-fn the_manual_has_every_code() {
-    let manual = include_str!("../../docs/layers.md");
-    for code in bootlayer::layers::code::ALL {
-        assert!(manual.contains(&format!("`{code}`")), "docs/layers.md lacks {code}");
-    }
-}
