@@ -9,6 +9,7 @@ mod jars;
 mod launcher;
 mod meaning;
 mod option_files;
+mod overlays;
 mod setting;
 mod vm;
 mod wildcard;

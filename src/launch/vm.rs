@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use bootlayer_modules::access::Access;
 use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
-use bootlayer_modules::source::PathKind;
 
 use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
 use crate::vm_options::{Verdict, judge};
@@ -140,31 +139,6 @@ impl Reader<'_> {
                 .boot
                 .class_path
                 .extend(elements.into_iter().map(|element| Given::new(element, path.origin)));
-        }
-    }
-
-    fn take_newest_overlay(&mut self) {
-        if let Some(Given { value, origin }) = self.last(Meaning::JarVersion) {
-            let boot = &self.launch.boot;
-            let mut paths = boot.class_path.iter();
-            let opens_jar = !boot.module_path.is_empty()
-                || paths.any(|path| self.files.kind(&path.value) == PathKind::File);
-            match value.parse::<i32>() {
-                Ok(version) => self.launch.newest_overlay = u16::try_from(version.max(0)).ok(),
-                Err(_) if opens_jar => {
-                    let reason = "jdk.util.jar.version must be a whole number, or the JVM can open no jar";
-                    self.refuse(
-                        origin,
-                        RefusalKind::Malformed,
-                        "java.lang.ExceptionInInitializerError",
-                        reason,
-                    );
-                }
-                Err(_) => {}
-            }
-        }
-        if self.last(Meaning::MultiRelease).is_some_and(|enabled| enabled.value == "false") {
-            self.launch.newest_overlay = Some(0);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Multi-release jars on each kind of path.
 
 use crate::support::files::MANIFEST;
-use crate::support::{Files, Project};
+use crate::support::{Class, Files, Output, Project};
 
 const CLASSES: &str = "p.All p.Base p.V9 p.V11 p.V17 p.V21 p.V99 p.Odd n11.C n21.C META-INF.versions.9.p.V9";
 
@@ -71,4 +71,33 @@ fn version_8_counts_on_newer_releases() {
     project.jar("a.jar", files.manifest("Multi-Release: true"));
     project.java("-cp a.jar").ask("p.C q.C").on_every_jdk().boots();
     project.java("-p a.jar --add-modules a").ask("p.C q.C").on_every_jdk().agrees();
+}
+
+#[test]
+fn a_version_that_is_no_number_fails_at_the_first_jar() {
+    let (project, main) = (Project::new(), || Files::new().class(Class::main("p.Main")));
+    project.jar("lib/m.jar", main().manifest("Main-Class: p.Main")).dir("classes", main());
+    project.dir("exploded/e", Files::module("e"));
+    for line in [
+        "-cp lib/m.jar p.Main",
+        "-cp lib/m.jar:classes p.Main",
+        "-cp classes:lib/m.jar p.Main",
+        "-jar lib/m.jar",
+        "-p lib -cp classes p.Main",
+        "-p exploded -cp classes p.Main",
+        "--patch-module java.sql=lib/m.jar -cp classes p.Main",
+        "--patch-module java.sql=exploded -cp classes p.Main",
+    ] {
+        let launch = project.java(&format!("-Djdk.util.jar.version=x --dry-run {line}"));
+        for jdk in launch.chosen_jdks() {
+            let (theirs, ours) = (launch.run_java(jdk, &[]), launch.run_stand_in(jdk, &[]));
+            let start = |output: &Output| {
+                (
+                    output.status,
+                    format!("{}{}", output.stdout, output.stderr).lines().take(2).collect::<String>(),
+                )
+            };
+            assert_eq!(start(&ours), start(&theirs), "{line} on {}", jdk.release);
+        }
+    }
 }

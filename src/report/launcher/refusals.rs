@@ -28,7 +28,10 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
         output.err.lines(&format!("NOTE: Picked up {}: {value}", Variables::LAUNCHER));
     }
     if let Some(refusal) = refusal.filter(|refusal| refusal.message.starts_with("Error:")) {
-        output.err.line(&refusal.message);
+        match setting.map(|setting| setting.meaning) {
+            Some(Meaning::JarVersion) => output.err.lines(&refusal.message),
+            _ => output.err.line(&refusal.message),
+        }
         return false;
     }
     for name in [Variables::FIRST, Variables::LAST] {
@@ -59,7 +62,10 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
             output.err.line(message);
             output.out.lines(&format!("{VM_FAILED}\nagent library failed {failure}: instrument"));
         }
-        Some(setting) if setting.value.starts_with("--illegal-access=") && release.has_modules() => {
+        Some(setting)
+            if setting.meaning == Meaning::JarVersion
+                || setting.value.starts_with("--illegal-access=") && release.has_modules() =>
+        {
             output.out.lines(&format!("{BOOT_FAILED}\n{message}"))
         }
         _ if message.starts_with("java.lang.") || message.starts_with("Cannot specify java.base") => {
