@@ -118,16 +118,18 @@ impl JimageArgs {
 
     /// The included entries, in the order of their names.
     fn select<'a>(&self, image: &'a Image) -> Result<Vec<Named<'a>>> {
-        let mut selected = Vec::with_capacity(image.header().table_length as usize);
-        for entry in image.checked_entries() {
-            let entry = entry?;
-            let name = entry.name();
-            if self.include.as_ref().is_none_or(|patterns| patterns.matches(&name)) {
-                selected.push(Named { name, entry });
-            }
-        }
-        // The file is nearly in order, and the stable sort makes use of that.
-        selected.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(selected)
+        let check = || image.checked_entries().try_for_each(|entry| entry.map(drop));
+        let select = || {
+            let mut selected = Vec::with_capacity(image.header().table_length as usize);
+            let named = image.entries().map(|entry| Named { name: entry.name(), entry });
+            selected.extend(
+                named.filter(|one| self.include.as_ref().is_none_or(|patterns| patterns.matches(&one.name))),
+            );
+            // The file is nearly in order, and the stable sort makes use of that.
+            selected.sort_by(|a, b| a.name.cmp(&b.name));
+            selected
+        };
+        let (checked, selected) = rayon::join(check, select);
+        Ok(checked.map(|()| selected)?)
     }
 }
