@@ -1,6 +1,6 @@
 """Loads a server on loopback for a few seconds, and prints what came of it as JSON.
 
-`rows/serve.py` runs `nginx`, `bytes` and `batch`. `swaps` has no peer, and is run by hand.
+`rows/serve.py` runs `nginx`, `bytes`, `first` and `batch`. `swaps` has no peer, and is run by hand.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from zipfile import ZipFile
 
 from measure import ENVIRONMENT, Command, output
 
-ENTRY = "org/apache/spark/SparkConf.class"
+BATCH = 10_000
 SWAPS = 1000
 NGINX = """daemon off; worker_processes auto; pid {0}/pid; events {{}}
 http {{
@@ -65,30 +65,45 @@ def load(url: str) -> object:
 
 def nginx(options: argparse.Namespace, scratch: Path) -> object:
     with ZipFile(next(options.spark.glob("spark-core_*.jar"))) as jar:
-        jar.extract(ENTRY, scratch)
+        jar.extract(options.entry, scratch)
     scratch.chmod(0o755)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (scratch / "nginx.conf").write_text(NGINX.format(scratch, port))
     with running(["nginx", "-e", "stderr", "-c", scratch / "nginx.conf"]):
         time.sleep(0.5)
-        return load(f"http://127.0.0.1:{port}/{ENTRY}")
+        return load(f"http://127.0.0.1:{port}/{options.entry}")
 
 
 def class_bytes(options: argparse.Namespace, _: Path) -> object:
     with serving(options, f"{options.spark}/*") as (base, _pid):
-        return load(f"{base}loaders/app/{ENTRY}")
+        return load(f"{base}loaders/app/{options.entry}")
 
 
-def batch(options: argparse.Namespace, _: Path) -> object:
-    body = json.dumps({"names": options.names.read_text().split()}).encode()
-    times = []
+def timed_batch(base: str, names: list[str]) -> dict[str, object]:
+    body = json.dumps({"names": names}).encode()
+    started = time.perf_counter()
+    rows = fetch(f"{base}api/which", body)
+    seconds = time.perf_counter() - started
+    return {"answer": hashlib.sha256(rows).hexdigest(), "seconds": seconds}
+
+
+def first_batch(options: argparse.Namespace, _: Path) -> object:
     with serving(options, f"{options.spark}/*") as (base, _pid):
-        for _round in range(11):
-            started = time.perf_counter()
-            rows = fetch(f"{base}api/which", body)
-            times.append(time.perf_counter() - started)
-    return {"answer": hashlib.sha256(rows).hexdigest(), "seconds": min(times[1:]), "first": times[0]}
+        return timed_batch(base, options.names.read_text().split()[-BATCH:])
+
+
+def later_batch(options: argparse.Namespace, _: Path) -> object:
+    """Names that were never asked for, once the census that the first batch starts is done."""
+    names = options.names.read_text().split()
+    with serving(options, f"{options.spark}/*") as (base, _pid):
+        timed_batch(base, names[:BATCH])
+        deadline = time.monotonic() + 60
+        while b"\nbootlayer_census_classes 0\n" in fetch(f"{base}metrics"):
+            if time.monotonic() > deadline:
+                raise SystemExit("the census never ended")
+            time.sleep(0.05)
+        return timed_batch(base, names[-BATCH:])
 
 
 def swaps(options: argparse.Namespace, scratch: Path) -> object:
@@ -116,11 +131,12 @@ def swaps(options: argparse.Namespace, scratch: Path) -> object:
 
 
 def main() -> None:
-    tasks = {"nginx": nginx, "bytes": class_bytes, "batch": batch, "swaps": swaps}
+    tasks = {"nginx": nginx, "bytes": class_bytes, "first": first_batch, "batch": later_batch, "swaps": swaps}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     for name in ("binary", "jdk", "spark", "names"):
         parser.add_argument(f"--{name}", type=Path, required=name != "names")
+    parser.add_argument("--entry")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="bootlayer-bench-") as scratch:
         print(json.dumps(tasks[options.task](options, Path(scratch))))

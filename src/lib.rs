@@ -18,7 +18,6 @@
 
 pub mod check;
 pub mod cli;
-mod contested;
 pub mod copies;
 pub mod diff;
 pub mod exec;

@@ -1,8 +1,9 @@
 //! A launch, simulated on a runtime. Every report is made from one of these.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bootlayer_modules::boot::{self, Boot};
+use bootlayer_modules::define;
 use bootlayer_modules::fault::Fault;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
@@ -38,6 +39,7 @@ pub struct Simulation {
     pub boot: Boot,
     /// What else came of the layers and loaders.
     pub layers: Built,
+    contested: OnceLock<Vec<(LoaderId, String)>>,
 }
 
 /// Something that keeps the JVM or a layer from coming up, in the JVM's words.
@@ -65,7 +67,7 @@ impl Setup {
         self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
         let layers = layers::build(&self, &mut launch, &mut boot);
-        Simulation { setup: self, launch, boot, layers }
+        Simulation { setup: self, launch, boot, layers, contested: OnceLock::new() }
     }
 }
 
@@ -95,6 +97,15 @@ impl Simulation {
     /// Boot's `Start-Class`, or Layrry's.
     pub fn application_main(&self) -> Option<(LoaderId, String)> {
         self.layers.main.clone()
+    }
+
+    /// The first class of each package in which the order of loading matters.
+    pub(crate) fn contested(&self) -> &[(LoaderId, String)] {
+        self.contested.get().unwrap_or_else(|| {
+            // This runs on the thread pool, where waiting on the cell could wait on this very thread.
+            let found = define::contested(self.jvm());
+            self.contested.get_or_init(|| found)
+        })
     }
 
     /// Whether the JVM and every layer come up, whatever then becomes of the main class.

@@ -51,15 +51,16 @@ pub fn dispatch_failure(classes: &Classes<'_>, receiver: ClassId, method: Declar
     Some(Break::new(&class.name, exception, message, cause).of(name, descriptor))
 }
 
-/// The methods of a class that override one whose loader means other classes by the same names.
+/// The methods of a class, its own or inherited, that override one whose loader means other classes by the
+/// same names (JVMS 5.4.2).
 pub fn conflicting_overrides(classes: &Classes<'_>, id: ClassId) -> Vec<Break> {
     let class = classes.get(id);
     if class.place.loader <= LoaderId::APP {
         return Vec::new();
     }
-    let foreign = lookup::supertypes(classes, id)
-        .into_iter()
-        .filter(|&above| classes.get(above).place.loader != class.place.loader);
+    let supertypes = lookup::supertypes(classes, id);
+    let foreign =
+        supertypes.iter().copied().filter(|&above| classes.get(above).place.loader != class.place.loader);
     let conflicts = |above: ClassId| {
         let overrides = move |own: &MemberInfo<'_>| {
             own.is_virtual()
@@ -75,7 +76,19 @@ pub fn conflicting_overrides(classes: &Classes<'_>, id: ClassId) -> Vec<Break> {
             .filter(overrides)
             .filter_map(move |own| loader_conflict(classes, id, above, own.name, own.descriptor))
     };
-    foreign.flat_map(conflicts).collect()
+    let inherited = |&interface: &ClassId| {
+        classes.get(interface).methods.iter().filter(MemberInfo::is_virtual).filter_map(move |method| {
+            match lookup::select(classes, id, Declared::of(interface, method)) {
+                Selection::Runs(found) if found.class != id => {
+                    loader_conflict(classes, found.class, interface, method.name, method.descriptor)
+                }
+                _ => None,
+            }
+        })
+    };
+    let interfaces =
+        supertypes.iter().filter(|&&above| !class.is(INTERFACE) && classes.get(above).is(INTERFACE));
+    foreign.flat_map(conflicts).chain(interfaces.flat_map(inherited)).collect()
 }
 
 /// A type in a member's descriptor that is one class to its user and another to its declarer (JVMS 5.3.4).

@@ -89,10 +89,11 @@ pub fn link(simulation: &Simulation, options: Options<'_>) -> Result<Linkage, Un
     }
     analyse(simulation, options, |analysis| {
         let mut found = analysis.cx.grouped(&analysis.faults);
+        let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scanned, &found);
         found.extend(findings::remarks(analysis));
         Linkage {
             findings: settle(findings::of_start(simulation, found)),
-            jdk_modules: findings::jdk_modules(simulation.jvm(), analysis.scanned),
+            jdk_modules,
             classes: analysis.scanned.len(),
         }
     })
@@ -127,7 +128,7 @@ pub(crate) fn analyse<R>(
     let starts = entries::starts(simulation, &classes);
     let has_entries = !starts.is_empty() || !options.entries.is_empty();
     let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
-    let survey = scanner.survey(&backlog, options.progress.unwrap_or(&drop));
+    let survey = scanner.survey(simulation.contested(), &backlog, options.progress.unwrap_or(&drop));
     let mut given: Vec<_> = starts.iter().flat_map(|start| start.nodes(&classes)).collect();
     for entry in options.entries {
         given.extend(entries::named(&classes, &survey.scanned, entry)?);
@@ -154,21 +155,27 @@ pub(crate) fn analyse<R>(
         paths.as_ref(),
         in_dispatch.into_iter().chain(sites).collect(),
     ));
-    faults.sort_by_key(|one| {
-        (
-            one.reach,
-            one.site.from.is_none(),
-            if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) },
-        )
-    });
-    let mut seen = HashSet::new();
-    faults.retain(|Reached { site, .. }| {
-        seen.insert((site.from, site.method, site.fault.class.clone(), site.fault.throwable.to_string()))
-    });
+    let faults = surest_first(faults);
     let cx = Context::new(simulation, &classes, &jdk);
     let conclusion = conclude(&Analysis { cx, faults, scanned: &survey.scanned, graph: &graph, paths });
     if options.is_last {
         std::mem::forget((survey, classes));
     }
     Ok(conclusion)
+}
+
+/// Orders faults by reach and then by the length of the way there, and keeps one of a kind for each method.
+fn surest_first(mut faults: Vec<Reached>) -> Vec<Reached> {
+    faults.sort_by_cached_key(|one| {
+        let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
+        (one.reach, one.site.from.is_none(), steps)
+    });
+    let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
+    let is_first = all.map(move |Reached { site, .. }| {
+        let Break { class, throwable, .. } = &*site.fault;
+        seen.insert((site.from, site.method, class, throwable.exception, &throwable.message))
+    });
+    let mut is_first = is_first.collect::<Vec<_>>().into_iter();
+    faults.retain(|_| is_first.next() == Some(true));
+    faults
 }

@@ -6,6 +6,7 @@ use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, 
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
 use bootlayer_modules::define::{Class, ClassId, Classes, Denial};
+use hashbrown::HashMap;
 
 use super::broken::{Break, Breakage, ILLEGAL_ACCESS, INCOMPATIBLE};
 use super::hierarchy;
@@ -38,7 +39,8 @@ pub struct Resolver<'a, 'j> {
     pub class: &'a Class<'j>,
     pub file: &'a ClassFile<'a>,
     pub bootstraps: Vec<BootstrapMethod<'a>>,
-    known: Vec<Option<Resolved>>,
+    known: Vec<Option<Target>>,
+    broken: HashMap<u16, Arc<Break>>,
     depth: u8,
 }
 
@@ -66,6 +68,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
             file,
             bootstraps: file.bootstrap_methods(),
             known,
+            broken: HashMap::new(),
             depth: 0,
         }
     }
@@ -162,21 +165,21 @@ impl<'a, 'j> Resolver<'a, 'j> {
     #[inline(always)]
     pub fn constant(&mut self, index: u16) -> Resolved {
         match self.known.get(usize::from(index)) {
-            Some(&Some(Ok(target))) => Ok(target),
-            _ => self.new_or_broken(index),
+            Some(&Some(target)) => Ok(target),
+            Some(None) => self.new_or_broken(index),
+            None => Ok(Target::Nothing),
         }
     }
 
     fn new_or_broken(&mut self, index: u16) -> Resolved {
-        match self.known.get(usize::from(index)) {
-            Some(Some(known)) => known.clone(),
-            Some(None) => {
-                self.known[usize::from(index)] = Some(Ok(Target::Nothing));
-                let resolved = self.resolve(index);
-                self.known[usize::from(index)].insert(resolved).clone()
-            }
-            None => Ok(Target::Nothing),
+        if let Some(fault) = self.broken.get(&index) {
+            return Err(fault.clone());
         }
+        // A constant that names itself finds nothing there.
+        self.known[usize::from(index)] = Some(Target::Nothing);
+        let resolved = self.resolve(index);
+        self.known[usize::from(index)] = resolved.as_ref().ok().copied();
+        resolved.inspect_err(|fault| drop(self.broken.insert(index, fault.clone())))
     }
 
     fn resolve(&mut self, index: u16) -> Resolved {

@@ -10,8 +10,8 @@ use bootlayer_modules::finder::Site as Found;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
-use bootlayer_modules::source::{Root, directory_of, internal_name_of};
-use hashbrown::{HashMap, HashSet};
+use bootlayer_modules::source::{Root, internal_name_of};
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::Progress;
@@ -85,34 +85,20 @@ pub fn roots<'j>(jvm: &'j Jvm, jdk: &Jdk) -> Vec<(LoaderId, &'j Root)> {
     roots
 }
 
-/// The classes of one jar or directory.
-struct Listing<'a> {
-    loader: LoaderId,
-    names: Vec<&'a str>,
-    /// The first of each package.
-    firsts: Vec<&'a str>,
-    is_signed: bool,
-}
-
-impl<'a> Listing<'a> {
-    fn of(loader: LoaderId, entries: &'a [Cow<'_, str>]) -> Self {
-        let names: Vec<&str> = entries.iter().filter_map(|entry| internal_name_of(entry)).collect();
-        let mut seen = HashSet::new();
-        let firsts = names.iter().copied().filter(|name| seen.insert(directory_of(name))).collect();
-        Self { loader, names, firsts, is_signed: entries.iter().any(|entry| entry.ends_with(".SF")) }
-    }
-}
-
 impl<'j> Scanner<'_, 'j> {
     /// Scans every class that a loader would give.
-    pub fn survey(&self, backlog: &Shared<'j>, report: &(dyn Fn(Progress) + Sync)) -> Survey {
+    pub fn survey(
+        &self,
+        contested: &[(LoaderId, String)],
+        backlog: &Shared<'j>,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Survey {
         let classes = self.classes;
         let roots = roots(classes.jvm(), self.jdk);
         let entries = parallel::map(&roots, |(_, root)| root.names());
-        let parts: Vec<_> = roots.iter().zip(&entries).collect();
-        let listings = parallel::map(&parts, |&(&(loader, _), entries)| Listing::of(loader, entries));
-        self.settle_packages(&listings);
-        let total = listings.iter().map(|listing| listing.names.len()).sum();
+        let total = entries.iter().flatten().filter(|entry| entry.ends_with(".class")).count();
+        // The first class of a package settles its seal and its signers, so that is not left to threads.
+        contested.iter().for_each(|(loader, name)| _ = classes.load(*loader, name));
         let in_scope: HashSet<&str> = roots.iter().map(|(_, root)| root.location()).collect();
         let (scanned, undefinable, done) =
             (Mutex::new(Vec::with_capacity(total)), Mutex::new(Vec::new()), AtomicUsize::new(0));
@@ -131,7 +117,8 @@ impl<'j> Scanner<'_, 'j> {
                 report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
             }
         };
-        let visit = |loader: LoaderId, name: &str| {
+        let visit = |loader: LoaderId, entry: &str| {
+            let Some(name) = internal_name_of(entry) else { return };
             match classes.load(loader, name) {
                 // No code can ask for a file that is hidden, or is not where its name says.
                 Err(error) if !matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {
@@ -142,10 +129,12 @@ impl<'j> Scanner<'_, 'j> {
             drain();
         };
         if total < WORTH_THREADS {
-            listings.iter().for_each(|one| one.names.iter().for_each(|name| visit(one.loader, name)));
+            for ((loader, _), entries) in roots.iter().zip(&entries) {
+                entries.iter().for_each(|entry| visit(*loader, entry));
+            }
         } else {
-            listings.par_iter().with_max_len(1).for_each(|one| {
-                one.names.par_iter().with_max_len(64).for_each(|name| visit(one.loader, name));
+            roots.par_iter().zip(&entries).with_max_len(1).for_each(|((loader, _), entries)| {
+                entries.par_iter().with_max_len(64).for_each(|entry| visit(*loader, entry));
             });
         }
         drain();
@@ -160,23 +149,6 @@ impl<'j> Scanner<'_, 'j> {
         undefinable
             .sort_by_cached_key(|site: &Site| (site.fault.class.clone(), site.fault.throwable.to_string()));
         Survey { scanned, undefinable }
-    }
-
-    /// The first class of a package decides whether it is sealed or signed. That matters in a package that is
-    /// split or has a signed jar, so there it is not left to threads.
-    fn settle_packages(&self, listings: &[Listing<'_>]) {
-        let mut holders: HashMap<_, usize> = HashMap::new();
-        for Listing { loader, firsts, .. } in listings {
-            firsts.iter().for_each(|name| *holders.entry((loader, directory_of(name))).or_default() += 1);
-        }
-        for Listing { loader, firsts, is_signed, .. } in listings {
-            for name in firsts {
-                if holders.remove(&(loader, directory_of(name))).is_some_and(|count| count > 1 || *is_signed)
-                {
-                    let _ = self.classes.load(*loader, name);
-                }
-            }
-        }
     }
 
     /// The runtime's own code is at fault only where it meets a patch.

@@ -86,7 +86,7 @@ impl Simulation {
             let _ = self.start(&classes);
             self.application_main().map(|(loader, main)| classes.for_name(loader, &main));
         }
-        if question.kind == Kind::Class && names.len() >= WORTH_THREADS && !self.order_matters() {
+        if question.kind == Kind::Class && names.len() >= WORTH_THREADS && self.contested().is_empty() {
             preload(&classes, loader, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         }
         let mut initialized = Initialized::default();

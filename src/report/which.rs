@@ -2,6 +2,7 @@
 
 use bootlayer_modules::define::{Cause, ClassId, Classes, LoadError, element_of};
 use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::source::class_entry;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -72,13 +73,13 @@ impl<'s> ClassRow<'s> {
         match classes.for_name(loader, name).map(|found| found.class) {
             Ok(Some(id)) => {
                 let class = classes.get(id);
-                (row.class, row.sealed, row.signed) =
-                    (Some(id), classes.is_sealed(id), classes.is_signed(id));
-                row.code_source = code_source(&class.place).filter(|_| !name.starts_with('['));
-                row.loader = Some(&jvm.loader(class.place.loader).name);
-                row.module = class.place.module.map(|id| jvm.module(id).name());
-                row.location = Some(class.place.root.location());
-                row.entry = Some(class.place.version.entry(&format!("{}.class", class.name)).into_owned());
+                let found = Self::placed(jvm, loader, name, &class.name, &class.place);
+                row = Self {
+                    class: Some(id),
+                    sealed: classes.is_sealed(id),
+                    signed: classes.is_signed(id),
+                    ..found
+                };
             }
             Ok(None) => {
                 row.loader = Some(&jvm.loader(LoaderId::BOOT).name);
@@ -97,6 +98,26 @@ impl<'s> ClassRow<'s> {
             }));
         }
         row
+    }
+
+    /// For a class that loads from this place, less what only its package can say.
+    pub(crate) fn placed(
+        jvm: &'s Jvm,
+        asked: LoaderId,
+        name: &str,
+        internal_name: &str,
+        place: &Place<'s>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            asked: &jvm.loader(asked).name,
+            loader: Some(&jvm.loader(place.loader).name),
+            module: place.module.map(|id| jvm.module(id).name()),
+            location: Some(place.root.location()),
+            entry: Some(place.version.entry(&format!("{internal_name}.class")).into_owned()),
+            code_source: code_source(place).filter(|_| !name.starts_with('[')),
+            ..Self::default()
+        }
     }
 
     /// Adds what other loaders give for the same name.

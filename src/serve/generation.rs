@@ -1,5 +1,6 @@
 //! One whole state of the launch, with the answers that it has given.
 
+use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
 use axum::http::{HeaderName, HeaderValue};
@@ -34,7 +35,10 @@ pub struct Generation {
 /// The bytes of a class or a resource.
 pub struct Entry {
     pub bytes: Bytes,
+    /// A digest of the bytes.
     pub tag: HeaderValue,
+    /// How often it was copied to a socket, if it is large.
+    pub copies_sent: AtomicU32,
 }
 
 /// The JSON of each report. None if a file changed under it.

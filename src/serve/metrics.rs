@@ -49,6 +49,11 @@ impl Metrics {
             ("boots", "1 if the JVM and every layer come up.", gauge(generation.simulation().boots().into())),
             ("loaders", "Class loaders.", gauge(generation.simulation().jvm().loaders().len() as u64)),
             ("entry_cache_bytes", "Inflated entries in memory.", gauge(generation.entries.weight())),
+            (
+                "census_classes",
+                "Classes that are known to load.",
+                gauge(generation.rows.census.size() as u64),
+            ),
         ];
         let mut text = String::new();
         for (name, help, (kind, series)) in families {

@@ -3,6 +3,7 @@
 //! `live` holds the current `generation` and builds the next, `fence` says which paths a request may
 //! name, `http` deals with connections and the token, and `routes` with what is asked.
 
+mod census;
 mod completion;
 mod damage;
 mod fence;

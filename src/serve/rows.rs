@@ -1,20 +1,24 @@
 //! `which` for a batch, with each class's row worked out once in a generation.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bootlayer_modules::loader::LoaderId;
 use quick_cache::sync::Cache;
 use quick_cache::{Equivalent, Weighter};
 
+use super::census::{Census, Forms};
 use super::generation::{BySize, Generation};
 use super::limits;
 use super::problem::Problem;
 use crate::report::question::{Kind, Question, Row};
 
+/// Bytes.
+const USUAL_ROW: usize = 512;
+
 /// The JSON of rows, by loader and name.
 pub struct Rows {
     known: Cache<(LoaderId, Box<str>), Arc<[u8]>, BySize>,
-    order_matters: OnceLock<bool>,
+    pub census: Census,
 }
 
 #[derive(Hash)]
@@ -34,10 +38,7 @@ impl Weighter<(LoaderId, Box<str>), Arc<[u8]>> for BySize {
 
 impl Default for Rows {
     fn default() -> Self {
-        Self {
-            known: Cache::with_weighter(100_000, limits::ROW_CACHE, BySize),
-            order_matters: OnceLock::new(),
-        }
+        Self { known: Cache::with_weighter(100_000, limits::ROW_CACHE, BySize), census: Census::default() }
     }
 }
 
@@ -50,34 +51,52 @@ impl Question {
 
 impl Generation {
     /// The command's JSON for these names. One request never changes the answer to another.
-    pub fn which(&self, question: &Question, names: &[impl AsRef<str>]) -> Result<Vec<u8>, Problem> {
+    /// `start_census` is called once in a generation that is asked for many classes.
+    pub fn which(
+        &self,
+        question: &Question,
+        names: &[impl AsRef<str>],
+        start_census: impl FnOnce(),
+    ) -> Result<Vec<u8>, Problem> {
         let simulation = self.simulation();
-        if !question.is_plain() || *self.rows.order_matters.get_or_init(|| simulation.order_matters()) {
+        if !question.is_plain() || !simulation.contested().is_empty() {
             return serde_json::to_vec(&self.ask(question, names)?).map_err(Problem::internal);
         }
         let loader =
             question.loaders.first().map_or(Ok(LoaderId::APP), |name| simulation.loader_named(name))?;
-        let mut rows: Vec<_> =
-            names.iter().map(|name| self.rows.known.get(&Key(loader, name.as_ref()))).collect();
-        let (gaps, missing): (Vec<_>, Vec<&str>) = rows
-            .iter_mut()
-            .zip(names)
-            .filter(|(row, _)| row.is_none())
-            .map(|(row, name)| (row, name.as_ref()))
-            .unzip();
-        if !missing.is_empty() {
-            for ((gap, &name), row) in gaps.into_iter().zip(&missing).zip(self.ask(question, &missing)?) {
-                let json: Arc<[u8]> = serde_json::to_vec(&row).map_err(Problem::internal)?.into();
-                self.rows.known.insert((loader, name.into()), gap.insert(json).clone());
+        // In a loop of their own, the look-ups wait for memory side by side.
+        let homes: Vec<_> =
+            names.iter().map(|name| self.rows.census.home(simulation.jvm(), loader, name.as_ref())).collect();
+        let mut forms = Forms::new(simulation.jvm(), loader);
+        let (mut json, mut gaps, mut missing) =
+            (Vec::with_capacity(names.len() * USUAL_ROW), Vec::new(), Vec::new());
+        json.push(b'[');
+        for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
+            json.extend((index > 0).then_some(b','));
+            if homes[index].and_then(|home| forms.write(name, home, &mut json)).is_some() {
+                continue;
+            }
+            if let Some(row) = self.rows.known.get(&Key(loader, name)) {
+                json.extend_from_slice(&row);
+            } else {
+                gaps.push(json.len());
+                missing.push(name);
             }
         }
-        let mut json = Vec::with_capacity(rows.iter().flatten().map(|row| row.len() + 1).sum::<usize>() + 2);
-        json.push(b'[');
-        for (index, row) in rows.iter().flatten().enumerate() {
-            json.extend((index > 0).then_some(b','));
-            json.extend_from_slice(row);
-        }
         json.push(b']');
+        if missing.is_empty() {
+            return Ok(json);
+        }
+        let mut rows = Vec::with_capacity(missing.len());
+        for (&name, row) in missing.iter().zip(self.ask(question, &missing)?) {
+            let row: Arc<[u8]> = serde_json::to_vec(&row).map_err(Problem::internal)?.into();
+            self.rows.known.insert((loader, name.into()), row.clone());
+            rows.push(row);
+        }
+        if self.rows.census.becomes_due(missing.len()) {
+            start_census();
+        }
+        fill(&mut json, &gaps, &rows);
         Ok(json)
     }
 
@@ -95,5 +114,16 @@ impl Generation {
             }
         }
         Ok(rows)
+    }
+}
+
+/// Inserts each row at its offset. Going from the last, no byte is moved twice.
+fn fill(json: &mut Vec<u8>, gaps: &[usize], rows: &[Arc<[u8]>]) {
+    let (mut end, mut shift) = (json.len(), rows.iter().map(|row| row.len()).sum::<usize>());
+    json.resize(end + shift, 0);
+    for (&gap, row) in gaps.iter().zip(rows).rev() {
+        json.copy_within(gap..end, gap + shift);
+        (end, shift) = (gap, shift - row.len());
+        json[gap + shift..][..row.len()].copy_from_slice(row);
     }
 }

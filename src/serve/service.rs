@@ -24,7 +24,8 @@ pub struct Service {
 
 impl Service {
     pub fn new(live: Arc<Live>) -> io::Result<Self> {
-        let slow_pool = ThreadPoolBuilder::new().build().map_err(io::Error::other)?;
+        // A panic in a census must not end the process.
+        let slow_pool = ThreadPoolBuilder::new().panic_handler(drop).build().map_err(io::Error::other)?;
         Ok(Self { live, slow_pool, slow_jobs: Semaphore::new(limits::SLOW_JOBS).into() })
     }
 
@@ -67,6 +68,15 @@ impl Service {
                 work(generation, &service.slow_pool)
             })
             .await)
+    }
+
+    /// Starts the census of a generation. It gives way to a newer one.
+    pub fn take_census(&self, generation: &Generation) {
+        let (live, number) = (self.live.clone(), generation.number);
+        self.slow_pool.spawn(move || {
+            let current = live.current.load_full();
+            current.rows.census.take(current.simulation().jvm(), || live.current.load().number == number);
+        });
     }
 
     async fn successor(&self, generation: &Generation) {

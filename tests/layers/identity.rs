@@ -92,6 +92,14 @@ fn signers_and_seals_agree_with_the_jvm() {
     project
         .jar("changed.jar", signed.clone().class("p.A"))
         .jar("merged.jar", signed.manifest("Main-Class: p.A"));
+    // A long list is loaded on all cores, and its order must still decide who is refused.
+    for (path, first, refused) in
+        [("a.jar:c.jar", "p.C", true), ("a.jar:plain.jar", "p.Plain", true), ("a.jar:b.jar", "p.B", false)]
+    {
+        let names = [vec!["no.Such"; 127], vec![first], vec!["p.A"; 2000]].concat().join(" ");
+        let rows = project.bootlayer(&format!("which --format json {names} -- -cp {path}")).json();
+        assert_eq!((rows[127]["error"].is_null(), rows[128]["error"].is_string()), (true, refused), "{path}");
+    }
     let scene = |name: &str, path: &str, classes| {
         Scene::new(name)
             .with("loaders", "l", json!({"path": path.split(' ').collect::<Vec<_>>()}))

@@ -135,5 +135,7 @@ fn uses_of_the_jdk_are_noted_and_its_modules_listed_as_jdeps_lists_them() {
         std::process::Command::new(jdk.tool("jdeps")).arg("--print-module-deps").arg(project.path("old")),
     )
     .succeeded();
-    assert_eq!(launch.run_bootlayer(jdk, &["link", "--print-module-deps"]).stdout, theirs.stdout);
+    for launch in [launch, project.java("--limit-modules java.sql,jdk.unsupported -cp old")] {
+        assert_eq!(launch.run_bootlayer(jdk, &["link", "--print-module-deps"]).stdout, theirs.stdout);
+    }
 }

@@ -8,6 +8,7 @@ mod support;
 
 mod breakage;
 mod commands;
+mod constraints;
 mod cures;
 mod judging;
 mod library;

@@ -1,8 +1,9 @@
 //! Class bytes, with real JVMs as clients.
 
 use std::fs;
+use std::time::Duration;
 
-use crate::server::{Running, Server};
+use crate::server::{Running, Server, rest};
 use crate::support::process::{QUICK_START, command};
 use crate::support::{Files, Project, newest_jdk};
 use crate::{LAUNCH, project};
@@ -96,7 +97,44 @@ fn the_cache_of_entries_is_bounded() {
     );
     let server = Server::start(&project, "", "-cp big.jar");
     (0..80).for_each(|index| assert_eq!(server.get(&format!("loaders/app/{index}")).body.len(), 1 << 20));
-    let metrics = server.get("metrics").text();
-    let cached = metrics.lines().find_map(|line| line.strip_prefix("bootlayer_entry_cache_bytes ")).unwrap();
-    assert!((1 << 20..=64 << 20).contains(&cached.parse::<u64>().unwrap()), "{cached}");
+    let cached = server.gauge("entry_cache_bytes");
+    assert!((1 << 20..=64 << 20).contains(&cached), "{cached}");
+}
+
+#[test]
+fn large_entries_in_demand_arrive_whole() {
+    const ENTRIES: usize = 40;
+    let content = |seed: usize| {
+        let mut random = fastrand::Rng::with_seed(seed as u64);
+        (0..if seed == 0 { 1 << 20 } else { 20_000 + seed })
+            .map(|_| random.alphanumeric())
+            .collect::<String>()
+    };
+    let (project, contents) = (Project::new(), (0..ENTRIES).map(content).collect::<Vec<_>>());
+    project.jar(
+        "big.jar",
+        (0..ENTRIES).fold(Files::new(), |files, at| files.file(&at.to_string(), &*contents[at])),
+    );
+    let server = Server::start(&project, "", "-cp big.jar");
+    for (at, content) in contents.iter().enumerate() {
+        // Sent at once and read late, the answers fill the socket, so that writes stop part of the way.
+        let request = |last| format!("GET BASE/loaders/app/{at} HTTP/1.1\r\nHost: localhost\r\n{last}\r\n");
+        let stream = server.open(&(request("").repeat(39) + &request("Connection: close\r\n")));
+        std::thread::sleep(Duration::from_millis(if at == 0 { 300 } else { 0 }));
+        let all = rest(stream);
+        let bodies: Vec<_> = all
+            .split("HTTP/1.1 200")
+            .skip(1)
+            .map(|answer| answer.split_once("\r\n\r\n").unwrap().1)
+            .collect();
+        assert!(bodies.len() == 40 && bodies.iter().all(|body| body == content), "entry {at}");
+    }
+    if cfg!(target_os = "linux") {
+        let handles = fs::read_dir(format!("/proc/{}/fd", server.process.0.id())).unwrap();
+        let targets = handles.filter_map(|handle| fs::read_link(handle.unwrap().path()).ok());
+        let files = targets.filter(|target| target.to_string_lossy().contains("bootlayer-entry")).count();
+        assert!((1..=32).contains(&files), "{files} files of memory");
+    }
+    project.jar("big.jar", Files::new().file("39", &*contents[1]));
+    server.wait_for_text("loaders/app/39", &contents[1]);
 }

@@ -7,6 +7,7 @@
 mod support;
 
 mod api;
+mod batches;
 mod bytes;
 mod explorer;
 mod graphs;

@@ -103,6 +103,11 @@ impl Server {
         rest(self.open(&format!("{line} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}\r\n")))
     }
 
+    pub fn gauge(&self, name: &str) -> u64 {
+        let (metrics, start) = (self.get("metrics").text(), format!("bootlayer_{name} "));
+        metrics.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap()
+    }
+
     pub fn wait_for_text(&self, route: &str, text: &str) {
         eventually(&format!("{route} gives {text}"), || self.get(route).text() == text);
     }

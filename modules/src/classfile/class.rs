@@ -1,6 +1,7 @@
 //! The outline of a class file.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::member::{attribute_rows, find_attribute};
 use super::{Attributes, Flaw, FormatError, MAGIC, Member, Pool, PoolLayout, Reader, access, decode};
@@ -13,7 +14,7 @@ pub struct ClassFile<'a> {
     pool: Pool<'a>,
     access: u16,
     name: &'a [u8],
-    super_name: Option<&'a [u8]>,
+    parent: u16,
     interfaces: &'a [[u8; 2]],
     fields: Reader<'a>,
     methods: Reader<'a>,
@@ -68,7 +69,7 @@ impl<'a> ClassFile<'a> {
         };
         let [access, this, parent] = reader.u16s()?;
         let name = class_at(2, this)?;
-        let super_name = (parent != 0).then(|| class_at(4, parent)).transpose()?;
+        (parent != 0).then(|| class_at(4, parent)).transpose()?;
         let interfaces = reader.table()?;
         for (row, &index) in interfaces.iter().enumerate() {
             class_at(8 + 2 * row, u16::from_be_bytes(index))?;
@@ -76,7 +77,7 @@ impl<'a> ClassFile<'a> {
         let fields = member_rows(&mut reader)?;
         let methods = member_rows(&mut reader)?;
         let attributes = attribute_rows(&mut reader)?;
-        Ok(Self { major, minor, pool, access, name, super_name, interfaces, fields, methods, attributes })
+        Ok(Self { major, minor, pool, access, name, parent, interfaces, fields, methods, attributes })
     }
 
     /// What [`Self::parse_again`] takes.
@@ -121,12 +122,18 @@ impl<'a> ClassFile<'a> {
 
     /// The superclass, which only `Object` and module descriptors lack.
     pub fn super_name(&self) -> Option<Cow<'a, str>> {
-        self.super_name.map(decode)
+        self.pool.class(self.parent)
     }
 
     /// The direct superinterfaces, in the order of declaration.
     pub fn interfaces(&self) -> impl Iterator<Item = Cow<'a, str>> {
         self.interfaces.iter().filter_map(|&index| self.pool.class(u16::from_be_bytes(index)))
+    }
+
+    /// Where the names of the direct superinterfaces, and then that of the superclass, are in the file.
+    pub(crate) fn supertype_spans(&self) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        let interfaces = self.interfaces.iter().copied().map(u16::from_be_bytes);
+        interfaces.chain([self.parent]).filter_map(|index| self.pool.class_span(index))
     }
 
     /// The fields, in the order of the file.

@@ -56,6 +56,41 @@ impl<'c> Code<'c> {
         Instructions { reader: self.bytecode, start: self.bytecode.offset() }
     }
 
+    /// The instructions from an offset on.
+    pub fn instructions_from(&self, offset: u32) -> Instructions<'c> {
+        let mut instructions = self.instructions();
+        let _ = instructions.reader.take((offset as usize).min(self.bytes().len()));
+        instructions
+    }
+
+    /// The instructions that use a constant. This steps over the others quicker than they are read.
+    #[inline]
+    pub fn constant_uses(&self) -> impl Iterator<Item = ConstantUse> {
+        let (bytes, mut next, mut before) = (self.bytes(), 0, None);
+        std::iter::from_fn(move || {
+            loop {
+                let offset = next;
+                let opcode = *bytes.get(offset as usize)?;
+                let previous = before.replace(offset);
+                next = match OPERAND_LENGTHS[usize::from(opcode)] {
+                    IRREGULAR => {
+                        let mut rest = self.instructions_from(offset);
+                        rest.next().map(|_| rest.offset())?
+                    }
+                    length => offset + 1 + u32::from(length),
+                };
+                if CONSTANT_USERS[usize::from(opcode)] {
+                    let index = match *bytes.get(offset as usize + 1..next as usize)? {
+                        [high, low, ..] => u16::from_be_bytes([high, low]),
+                        [index] => index.into(),
+                        [] => return None,
+                    };
+                    return Some(ConstantUse { offset, opcode, index, previous, next });
+                }
+            }
+        })
+    }
+
     /// The exception table, in the order in which it is searched.
     pub fn handlers(&self) -> impl ExactSizeIterator<Item = Handler> + Clone + use<'c> {
         self.handlers.iter().map(|row| {
@@ -81,6 +116,21 @@ impl<'c> Code<'c> {
         let rows = rows.filter_map(|row| Reader::new(row).u16s().ok());
         rows.filter(|&[start, _]| u32::from(start) <= offset).max().map(|[_, line]| line)
     }
+}
+
+/// An instruction that uses a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConstantUse {
+    /// The distance from the start of the bytecode.
+    pub offset: u32,
+    /// One of [`opcode`](super::opcode).
+    pub opcode: u8,
+    /// The constant's.
+    pub index: u16,
+    /// The offset of the instruction before it.
+    pub previous: Option<u32>,
+    /// The offset after it.
+    pub next: u32,
 }
 
 /// One instruction. A `wide` prefix is folded into the instruction that it widens.

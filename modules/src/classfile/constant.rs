@@ -128,12 +128,19 @@ impl<'a> Pool<'a> {
     /// reference or dynamic constant, still in modified UTF-8.
     #[inline(always)]
     pub fn typed_name(&self, index: u16) -> Option<(u16, &'a [u8], &'a [u8])> {
+        let [first, name, descriptor] = self.typed_name_links(index)?;
+        Some((first, self.utf8_bytes(name)?, self.utf8_bytes(descriptor)?))
+    }
+
+    /// The same as indexes.
+    #[inline(always)]
+    pub(super) fn typed_name_links(&self, index: u16) -> Option<[u16; 3]> {
         use tag::*;
         let tag = self.tag(index);
         matches!(tag, FIELDREF..=INTERFACE_METHODREF | DYNAMIC | INVOKE_DYNAMIC).then_some(())?;
         let [first, name_and_type] = self.links(index, tag)?;
-        let (name, descriptor) = self.name_and_type_bytes(name_and_type)?;
-        Some((first, name, descriptor))
+        let [name, descriptor] = self.links(name_and_type, NAME_AND_TYPE)?;
+        Some([first, name, descriptor])
     }
 
     /// The kind of a method handle, and the index of its member.

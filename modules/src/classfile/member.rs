@@ -97,6 +97,11 @@ impl<'c> Member<'c> {
         self.attributes.pool.utf8_bytes(self.descriptor).unwrap_or_default()
     }
 
+    /// The index of its descriptor's constant, which members of one type share.
+    pub fn descriptor_index(&self) -> u16 {
+        self.descriptor
+    }
+
     /// All its attributes.
     pub fn attributes(&self) -> Attributes<'c> {
         self.attributes

@@ -15,7 +15,7 @@ pub mod signature;
 pub mod verifier;
 
 pub use class::{BootstrapMethod, ClassFile};
-pub use code::{Code, Handler, Instruction, Instructions};
+pub use code::{Code, ConstantUse, Handler, Instruction, Instructions};
 pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};
 pub use jvm::Rules;
 pub use member::{Attributes, Member};

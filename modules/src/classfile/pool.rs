@@ -1,6 +1,7 @@
 //! The constant pool: where each constant starts, and the names that it holds.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Flaw, FormatError, Reader};
 
@@ -40,11 +41,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The standard library's goes byte by byte through a text of the usual length.
 #[inline]
 fn is_ascii(bytes: &[u8]) -> bool {
-    let Some(last) = bytes.last_chunk::<8>() else {
-        return bytes.iter().fold(0, |all, byte| all | byte) < 0x80;
+    let all = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
+        (Some(&last), _) => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .fold(u64::from_ne_bytes(last), |all, &word| all | u64::from_ne_bytes(word)),
+        (_, Some((&head, &tail))) => (u32::from_ne_bytes(head) | u32::from_ne_bytes(tail)).into(),
+        _ => bytes.iter().fold(0, |all, &byte| all | u64::from(byte)),
     };
-    let words = bytes.as_chunks().0.iter().chain([last]);
-    words.fold(0, |all, &word| all | u64::from_ne_bytes(word)) & u64::from_ne_bytes([0x80; 8]) == 0
+    all & u64::from_ne_bytes([0x80; 8]) == 0
 }
 
 /// A constant pool. An accessor gives `None` for an index that is not of the kind it asks for.
@@ -94,6 +100,9 @@ fn has_two_links(tag: u8) -> bool {
     matches!(tag, tag::FIELDREF..=tag::NAME_AND_TYPE | tag::DYNAMIC | tag::INVOKE_DYNAMIC)
 }
 
+/// By tag; 0 for text, and for a tag that does not exist.
+const BODY_LENGTHS: [u8; 21] = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
+
 /// Steps over what follows a constant's tag, and gives those bytes without any length.
 #[inline]
 pub(crate) fn constant_body<'a>(
@@ -101,13 +110,9 @@ pub(crate) fn constant_body<'a>(
     index: u16,
     tag: u8,
 ) -> Result<&'a [u8], FormatError> {
-    use tag::*;
-    let length = match tag {
-        UTF8 => usize::from(reader.u16()?),
-        CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
-        METHOD_HANDLE => 3,
-        INTEGER | FLOAT | FIELDREF..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
-        LONG | DOUBLE => 8,
+    let length = match BODY_LENGTHS.get(usize::from(tag)) {
+        _ if tag == tag::UTF8 => reader.u16()?.into(),
+        Some(&length @ 1..) => length.into(),
         _ => return Err(FormatError { offset: reader.offset() - 1, flaw: Flaw::Tag { index, tag } }),
     };
     reader.take(length)
@@ -136,17 +141,16 @@ impl<'a> Pool<'a> {
             return Err(convert(reader.error(Flaw::TooLarge)));
         }
         let count = usize::from(reader.u16().map_err(&convert)?);
-        let mut slots = Vec::with_capacity(count.min(file.len()) + 1);
-        slots.push(Slot::default());
-        while slots.len() < count {
-            let index = slots.len() as u16;
-            let tag = reader.u8().map_err(&convert)?;
-            slots.push(Slot::new(tag, *reader));
-            step(reader, index, tag)?;
-            if matches!(tag, tag::LONG | tag::DOUBLE) && slots.len() < count {
-                slots.push(Slot::default());
-            }
+        // A pool that claims more than its file can hold ends in an error before the slots run out.
+        let mut slots = vec![Slot::default(); count.clamp(1, file.len() + 1)];
+        let (mut index, mut cursor) = (1, *reader);
+        while let Some(slot) = slots.get_mut(index) {
+            let tag = cursor.u8().map_err(&convert)?;
+            *slot = Slot::new(tag, cursor);
+            step(&mut cursor, index as u16, tag)?;
+            index += 1 + usize::from(matches!(tag, tag::LONG | tag::DOUBLE));
         }
+        *reader = cursor;
         Ok(Self { file, slots, end: reader.offset() })
     }
 
@@ -201,9 +205,19 @@ impl<'a> Pool<'a> {
     /// A text constant, still in modified UTF-8.
     #[inline(always)]
     pub fn utf8_bytes(&self, index: u16) -> Option<&'a [u8]> {
+        self.file.get(self.utf8_span(index)?)
+    }
+
+    #[inline(always)]
+    fn utf8_span(&self, index: u16) -> Option<Range<usize>> {
         let Slot { tag, first: length, second: offset } = self.slot(index);
         let start = offset as usize + 2;
-        self.file.get(start..start + usize::from(length)).filter(|_| tag == tag::UTF8)
+        (tag == tag::UTF8).then_some(start..start + usize::from(length))
+    }
+
+    /// Where the name in a class constant is in the file.
+    pub(super) fn class_span(&self, index: u16) -> Option<Range<usize>> {
+        self.links(index, tag::CLASS).and_then(|[text]| self.utf8_span(text))
     }
 
     /// The text that a class, string, method type, module or package constant points to.

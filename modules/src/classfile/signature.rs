@@ -2,6 +2,8 @@
 //!
 //! A malformed descriptor yields the types before its fault.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 /// Descriptors are so short that a call of `memchr` costs more than its search.
@@ -20,8 +22,11 @@ fn semicolon_in(text: &[u8]) -> Option<usize> {
 }
 
 /// The length of the field descriptor, or the `V`, with which `text` starts.
-#[inline]
+#[inline(always)]
 pub fn type_length(text: &[u8]) -> Option<usize> {
+    if let [b'L', ..] = text {
+        return semicolon_in(text).map(|end| end + 1);
+    }
     let dimensions = text.iter().position(|&byte| byte != b'[')?;
     match text[dimensions] {
         b'L' => semicolon_in(text).map(|end| end + 1),
@@ -67,14 +72,28 @@ pub fn element_class(constant: &str) -> Option<&str> {
 /// Every class that a field or method descriptor names, from left to right.
 #[inline]
 pub fn classes(descriptor: &str) -> impl Iterator<Item = &str> {
-    let mut rest = descriptor;
-    let types = std::iter::from_fn(move || {
-        while let [b'(' | b')', ..] = rest.as_bytes() {
-            rest = &rest[1..];
+    class_spans(descriptor.as_bytes()).map(|span| &descriptor[span])
+}
+
+/// The same, still in modified UTF-8.
+#[inline]
+pub fn class_bytes(descriptor: &[u8]) -> impl Iterator<Item = &[u8]> {
+    class_spans(descriptor).map(|span| &descriptor[span])
+}
+
+#[inline]
+fn class_spans(descriptor: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while let b'(' | b')' | b'[' | b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'V' | b'Z' =
+            descriptor.get(at)?
+        {
+            at += 1;
         }
-        next_type(&mut rest)
-    });
-    types.filter_map(class_of)
+        let start = at + 1;
+        at += semicolon_in(&descriptor[at..]).filter(|_| descriptor[at] == b'L')? + 1;
+        Some(start..at - 1)
+    })
 }
 
 /// A field descriptor as Java source writes the type, such as `java.lang.String[]`.

@@ -2,25 +2,31 @@
 
 mod class;
 mod error;
+mod members;
 mod packages;
 mod recent;
 mod supertypes;
 
 use std::borrow::Cow;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use hashbrown::{DefaultHashBuilder, HashSet};
+use smallvec::SmallVec;
 
-use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable};
+use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable, decode};
 use crate::descriptor::Name;
 use crate::jvm::Jvm;
 use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
-pub use class::{Class, ClassId, MemberInfo, Members};
+pub use class::{Class, ClassId};
 pub use error::{Cause, Denial, LoadError};
+pub use members::{MemberInfo, Members};
 use packages::Packages;
+pub use packages::contested;
 use recent::Recent;
 
 /// A class, or what asking for it throws.
@@ -76,8 +82,8 @@ struct Pending<'j> {
     bytes: Cow<'j, [u8]>,
     layout: PoolLayout,
     asked_of: LoaderId,
-    /// Still to load, last first. Interfaces load before the superclass.
-    supertypes: Vec<String>,
+    /// Where the names of those still to load are in `bytes`, last first. Interfaces load before the superclass.
+    supertypes: SmallVec<[Range<usize>; 4]>,
     has_superclass: bool,
 }
 
@@ -184,64 +190,61 @@ impl<'j> Classes<'j> {
 
     /// A stack in place of recursion, since a hierarchy can be of any depth.
     fn load_anew(&self, loader: LoaderId, name: &str) -> Loaded {
-        let mut stack: Vec<Pending<'j>> = Vec::with_capacity(2);
-        let mut in_progress = HashSet::new();
-        let mut answer = self.begin(loader, name, &mut stack, &mut in_progress);
-        while let Some(mut top) = stack.pop() {
-            let accepted = answer.map_or(Ok(()), |supertype| self.accept(&mut top, supertype));
+        let (mut stack, mut in_progress) = (Vec::new(), HashSet::new());
+        let mut top = match self.begin(loader, name, &in_progress) {
+            Continue(pending) => pending,
+            Break(answer) => return answer,
+        };
+        let mut answer = None;
+        loop {
+            let accepted = answer.take().map_or(Ok(()), |supertype| self.accept(&mut top, supertype));
+            let (loader, own_name) = (top.class.place.loader, &top.class.name);
             match (accepted, top.supertypes.pop()) {
                 (Ok(()), Some(next)) => {
-                    let loader = top.class.place.loader;
-                    stack.push(top);
-                    answer = self
-                        .recall(loader, &next)
-                        .or_else(|| self.begin(loader, &next, &mut stack, &mut in_progress));
+                    let next = decode(&top.bytes[next]);
+                    answer = self.recall(loader, &next);
+                    if answer.is_none() {
+                        in_progress.insert((loader, own_name.clone()));
+                        match self.begin(loader, &next, &in_progress) {
+                            Continue(supertype) => stack.push(std::mem::replace(&mut top, supertype)),
+                            Break(known) => answer = Some(known),
+                        }
+                    }
                 }
                 (outcome, _) => {
-                    in_progress.remove(&(top.class.place.loader, top.class.name.clone()));
-                    answer = Some(self.finish(top, outcome));
+                    let Some(below) = stack.pop() else { return self.finish(top, outcome) };
+                    in_progress.remove(&(loader, own_name.clone()));
+                    answer = Some(self.finish(std::mem::replace(&mut top, below), outcome));
                 }
             }
         }
-        answer.expect("the last step either answers or leaves a class pending")
     }
 
-    /// Answers at once, or leaves the class on the stack to wait for its supertypes.
+    /// Answers at once, or gives the class that waits for its supertypes.
     fn begin(
         &self,
         loader: LoaderId,
         name: &str,
-        stack: &mut Vec<Pending<'j>>,
-        in_progress: &mut HashSet<(LoaderId, Name)>,
-    ) -> Option<Loaded> {
+        in_progress: &HashSet<(LoaderId, Name)>,
+    ) -> ControlFlow<Loaded, Pending<'j>> {
         let (name, entry) = (Name::from(name), [name, ".class"].concat());
         let found = Query::with(&entry, QueryKind::Class, |query| {
             self.jvm.find(loader, query, &mut self.loaders.as_slice())
         });
         let Some(place) = found else {
-            return Some(self.remember(
-                loader,
-                &name,
-                Err(LoadError::not_found(&name.replace('/', ".")).into()),
-            ));
+            let error = LoadError::not_found(&name.replace('/', "."));
+            return Break(self.remember(loader, &name, Err(error.into())));
         };
         if let Some(known) = (place.loader != loader).then(|| self.recall(place.loader, &name)).flatten() {
-            return Some(self.remember(loader, &name, known));
+            return Break(self.remember(loader, &name, known));
         }
-        let fail = |cause, throwable| Arc::new(LoadError::at(&name, &place, cause, throwable));
+        let fail = |cause, throwable| Err(Arc::new(LoadError::at(&name, &place, cause, throwable)));
         if in_progress.contains(&(place.loader, name.clone())) {
-            return Some(Err(fail(
-                Cause::Circular,
-                Throwable::new("java.lang.ClassCircularityError", &*name),
-            )));
+            return Break(fail(Cause::Circular, Throwable::new("java.lang.ClassCircularityError", &*name)));
         }
         match self.read(loader, &name, &entry, place) {
-            Ok(pending) => {
-                in_progress.insert((place.loader, name));
-                stack.push(pending);
-                None
-            }
-            Err((cause, throwable)) => Some(self.remember(loader, &name, Err(fail(cause, throwable)))),
+            Ok(pending) => Continue(pending),
+            Err((cause, throwable)) => Break(self.remember(loader, &name, fail(cause, throwable))),
         }
     }
 
@@ -263,11 +266,9 @@ impl<'j> Classes<'j> {
             ClassFile::parse_as_jvm(&bytes, name, Rules { release, preview: switches.preview, trusted })
                 .map_err(error::malformed)?;
         error::check_name(name, &file.name(), release)?;
-        let superclass = file.super_name();
-        let has_superclass = superclass.is_some();
-        let mut supertypes: Vec<String> = file.interfaces().chain(superclass).map(Cow::into_owned).collect();
-        supertypes.reverse();
-        let class = Class::new(name.clone(), package, place, &file, release);
+        let has_superclass = file.super_name().is_some();
+        let supertypes = file.supertype_spans().rev().collect();
+        let class = Class::new(name.clone(), package, place, &file, self.jvm);
         let layout = file.into_layout();
         Ok(Pending { class, bytes, layout, asked_of, supertypes, has_superclass })
     }

@@ -1,6 +1,7 @@
 //! The packages that a loader has defined. The first class of a package settles whether it is
 //! sealed, and who must have signed the others.
 
+mod contest;
 mod signing;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::descriptor::Name;
 use crate::loader::{LoaderId, Place};
 use crate::release::Release;
 use crate::source::directory_of;
+pub use contest::contested;
 use signing::{Signatures, Signers};
 
 const SECURITY: &str = "java.lang.SecurityException";

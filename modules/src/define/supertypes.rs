@@ -21,7 +21,7 @@ impl<'j> Classes<'j> {
             Err(Denial::NotPublic)
         } else if !self.jvm.reads(from.party(), to.party()) {
             Err(Denial::NotRead)
-        } else if !self.jvm.grants(to.party(), &to.package, Access::Export, from.party()) {
+        } else if !to.is_exported && !self.jvm.grants(to.party(), &to.package, Access::Export, from.party()) {
             Err(Denial::NotExported)
         } else {
             Ok(())

@@ -21,7 +21,7 @@ pub struct Root {
 }
 
 /// The overlay of a multi-release jar that holds a copy, if it is not the base.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Version(Option<u16>);
 
 impl Version {

@@ -74,6 +74,10 @@ fn damaged_classes_never_panic() {
             class.nest_members(),
             class.nest_host(),
         ));
+        for code in class.methods().filter_map(|method| method.code()) {
+            let read = code.instructions().filter_map(|one| Some((one.offset, one.opcode, one.constant()?)));
+            assert!(code.constant_uses().map(|one| (one.offset, one.opcode, one.index)).eq(read));
+        }
         faults += verify(&class, jdk.release, &mut world).len();
     }
     assert!(faults > 0);

@@ -6,12 +6,14 @@ mod remarks;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Class, ClassId, Classes};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use serde_json::{Value, json};
 
+use super::broken::Breakage;
 use super::jdk::Jdk;
 use super::reach::{Reach, Reached};
 use super::scan::{Node, Part, Site};
@@ -54,9 +56,25 @@ impl<'a, 'j> Context<'a, 'j> {
     /// One finding for each cause. The faults come surest first, and the first of a cause speaks for it.
     pub fn grouped<'f>(&self, faults: impl IntoIterator<Item = &'f Reached>) -> Vec<Finding> {
         let (mut groups, mut positions) = (Vec::<(Finding, Vec<&Reached>)>::new(), HashMap::new());
+        let mut known = HashMap::<_, usize>::new();
         for fault in faults {
+            // One absent class is met thousands of times. Its first user in a module has said all there is to say.
+            let (Site { from, fault: broken, .. }, classes) = (&fault.site, self.classes);
+            let absence = match &broken.cause {
+                Breakage::Unloadable(error) => Some((
+                    Arc::as_ptr(error),
+                    broken.throwable.exception,
+                    from.and_then(|from| classes.get(from).place.module),
+                )),
+                _ => None,
+            };
+            if let Some(&position) = absence.and_then(|absence| known.get(&absence)) {
+                groups[position].1.push(fault);
+                continue;
+            }
             let cause = self.cause(&fault.site);
             let position = *positions.entry((cause.code, cause.subject.clone())).or_insert(groups.len());
+            known.extend(absence.map(|absence| (absence, position)));
             match groups.get_mut(position) {
                 Some((finding, members)) => {
                     members.push(fault);
@@ -106,9 +124,13 @@ impl<'a, 'j> Context<'a, 'j> {
                 head.iter().chain(&gap).chain(tail).map(String::as_str).collect::<Vec<_>>().join(" -> ")
             ));
         }
-        let targets: BTreeSet<String> = members.iter().map(|one| one.site.fault.target()).collect();
-        let users: BTreeSet<&str> =
-            members.iter().filter_map(|one| Some(self.location(self.classes.get(one.site.from?)))).collect();
+        let (mut named, mut holders) = (HashSet::new(), HashSet::new());
+        let targets =
+            members.iter().map(|one| &one.site.fault).filter(|one| named.insert((&one.class, &one.member)));
+        let targets: BTreeSet<String> = targets.map(|one| one.target()).collect();
+        let users = members.iter().filter_map(|one| Some(self.classes.get(one.site.from?)));
+        let users = users.filter(|user| holders.insert(user.place.root.location()));
+        let users: BTreeSet<&str> = users.map(|user| self.location(user)).collect();
         if members.len() > 1 {
             let jars = if users.is_empty() { String::new() } else { format!(" in {}", some_of(&users, 3)) };
             notes.push(format!("{}{jars}, to {}", counted(members.len(), "reference"), some_of(&targets, 3)));

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
+use hashbrown::HashSet;
 use serde_json::{Value, json};
 
 use super::MOST_LISTED;
 use super::causes::finding;
-use crate::finding::Finding;
+use crate::finding::{Edit, Finding};
 use crate::link::scan::{Part, Scanned, Topic};
 use crate::link::{Analysis, Reach, code};
 use crate::report::resolve::party_name;
@@ -118,20 +119,30 @@ fn unchecked(jvm: &Jvm) -> Option<Finding> {
 }
 
 /// The runtime's modules that code names or descriptors require, less those that the others require transitively.
-pub fn jdk_modules(jvm: &Jvm, scanned: &[Scanned]) -> Vec<String> {
+pub fn jdk_modules(jvm: &Jvm, scanned: &[Scanned], found: &[Finding]) -> Vec<String> {
     let system = |name: &str| {
-        jvm.boot_layer().configuration.find_own(name).filter(|module| module.reference.site == Site::System)
+        let is_replaced = jvm
+            .boot_layer()
+            .configuration
+            .find_own(name)
+            .is_some_and(|module| module.reference.site != Site::System);
+        jvm.runtime.modules.iter().find(|module| module.name() == name && !is_replaced)
     };
+    let unresolved = found.iter().flat_map(|finding| &finding.edits).filter_map(|edit| match edit {
+        Edit::Add(words) => words.last().filter(|_| words[0] == "--add-modules").map(String::as_str),
+        _ => None,
+    });
     let own = jvm.modules().filter(|module| module.reference.site != Site::System);
     let required = own.flat_map(|module| &module.descriptor().requires).map(|requires| &*requires.name);
-    let named = scanned.iter().flat_map(|one| &one.modules).map(|&id| jvm.module(id).name());
-    let mut needed: BTreeSet<&str> = named.chain(required).chain(["java.base"]).collect();
+    let named: HashSet<_> = scanned.iter().flat_map(|one| &one.modules).collect();
+    let named = named.into_iter().map(|&id| jvm.module(id).name());
+    let mut needed: BTreeSet<&str> = named.chain(required).chain(unresolved).chain(["java.base"]).collect();
     needed.retain(|name| system(name).is_some());
     let (mut pending, mut implied) = (Vec::from_iter(needed.iter().copied()), BTreeSet::new());
     while let Some(module) = pending.pop() {
         let transitive = system(module)
             .into_iter()
-            .flat_map(|module| &module.descriptor().requires)
+            .flat_map(|module| &module.descriptor.requires)
             .filter(|requires| requires.transitive);
         pending.extend(
             transitive

@@ -4,17 +4,13 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, BRIDGE, FINAL, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
-use bootlayer_modules::classfile::{Code, Instruction, Member, MethodHandle, tag};
-use bootlayer_modules::define::{ClassId, MemberInfo};
+use bootlayer_modules::classfile::{Code, ConstantUse, Member, MethodHandle, tag};
 use fixedbitset::FixedBitSet;
 
-use super::{Condition, Edge, Node, Outline, Part, Remark, Scanned, Scanner, Site, Topic};
+use super::jdk_uses::Before;
+use super::{Condition, Edge, Node, Outline, Part, Scanned, Scanner, Site};
 use crate::link::broken::{Break, Breakage};
 use crate::link::catching::{Guards, Kinds};
-use crate::link::frame::small_int;
-use crate::link::jdk;
-use crate::link::lookup::Declared;
-use crate::link::names::Signature;
 use crate::link::resolver::{Resolver, Target, opcode_of_handle};
 
 /// Methods that code calls by reflection to add classes or access to a running JVM.
@@ -35,28 +31,21 @@ pub struct Pass<'p, 'a, 'j> {
     pub resolver: Resolver<'a, 'j>,
     pub out: &'p mut Scanned,
     /// The constants whose use of the JDK has been found to be ordinary.
-    ordinary: FixedBitSet,
+    pub ordinary: FixedBitSet,
     pub outline: Outline,
     pub guards: Guards,
     /// What the method has probed for, and from which offset on.
     pub probed: Vec<(u32, Kinds)>,
     pub offset: u32,
-    reflects: bool,
+    pub reflects: bool,
 }
 
-/// Whether a method of the JDK ends the process.
-pub fn is_exit(class: &str, method: &str) -> bool {
-    matches!((class, method), ("java/lang/System", "exit") | ("java/lang/Runtime", "exit" | "halt"))
+fn is_test(opcode: u8) -> bool {
+    matches!(opcode, IFEQ | IFNE | IFNULL | IFNONNULL)
 }
 
-/// Whether a method of the JDK can make a reference link that would not have.
-pub fn changes_loading(class: &str, method: &str) -> bool {
-    match class {
-        "java/lang/Module" | "java/lang/ModuleLayer$Controller" => method.starts_with("add"),
-        "java/lang/instrument/Instrumentation" | "javax/tools/JavaCompiler" => true,
-        "java/lang/invoke/MethodHandles$Lookup" | "sun/misc/Unsafe" => method == "defineClass",
-        _ => class == "jdk/internal/module/Modules",
-    }
+fn moves_int(opcode: u8) -> bool {
+    matches!(opcode, ISTORE | ISTORE_0..=ISTORE_3 | ILOAD | ILOAD_0..=ILOAD_3)
 }
 
 /// The method that holds the code of the lambda which a call site makes.
@@ -117,30 +106,25 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         self.out.methods.push(Outline { edges_end: self.out.edges.len() as u32, ..self.outline });
     }
 
-    fn position(&self) -> u16 {
+    pub fn position(&self) -> u16 {
         self.out.methods.len() as u16
     }
 
     fn instructions(&mut self, code: &Code<'_>, initializes: bool) {
-        let (mut before, mut asked) = (None, None);
-        for instruction in code.instructions() {
-            self.offset = instruction.offset;
-            if let Some(index) = instruction.constant() {
-                asked = match self.resolver.instruction(instruction.opcode, index, initializes) {
-                    Ok(target) => self.target(instruction.opcode, index, target, before.as_ref()),
-                    Err(fault) => {
-                        self.fail(fault, false);
-                        None
+        for ConstantUse { offset, opcode, index, previous, next } in code.constant_uses() {
+            self.offset = offset;
+            let before = Before(previous.map(|offset| (code, offset)));
+            match self.resolver.instruction(opcode, index, initializes) {
+                Ok(target) => {
+                    let asks = self.target(opcode, index, target, before);
+                    if let Some(asks) = asks.filter(|_| {
+                        code.bytes().get(next as usize).is_some_and(|&next| is_test(next) | moves_int(next))
+                    }) {
+                        self.condition(code, next, asks);
                     }
-                };
-            } else if let Some(asks) = asked {
-                // An answer may pass through a local on its way to the jump.
-                if !matches!(instruction.opcode, ISTORE | ISTORE_0..=ISTORE_3 | ILOAD | ILOAD_0..=ILOAD_3) {
-                    asked = None;
-                    self.condition(code, &instruction, asks);
                 }
+                Err(fault) => self.fail(fault, false),
             }
-            before = Some(instruction);
         }
     }
 
@@ -172,13 +156,8 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
     }
 
     /// Notes what an instruction that links leads to, and gives what it asks if a jump could test the answer.
-    fn target(
-        &mut self,
-        opcode: u8,
-        index: u16,
-        target: Target,
-        before: Option<&Instruction<'_>>,
-    ) -> Option<Node> {
+    #[inline(always)]
+    fn target(&mut self, opcode: u8, index: u16, target: Target, before: Before<'_>) -> Option<Node> {
         let (classes, pool) = (self.scanner.classes, self.resolver.file.pool());
         let (member, owner) = match target {
             Target::Member(member, owner) => (member, owner),
@@ -231,7 +210,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         Some(Part::Method(member.index).of(member.class))
     }
 
-    fn without_target(&mut self, opcode: u8, index: u16, before: Option<&Instruction<'_>>) {
+    fn without_target(&mut self, opcode: u8, index: u16, before: Before<'_>) {
         let pool = self.resolver.file.pool();
         match pool.tag(index) {
             tag::STRING if self.scanner.has_entries => {
@@ -265,6 +244,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
     }
 
     /// A method handle is taken to be called where it is made.
+    #[inline(never)]
     fn handle(&mut self, handle: MethodHandle<'_>) -> Option<Node> {
         const NEW_INVOKE_SPECIAL: u8 = 8;
         let (opcode, index) = (opcode_of_handle(handle.kind), handle.member_index);
@@ -273,15 +253,15 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
             self.edge(Part::Instance.of(owner));
         }
         let first = self.out.sites.len();
-        self.target(opcode, index, target, None);
+        self.target(opcode, index, target, Before(None));
         self.out.sites[first..].iter_mut().for_each(|site| site.is_doubtful = true);
         None
     }
 
-    fn condition(&mut self, code: &Code<'_>, jump: &Instruction<'_>, asks: Node) {
-        if !matches!(jump.opcode, IFEQ | IFNE | IFNULL | IFNONNULL) {
-            return;
-        }
+    fn condition(&mut self, code: &Code<'_>, offset: u32, asks: Node) {
+        // An answer may pass through a local on its way to the jump.
+        let jump = code.instructions_from(offset).find(|instruction| !moves_int(instruction.opcode));
+        let Some(jump) = jump.filter(|jump| is_test(jump.opcode)) else { return };
         let target = jump.targets().next().unwrap_or_default() as usize;
         // Where the first branch leaves, what follows depends on the answer too.
         let until = match code.bytes().get(..target).unwrap_or_default() {
@@ -297,57 +277,5 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
             until: until as u16,
             asks,
         });
-    }
-
-    pub fn note_class(&mut self, id: ClassId) {
-        let class = self.scanner.classes.get(id);
-        if self.scanner.jdk.owns(class) {
-            self.out.needs(class.place.module);
-            if !class.name.starts_with("java/") && jdk::is_internal(self.scanner.classes.jvm(), class) {
-                self.remark(Topic::Internal, id, None);
-            }
-        }
-    }
-
-    fn remark(&mut self, topic: Topic, class: ClassId, member: Option<Declared>) {
-        self.out.remarks.push(Remark { topic, method: self.position(), class, member });
-    }
-
-    /// Whether the call is one that must be looked at wherever it stands.
-    fn jdk_call(&mut self, member: Declared, before: Option<&Instruction<'_>>) -> bool {
-        let (classes, traits) = (self.scanner.classes, self.scanner.jdk.traits(self.scanner.classes, member));
-        let declarer = classes.get(member.class);
-        let MemberInfo { name, descriptor, .. } = declarer.methods.get(member.index.into());
-        let topic = match (&*declarer.name, name) {
-            ("java/lang/System" | "java/lang/Runtime", "load" | "loadLibrary") => Some(Topic::NativeLoading),
-            _ if !traits.is_for_removal || traits.only_throws.is_some() => None,
-            ("sun/misc/Unsafe", _) if descriptor.contains('J') => Some(Topic::UnsafeMemory),
-            _ => Some(Topic::ForRemoval),
-        };
-        topic.into_iter().for_each(|topic| self.remark(topic, member.class, Some(member)));
-        if let Some(exception) = traits.only_throws {
-            let message = format!(
-                "'{}' does nothing but throw",
-                Signature::new(name, descriptor).within(&declarer.dotted_name())
-            );
-            self.fail(
-                Break::new(&declarer.name, exception, message, Breakage::Other).of(name, descriptor).into(),
-                false,
-            );
-        }
-        self.call_by_name(&declarer.name, name, before) || topic.is_some() || traits.only_throws.is_some()
-    }
-
-    fn call_by_name(&mut self, class: &str, name: &str, before: Option<&Instruction<'_>>) -> bool {
-        if is_exit(class, name) && before.and_then(small_int).is_some_and(|status| status != 0) {
-            self.outline.gives_up = true;
-        } else if is_exit(class, name) || changes_loading(class, name) {
-            self.outline.halts = true;
-        } else if super::reflection::starts_at(class, name) {
-            self.reflects = true;
-        } else {
-            return false;
-        }
-        true
     }
 }

@@ -1,14 +1,14 @@
 //! One pass over one class: its faults, its calls, and its uses of the JDK. No bytes are kept.
 
+mod jdk_uses;
 mod method;
 mod reflection;
 
 use std::cell::Cell;
 use std::sync::Arc;
 
-use bootlayer_modules::classfile::{ClassFile, signature, tag};
+use bootlayer_modules::classfile::{ClassFile, tag};
 use bootlayer_modules::define::{ClassId, Classes};
-use bootlayer_modules::loader::{Query, QueryKind};
 use bootlayer_modules::resolve::ModuleId;
 use smallvec::SmallVec;
 
@@ -21,7 +21,8 @@ use super::names::Signature;
 use super::resolver::Resolver;
 use super::services::Provider;
 use crate::start::verify_class;
-pub use method::{changes_loading, is_exit, lambda_body};
+pub use jdk_uses::{changes_loading, is_exit};
+pub use method::lambda_body;
 
 /// Something that a run can get to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -197,37 +198,15 @@ impl Scanner<'_, '_> {
         scanned.sites.extend(uncallable.map(|(_, fault)| Site::of_class(Some(id), None, fault)));
         let mut pass = method::Pass::new(self, Resolver::new(classes, id, file), &mut scanned);
         class.superclass.iter().chain(&class.interfaces).for_each(|&above| pass.note_class(above));
-        file.methods().for_each(|method| pass.method(method));
-        self.note_declared_types(&mut scanned);
+        file.fields().for_each(|field| pass.note_declared_types(field));
+        for method in file.methods() {
+            pass.note_declared_types(method);
+            pass.method(method);
+        }
         let exact = scanned.edges.drain(..).collect();
         SPARE_EDGES.set(std::mem::replace(&mut scanned.edges, exact));
         scanned.conditions.shrink_to_fit();
         scanned
-    }
-
-    /// Reflection on a class loads the types of its members, so a runtime must have their modules too.
-    fn note_declared_types(&self, scanned: &mut Scanned) {
-        let (class, packages) =
-            (self.classes.get(scanned.id), self.classes.jvm().boot_layer().configuration.packages());
-        // Most names are the application's, or classes right in `java.lang` and `java.util`.
-        let may_matter =
-            |name: &&str| match name.strip_prefix("java/lang/").or(name.strip_prefix("java/util/")) {
-                Some(rest) => rest.as_bytes().first().is_some_and(u8::is_ascii_lowercase),
-                None => {
-                    name.starts_with("java")
-                        || name.starts_with("jdk/")
-                        || name.starts_with("sun/")
-                        || name.starts_with("com/sun/")
-                        || name.starts_with("org/w3c/")
-                        || name.starts_with("org/xml/")
-                        || name.starts_with("org/ietf/")
-                }
-            };
-        for member in class.fields.iter().chain(class.methods.iter()) {
-            for name in signature::classes(member.descriptor).filter(may_matter) {
-                scanned.needs(Query::with(name, QueryKind::Class, |query| packages.owner(query.package)));
-            }
-        }
     }
 }
 

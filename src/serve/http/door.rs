@@ -12,6 +12,7 @@ use hyper::body::{Body as _, Incoming};
 use tokio::time::timeout;
 use tower::ServiceExt;
 
+use super::pages::{Outgoing, Pages};
 use crate::serve::generation::GENERATION;
 use crate::serve::problem::Problem;
 use crate::serve::service::Service;
@@ -26,15 +27,16 @@ pub struct Door {
     service: Arc<Service>,
     /// It sees paths without the token, so that no error can repeat it.
     router: Router,
+    pages: Pages,
 }
 
 impl Door {
     pub fn new(token: Token, service: Arc<Service>) -> Self {
-        Self { token, router: routes::router(service.clone()), service }
+        Self { token, router: routes::router(service.clone()), service, pages: Pages::new() }
     }
 
-    pub async fn respond(&self, request: Request<Incoming>) -> Response {
-        let response = match self.cached(&request) {
+    pub async fn respond(&self, request: Request<Incoming>, outgoing: &Outgoing) -> Response {
+        let response = match self.cached(&request, outgoing) {
             Some(response) => response,
             // Boxed, so that the common case does not carry this future's size.
             None => Box::pin(self.route(request)).await,
@@ -44,10 +46,14 @@ impl Door {
     }
 
     /// A class that was asked for before needs no router and no other thread.
-    fn cached(&self, request: &Request<Incoming>) -> Option<Response> {
+    fn cached(&self, request: &Request<Incoming>, outgoing: &Outgoing) -> Option<Response> {
         let path = self.token.strip(request.uri().path()).filter(|_| request.method() == Method::GET)?;
         let generation = self.service.live.current.load();
-        let mut response = generation.entries.get(path)?.response(request.headers());
+        let entry = generation.entries.get(path)?;
+        let mut response = entry.response(request.headers());
+        if response.status() == StatusCode::OK {
+            self.pages.offer(&entry, outgoing);
+        }
         response.headers_mut().insert(GENERATION, generation.header.clone());
         Some(response)
     }

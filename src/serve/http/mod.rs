@@ -1,6 +1,7 @@
 //! Connections: accepting them, limiting them, and draining them at the end.
 
 mod door;
+mod pages;
 mod stall;
 
 use std::convert::Infallible;
@@ -18,6 +19,7 @@ use tokio::time::{sleep, timeout};
 use super::service::Service;
 use super::{Token, limits};
 use door::Door;
+use pages::Outgoing;
 use stall::Impatient;
 
 pub async fn serve(
@@ -41,15 +43,13 @@ pub async fn serve(
             Ok((stream, _)) if connections.count() >= limits::CONNECTIONS => turn_away(stream),
             Ok((stream, _)) => {
                 _ = stream.set_nodelay(true);
-                let door = door.clone();
+                let (door, outgoing) = (door.clone(), Arc::<Outgoing>::default());
+                let stream = TokioIo::new(Impatient::new(stream, outgoing.clone()));
                 let respond = service_fn(move |request| {
-                    let door = door.clone();
-                    async move { Ok::<_, Infallible>(door.respond(request).await) }
+                    let (door, outgoing) = (door.clone(), outgoing.clone());
+                    async move { Ok::<_, Infallible>(door.respond(request, &outgoing).await) }
                 });
-                tokio::spawn(
-                    connections
-                        .watch(protocol.serve_connection(TokioIo::new(Impatient::new(stream)), respond)),
-                );
+                tokio::spawn(connections.watch(protocol.serve_connection(stream, respond)));
             }
             // Out of files, most likely, until some connection closes.
             Err(_) => sleep(Duration::from_millis(50)).await,

@@ -111,7 +111,11 @@ fn read(generation: &Generation, root: &Root, name: &str, uri: &Uri) -> Result<A
     })?;
     let digest = hex::encode(&Sha256::digest(&bytes)[..12]);
     let tag = HeaderValue::try_from(format!("\"{digest}\"")).map_err(Problem::internal)?;
-    let entry = Arc::new(Entry { bytes: Bytes::from(bytes.into_owned().into_boxed_slice()), tag });
+    let entry = Arc::new(Entry {
+        bytes: Bytes::from(bytes.into_owned().into_boxed_slice()),
+        tag,
+        copies_sent: 0.into(),
+    });
     // A loose file is quick to read, and may be a link or a log that nothing watches.
     if directory.is_none() {
         generation.entries.insert(uri.path().into(), entry.clone());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -12,8 +12,10 @@ use utoipa::{IntoParams, ToSchema};
 use super::{Shared, json, parse, to_json};
 use crate::report::question::{Kind, Question, Row};
 use crate::serve::completion::ClassNames;
+use crate::serve::generation::Generation;
 use crate::serve::limits;
 use crate::serve::problem::Problem;
+use crate::serve::service::Service;
 
 const MOST_COMPLETIONS: usize = 20;
 
@@ -89,7 +91,8 @@ pub struct Typed {
 pub async fn one(service: Shared, query: Result<Query<One>, QueryRejection>) -> Result<Response, Problem> {
     let One { name, loader, kind, steps, init } = query?.0;
     let question = Question { kind, loaders: Vec::from_iter(loader), steps, init };
-    Ok(service.answer(move |generation| Ok(json(generation.which(&question, &[&name])?.into()))).await)
+    let held = service.0.clone();
+    Ok(service.answer(move |generation| rows(&held, generation, &question, &[&name])).await)
 }
 
 /// What a loader gives for each of many names
@@ -105,6 +108,7 @@ pub async fn one(service: Shared, query: Result<Query<One>, QueryRejection>) -> 
     )
 )]
 pub async fn batch(service: Shared, body: Bytes) -> Response {
+    let held = service.0.clone();
     let answer = service.answer(move |generation| {
         let Batch { names, loader, kind, steps, init } = parse(&body)?;
         let question = Question { kind, loaders: Vec::from_iter(loader), steps, init };
@@ -112,9 +116,18 @@ pub async fn batch(service: Shared, body: Bytes) -> Response {
         if names.len() > limit {
             return Err(Problem::too_many(limit, "names in a batch"));
         }
-        Ok(json(generation.which(&question, &names)?.into()))
+        rows(&held, generation, &question, &names)
     });
     answer.await
+}
+
+fn rows(
+    service: &Service,
+    generation: &Generation,
+    question: &Question,
+    names: &[impl AsRef<str>],
+) -> Result<Response, Problem> {
+    Ok(json(generation.which(question, names, || service.take_census(generation))?.into()).into_response())
 }
 
 /// Class names that complete what was typed

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::body::Variables;
 use super::{Checked, Checker, FORMAT_ERROR, Throwable, decode, require, tag};
 
 /// The attributes met so far in one table, of those that may appear only once.
@@ -22,6 +23,7 @@ impl<'c> Seen<'c> {
 }
 
 impl<'c> Checker<'c> {
+    #[inline(always)]
     pub(super) fn attribute_header(&mut self) -> Checked<(u16, u32)> {
         Ok((self.reader.u16()?, self.reader.u32()?))
     }
@@ -113,17 +115,24 @@ impl<'c> Checker<'c> {
     }
 
     /// `slots` is the size of the method's parameters, with its receiver.
-    pub(super) fn check_method_attributes(&mut self, count: u16, has_body: bool, slots: usize) -> Checked {
+    pub(super) fn check_method_attributes(
+        &mut self,
+        count: u16,
+        has_body: bool,
+        slots: usize,
+        variables: &mut Variables,
+    ) -> Checked {
         let (subject, mut seen) = (self.subject, Seen::default());
-        let mut variables = None;
+        let mut has_code = false;
         for _ in 0..count {
             let (index, length) = self.attribute_header()?;
             require!(subject, self.is_utf8(index), "Invalid method attribute name index {index}");
             match self.text(index) {
-                name @ b"Code" => {
+                b"Code" => {
                     require!(subject, has_body, "Code attribute in native or abstract methods");
-                    require!(subject, seen.add(name), "Multiple 'Code' attributes");
-                    variables = Some(self.check_code(length, slots)?);
+                    require!(subject, !has_code, "Multiple 'Code' attributes");
+                    has_code = true;
+                    self.check_code(length, slots, variables)?;
                 }
                 b"Exceptions" => {
                     let classes = self.reader.indexes()?;
@@ -166,9 +175,9 @@ impl<'c> Checker<'c> {
         }
         require!(
             subject,
-            variables.is_some() || !has_body,
+            has_code || !has_body,
             "Absent Code attribute in method that is not native or abstract"
         );
-        variables.map_or(Ok(()), |variables| self.check_variables(variables))
+        if has_code { self.check_variables(variables) } else { Ok(()) }
     }
 }

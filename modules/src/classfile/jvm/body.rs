@@ -1,8 +1,5 @@
 //! The checks of a `Code` attribute and its tables. The bytecode itself is the verifier's.
 
-use smallvec::SmallVec;
-
-use super::attributes::Seen;
 use super::{Checked, Checker, Reader, decode, first_repeated, require};
 
 /// A row of a table of local variables: start, length, name, type and slot.
@@ -10,18 +7,18 @@ type Row = [u8; 10];
 
 /// What tells a local variable from another: name, start, length and slot.
 type Identity = [u16; 4];
-type Identities = SmallVec<[Identity; 8]>;
 
 /// A method's local variables, which are matched up after all its attributes are read.
+#[derive(Default)]
 pub(super) struct Variables {
     code_length: u32,
     max_locals: u16,
-    plain: Identities,
-    generic: Identities,
+    plain: Vec<Identity>,
+    generic: Vec<Identity>,
 }
 
 impl<'c> Checker<'c> {
-    pub(super) fn check_code(&mut self, length: u32, slots: usize) -> Checked<Variables> {
+    pub(super) fn check_code(&mut self, length: u32, slots: usize, variables: &mut Variables) -> Checked {
         let (subject, start) = (self.subject, self.reader.offset());
         let ([_, max_locals], code_length) = (self.reader.u16s()?, self.reader.u32()?);
         require!(subject, slots <= max_locals.into(), "Arguments can't fit into locals");
@@ -38,9 +35,10 @@ impl<'c> Checker<'c> {
                 "Catch type in exception table has bad constant type"
             );
         }
-        let mut variables =
-            Variables { code_length, max_locals, plain: SmallVec::new(), generic: SmallVec::new() };
-        let (mut seen, mut surplus) = (Seen::default(), 0);
+        (variables.code_length, variables.max_locals) = (code_length, max_locals);
+        variables.plain.clear();
+        variables.generic.clear();
+        let (mut has_stack_map, mut surplus) = (false, 0);
         for _ in 0..self.reader.u16()? {
             let (index, length) = self.attribute_header()?;
             require!(subject, self.is_utf8(index), "Invalid code attribute name index {index}");
@@ -53,19 +51,20 @@ impl<'c> Checker<'c> {
                 }
                 b"LocalVariableTable" => {
                     for row in self.sized_table(length, "LocalVariableTable")? {
-                        let identity = self.check_variable(row, "LocalVariableTable", &variables)?;
+                        let identity = self.check_variable(row, "LocalVariableTable", variables)?;
                         variables.plain.push(identity);
                     }
                 }
                 b"LocalVariableTypeTable" if subject.major >= 49 => {
                     for row in self.sized_table(length, "LocalVariableTypeTable")? {
-                        let identity = self.check_variable(row, "LocalVariableTypeTable", &variables)?;
+                        let identity = self.check_variable(row, "LocalVariableTypeTable", variables)?;
                         variables.generic.push(identity);
                     }
                 }
                 _ => {
                     if name == b"StackMapTable" && subject.major >= 50 {
-                        require!(subject, seen.add(name), "Multiple StackMapTable attributes");
+                        require!(subject, !has_stack_map, "Multiple StackMapTable attributes");
+                        has_stack_map = true;
                     }
                     self.reader.take(length as usize)?;
                 }
@@ -74,23 +73,24 @@ impl<'c> Checker<'c> {
         }
         let read = (self.reader.offset() - start) as i64;
         require!(subject, read + surplus == i64::from(length), "Code segment has wrong length");
-        Ok(variables)
+        Ok(())
     }
 
     /// Reads a table that must fill its attribute.
+    #[inline(always)]
     fn sized_table<const N: usize>(&mut self, length: u32, what: &str) -> Checked<&'c [[u8; N]]> {
         let count = usize::from({ self.reader }.u16()?);
         require!(self.subject, length as usize == 2 + N * count, "{what} has wrong length");
         Ok(self.reader.table()?)
     }
 
-    pub(super) fn check_variables(&self, Variables { mut plain, generic, .. }: Variables) -> Checked {
+    pub(super) fn check_variables(&self, Variables { plain, generic, .. }: &mut Variables) -> Checked {
         let subject = self.subject;
         if plain.is_empty() {
             return Ok(());
         }
         let name = |[name, ..]: [u16; 4]| decode(self.text(name));
-        if let Some(twice) = first_repeated(&plain).filter(|_| subject.major >= 49) {
+        if let Some(twice) = first_repeated(plain).filter(|_| subject.major >= 49) {
             return Err(subject
                 .fault(format_args!("Duplicated LocalVariableTable attribute entry '{}'", name(twice))));
         }
@@ -103,7 +103,7 @@ impl<'c> Checker<'c> {
             fault.message += " does not match any LVT entry";
             return Err(fault);
         }
-        first_repeated(&generic).map_or(Ok(()), |twice| {
+        first_repeated(generic).map_or(Ok(()), |twice| {
             Err(subject
                 .fault(format_args!("Duplicated LocalVariableTypeTable attribute entry '{}'", name(twice))))
         })
@@ -125,7 +125,7 @@ impl<'c> Checker<'c> {
         subject.check_field_name(self.marked(name))?;
         let mut last_slot = u32::from(slot);
         if table == "LocalVariableTable" {
-            subject.check_field_type(self.text(name), self.marked(descriptor))?;
+            self.check_field_type(name, descriptor)?;
             last_slot += u32::from(matches!(self.text(descriptor), b"J" | b"D"));
         }
         require!(subject, last_slot < variables.max_locals.into(), "Invalid index {slot} in {table}");

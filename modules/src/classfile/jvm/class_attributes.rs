@@ -129,7 +129,8 @@ impl<'c> Checker<'c> {
 
     /// The highest index of a bootstrap method that a constant uses.
     fn last_bootstrap(&self) -> Option<u16> {
-        let dynamic = self.pool.tags().filter(|&(_, tag)| matches!(tag, tag::DYNAMIC | tag::INVOKE_DYNAMIC));
+        let dynamic =
+            self.linking_constants().filter(|&(_, tag)| matches!(tag, tag::DYNAMIC | tag::INVOKE_DYNAMIC));
         dynamic.filter_map(|(index, tag)| self.pool.links(index, tag)).map(|[bootstrap]| bootstrap).max()
     }
 
@@ -178,8 +179,9 @@ impl<'c> Checker<'c> {
     }
 
     fn check_inner_classes(&mut self) -> Checked {
-        let (subject, mut rows) = (self.subject, Vec::new());
-        for row in self.reader.table::<8>()? {
+        let (subject, table) = (self.subject, self.reader.table::<8>()?);
+        let mut rows = Vec::with_capacity(table.len());
+        for row in table {
             let [inner, outer, name, flags] = super::Reader::new(row).u16s()?;
             require!(subject, self.is_class(inner), "inner_class_info_index {inner} has bad constant type");
             require!(
@@ -221,7 +223,7 @@ impl<'c> Checker<'c> {
                 self.is_utf8(descriptor),
                 "Invalid constant pool index {descriptor} for descriptor in Record attribute"
             );
-            subject.check_field_type(self.text(name), self.marked(descriptor))?;
+            self.check_field_type(name, descriptor)?;
             let mut seen = Seen::default();
             for _ in 0..attributes {
                 let (index, length) = self.attribute_header()?;

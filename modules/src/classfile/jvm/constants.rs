@@ -1,6 +1,8 @@
 //! The checks of the constant pool: tags and text, then indexes, then names and descriptors.
 
-use smallvec::{SmallVec, smallvec};
+use std::cell::Cell;
+
+use smallvec::SmallVec;
 
 use super::names::INIT;
 use super::text::{Marks, Text, is_modified_utf8};
@@ -12,12 +14,22 @@ const NEW_INVOKE_SPECIAL: u8 = 8;
 
 /// What is noted of a pool as it is read.
 pub(super) struct Survey {
-    /// Those of each text, by its index.
-    pub marks: SmallVec<[Marks; 512]>,
-    /// The indexes of the constants that are not text.
-    others: SmallVec<[u16; 256]>,
+    /// By the index of each text.
+    pub notes: Vec<Note>,
+    /// The indexes of the constants that have links.
+    linking: SmallVec<[u16; 256]>,
     /// The tag of the first constant that only a module descriptor may have.
     pub module_tag: Option<u8>,
+}
+
+/// What is known of a text.
+#[derive(Clone, Default)]
+pub(super) struct Note {
+    pub marks: Marks,
+    /// Set once it has passed as a field's descriptor.
+    pub is_field_type: Cell<bool>,
+    /// Once it has passed as a method's descriptor, one more than the slots of its parameters.
+    pub method_slots: Cell<u16>,
 }
 
 impl Subject<'_> {
@@ -29,12 +41,8 @@ impl Subject<'_> {
         let mut ahead = *reader;
         let (count, _) = (ahead.u16()?, ahead.u8()?);
         require!(self, count > 0, "Illegal constant pool size {count}");
-        let release = self.rules.release;
-        let mut survey = Survey {
-            marks: smallvec![Marks::default(); count.into()],
-            others: SmallVec::new(),
-            module_tag: None,
-        };
+        let (mut notes, mut linking, mut module_tag) =
+            (vec![Note::default(); count.into()], SmallVec::with_capacity(count.into()), None);
         let pool = Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {
             if tag == UTF8 {
                 let length = reader.u16()?.into();
@@ -44,29 +52,45 @@ impl Subject<'_> {
                     let marks = Marks::of(text_and_more, length);
                     let legal = !marks.has(Marks::UNUSUAL) || is_modified_utf8(text, self.major <= 47);
                     require!(self, legal, "Illegal UTF8 string in constant pool");
-                    survey.marks[usize::from(index)] = marks;
+                    notes[usize::from(index)].marks = marks;
                 }
                 return Ok(());
             }
-            let since = match tag {
-                INTEGER..=NAME_AND_TYPE => 0,
-                METHOD_HANDLE | METHOD_TYPE | INVOKE_DYNAMIC => 51,
-                DYNAMIC if release.has_dynamic_constants() => 55,
-                MODULE | PACKAGE if self.major >= 53 => {
-                    survey.module_tag.get_or_insert(tag);
-                    0
-                }
-                _ => return Err(self.fault(format_args!("Unknown constant tag {tag}"))),
-            };
-            require!(self, self.major >= since, "Class file version does not support constant tag {tag}");
-            let fits = !matches!(tag, LONG | DOUBLE) || index < count - 1;
-            require!(self, fits, "Invalid constant pool entry {index}");
+            if matches!(tag, CLASS..=NAME_AND_TYPE)
+                || self.is_rare_with_links(index, tag, count, &mut module_tag)?
+            {
+                linking.push(index);
+            }
             constant_body(reader, index, tag)?;
             { *reader }.u8()?;
-            survey.others.push(index);
             Ok(())
         })?;
-        Ok((pool, survey))
+        Ok((pool, Survey { notes, linking, module_tag }))
+    }
+
+    /// Checks the tag of a constant that is no text, class, string or member.
+    #[inline(never)]
+    fn is_rare_with_links(
+        &self,
+        index: u16,
+        tag: u8,
+        count: u16,
+        module_tag: &mut Option<u8>,
+    ) -> Checked<bool> {
+        let since = match tag {
+            INTEGER..=DOUBLE => 0,
+            METHOD_HANDLE | METHOD_TYPE | INVOKE_DYNAMIC => 51,
+            DYNAMIC if self.rules.release.has_dynamic_constants() => 55,
+            MODULE | PACKAGE if self.major >= 53 => {
+                module_tag.get_or_insert(tag);
+                0
+            }
+            _ => return Err(self.fault(format_args!("Unknown constant tag {tag}"))),
+        };
+        require!(self, self.major >= since, "Class file version does not support constant tag {tag}");
+        let fits = !matches!(tag, LONG | DOUBLE) || index < count - 1;
+        require!(self, fits, "Invalid constant pool entry {index}");
+        Ok(since > 0)
     }
 }
 
@@ -75,14 +99,18 @@ impl Checker<'_> {
         if self.subject.rules.trusted {
             return Ok(());
         }
-        let constants = || self.survey.others.iter().map(|&index| (index, self.pool.tag(index)));
-        let both = constants().try_for_each(|(index, tag)| {
+        let both = self.linking_constants().try_for_each(|(index, tag)| {
             self.check_links(index, tag).and_then(|()| self.check_text(index, tag))
         });
         // The JVM checks every link before any text, which shows only if something is wrong.
         both.or_else(|first| {
-            constants().try_for_each(|(index, tag)| self.check_links(index, tag)).and(Err(first))
+            self.linking_constants().try_for_each(|(index, tag)| self.check_links(index, tag)).and(Err(first))
         })
+    }
+
+    /// The index and the tag of each.
+    pub(super) fn linking_constants(&self) -> impl Iterator<Item = (u16, u8)> {
+        self.survey.linking.iter().map(|&index| (index, self.pool.tag(index)))
     }
 
     #[inline(always)]
@@ -172,9 +200,9 @@ impl Checker<'_> {
             return Err(Throwable::new(FORMAT_ERROR, message));
         }
         if descriptor.bytes.starts_with(b"(") {
-            subject.check_method_type(name, descriptor).map(drop)
+            self.check_method_type(name, descriptor_index).map(drop)
         } else {
-            subject.check_field_type(name, descriptor)
+            self.check_field_type(name_index, descriptor_index)
         }
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::body::Variables;
 use super::names::{CLINIT, INIT};
 use super::{Checked, Checker, FORMAT_ERROR, Throwable, access, decode, first_repeated, require};
 
@@ -17,14 +18,13 @@ impl Checker<'_> {
             self.check_field_modifiers(flags)?;
             require!(subject, self.is_utf8(name), "Invalid constant pool index {name} for field name");
             subject.check_field_name(self.marked(name))?;
-            let name = self.text(name);
             require!(
                 subject,
                 self.is_utf8(descriptor),
                 "Invalid constant pool index {descriptor} for field signature"
             );
-            subject.check_field_type(name, self.marked(descriptor))?;
-            let descriptor = self.text(descriptor);
+            self.check_field_type(name, descriptor)?;
+            let (name, descriptor) = (self.text(name), self.text(descriptor));
             let is_static = flags & access::STATIC != 0;
             self.check_field_attributes(attributes, is_static.then_some(descriptor))?;
             fields.push((name, descriptor));
@@ -34,7 +34,7 @@ impl Checker<'_> {
 
     pub(super) fn check_methods(&mut self) -> Checked {
         let subject = self.subject;
-        let mut methods = Signatures::new();
+        let (mut methods, mut variables) = (Signatures::new(), Variables::default());
         for _ in 0..self.reader.u16()? {
             let [mut flags, name, descriptor, attributes] = self.reader.u16s()?;
             require!(subject, self.is_utf8(name), "Illegal constant pool index {name} for method name");
@@ -45,7 +45,6 @@ impl Checker<'_> {
                 self.is_utf8(descriptor),
                 "Illegal constant pool index {descriptor} for method signature"
             );
-            let descriptor = self.marked(descriptor);
             let strict = subject.rules.release.checks_initializer_types();
             if name == CLINIT {
                 let is_static = subject.major < 51 || flags & access::STATIC != 0;
@@ -56,12 +55,11 @@ impl Checker<'_> {
             }
             let misplaced = strict && name == INIT && self.is_interface();
             require!(subject, !misplaced, "Interface cannot have a method named <init>");
-            let slots =
-                subject.check_method_type(name, descriptor)? + usize::from(flags & access::STATIC == 0);
+            let slots = self.check_method_type(name, descriptor)? + usize::from(flags & access::STATIC == 0);
             require!(subject, slots <= 255, "Too many arguments in method signature");
             let has_body = flags & (access::NATIVE | access::ABSTRACT) == 0;
-            self.check_method_attributes(attributes, has_body, slots)?;
-            methods.push((name, descriptor.bytes));
+            self.check_method_attributes(attributes, has_body, slots, &mut variables)?;
+            methods.push((name, self.text(descriptor)));
         }
         self.check_distinct("method", &methods)
     }

@@ -177,9 +177,32 @@ impl<'c> Checker<'c> {
         self.access & access::INTERFACE != 0
     }
 
-    #[inline]
+    /// Many members and variables share a descriptor, so each is checked once.
+    #[inline(always)]
+    fn check_field_type(&self, name: u16, descriptor: u16) -> Checked {
+        let has_passed = &self.survey.notes[usize::from(descriptor)].is_field_type;
+        if !has_passed.get() {
+            self.subject.check_field_type(self.text(name), self.marked(descriptor))?;
+            has_passed.set(true);
+        }
+        Ok(())
+    }
+
+    /// The same for a method, whose parameters take that many slots. An initialiser has rules of its own.
+    #[inline(always)]
+    fn check_method_type(&self, name: &[u8], descriptor: u16) -> Checked<usize> {
+        let known = &self.survey.notes[usize::from(descriptor)].method_slots;
+        if known.get() > 0 && !name.starts_with(b"<") {
+            return Ok(usize::from(known.get()) - 1);
+        }
+        let slots = self.subject.check_method_type(name, self.marked(descriptor))?;
+        known.set((slots + 1).try_into().unwrap_or(0));
+        Ok(slots)
+    }
+
+    #[inline(always)]
     fn marked(&self, index: u16) -> Text<'c> {
-        let marks = self.survey.marks.get(usize::from(index)).copied().unwrap_or_default();
+        let marks = self.survey.notes.get(usize::from(index)).map(|note| note.marks).unwrap_or_default();
         Text { bytes: self.text(index), marks }
     }
 

@@ -20,12 +20,14 @@ impl Marks {
     /// Of the first `length` bytes. Most texts are short, so whole vectors are read, beyond their end.
     #[inline]
     pub fn of(text_and_more: &[u8], length: usize) -> Self {
-        const LANES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        let (mut found, mut start) = (u8x16::splat(0), 0);
-        while start < length {
-            let Some(window) = text_and_more.get(start..start + 17) else { return Self::ALL };
-            let [bytes, next] = [window.first_chunk(), window.last_chunk()]
-                .map(|lanes| u8x16::from_array(*lanes.expect("the window is longer")));
+        /// Sixteen bytes of it keep the first lanes of a vector, and drop the rest.
+        static KEEP: [[u8; 16]; 2] = [[0xFF; 16], [0; 16]];
+        let Some(mut text) = text_and_more.get(..length + 16) else { return Self::ALL };
+        let mut found = u8x16::splat(0);
+        while let Some(window) = text.first_chunk::<17>() {
+            let keep = &KEEP.as_flattened()[32_usize.saturating_sub(text.len())..];
+            let [bytes, next, keep] = [window.first_chunk(), window.last_chunk(), keep.first_chunk()]
+                .map(|lanes| u8x16::from_array(*lanes.expect("each is long enough")));
             let is = |byte| bytes.simd_eq(u8x16::splat(byte));
             let at_most = |bytes: u8x16, most| bytes.min(u8x16::splat(most)).simd_eq(bytes);
             let mark = |lanes: u8x16, Self(mark)| lanes & u8x16::splat(mark);
@@ -34,9 +36,9 @@ impl Marks {
                 | mark(is(b'['), Self::BRACKET)
                 | mark(is(b';'), Self::SEMICOLON)
                 | mark(is(b'/'), Self::SLASH)
-                | mark(is(b'<') | is(b'>'), Self::ANGLE);
-            found |= marks & at_most(LANES.into(), (length - start - 1).min(15) as u8);
-            start += 16;
+                | mark((bytes | u8x16::splat(b'<' ^ b'>')).simd_eq(u8x16::splat(b'>')), Self::ANGLE);
+            found |= marks & keep;
+            text = &text[16..];
         }
         let whole = u128::from_ne_bytes(found.to_array());
         let half = whole as u64 | (whole >> 64) as u64;

@@ -23,13 +23,13 @@ impl Frame {
 
     #[inline]
     pub fn local(&self, index: usize) -> Type {
-        self.locals.get(index).copied().unwrap_or(Type::Other)
+        self.locals.get(index).copied().unwrap_or(Type::OTHER)
     }
 
     #[inline]
     pub fn store(&mut self, index: usize, kind: Type) {
         if self.local(index) != kind {
-            self.locals.resize(self.locals.len().max(index + 1), Type::Other);
+            self.locals.resize(self.locals.len().max(index + 1), Type::OTHER);
             self.locals[index] = kind;
             self.locals_changed = true;
         }
@@ -37,10 +37,7 @@ impl Frame {
 
     #[inline(always)]
     pub fn push(&mut self, value: Value) {
-        // Pushing two and keeping as many as it takes spares a branch that is hard to predict.
-        let height = self.stack.len() + value.slots;
-        self.stack.extend_from_slice(&[value.kind; 2]);
-        self.stack.truncate(height);
+        value.append_to(&mut self.stack);
     }
 
     #[inline]
@@ -54,21 +51,17 @@ impl Frame {
         self.stack.len().checked_sub(slots).ok_or(UNDERFLOW)
     }
 
-    /// Pops slots whose types do not matter, and pushes primitives.
+    /// Pops slots whose types do not matter, and pushes at most two of a primitive.
     #[inline(always)]
-    pub fn replace(&mut self, popped: usize, pushed: usize) -> Followed {
-        self.stack.truncate(self.below(popped)?);
-        self.push(Value { kind: Type::Other, slots: pushed });
+    pub fn replace(&mut self, popped: u8, pushed: u8) -> Followed {
+        self.stack.truncate(self.below(popped.into())?);
+        self.push(Value { kind: Type::OTHER, slots: pushed });
         Ok(())
     }
 
     /// Copies the top `slots`, to below the `skipped` slots under them.
     pub fn duplicate(&mut self, slots: usize, skipped: usize) -> Followed {
         let start = self.below(slots + skipped)?;
-        if slots + skipped == 1 {
-            self.stack.push(self.stack[start]);
-            return Ok(());
-        }
         self.stack.extend_from_within(start + skipped..);
         self.stack[start..].rotate_right(slots);
         Ok(())
@@ -83,10 +76,8 @@ impl Frame {
     /// Gives every copy of an object its class, once its constructor is called.
     pub fn initialize(&mut self, before: Type, after: Type) {
         self.locals_changed |= self.locals.contains(&before);
-        self.locals
-            .iter_mut()
-            .chain(&mut self.stack)
-            .filter(|slot| **slot == before)
-            .for_each(|slot| *slot = after);
+        for slots in [&mut self.locals, &mut self.stack] {
+            slots.iter_mut().for_each(|slot| *slot = if *slot == before { after } else { *slot });
+        }
     }
 }

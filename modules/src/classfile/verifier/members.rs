@@ -1,8 +1,7 @@
 //! What a use of a field or method demands of its operands.
 
-use std::ops::Range;
-
-use super::types::{BAD_CONSTANT, Reference, Type, Value};
+use super::names::{BAD_CONSTANT, Shape};
+use super::types::{Reference, Type};
 use super::{Followed, Hierarchy, Malformed, TypeId, Verifier};
 use crate::classfile::opcode::*;
 use crate::classfile::{Code, Pool, Reader, decode, tag};
@@ -13,22 +12,19 @@ pub(super) struct Uses {
     /// For each constant, one more than its place in `known`, or 0.
     places: Vec<u16>,
     known: Vec<Use>,
-    /// The operands of them all that demand more than `Object`: the slot among their own, and the type.
-    demands: Vec<(usize, Reference)>,
     /// The class's superclasses, each with the length of its name, once they are needed.
     superclasses: Vec<(TypeId, usize)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Use {
-    /// None for a call site.
-    owner: Option<Reference>,
+    shape: Shape,
+    /// No reference for a call site.
+    owner: Type,
     is_field: bool,
     constructs: bool,
-    /// The slots of the parameters, or of the field's value.
-    slots: usize,
-    demands: Range<usize>,
-    result: Value,
+    /// False once it is known to be no protected member of a superclass in another package.
+    may_be_protected: bool,
 }
 
 impl Uses {
@@ -37,7 +33,6 @@ impl Uses {
         self.places.clear();
         self.places.resize(pool.count().into(), 0);
         self.known.clear();
-        self.demands.clear();
         self.superclasses.clear();
     }
 }
@@ -50,139 +45,123 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         Ok(())
     }
 
+    /// The member's place in `known`.
     #[inline(always)]
-    fn member(&mut self, index: u16) -> Followed<Use> {
+    fn member(&mut self, index: u16) -> Followed<usize> {
         match *self.uses.places.get(usize::from(index)).ok_or(BAD_CONSTANT)? {
             0 => self.decode_member(index),
-            place => Ok(self.uses.known[usize::from(place) - 1].clone()),
+            place => Ok(usize::from(place) - 1),
         }
     }
 
-    fn decode_member(&mut self, index: u16) -> Followed<Use> {
+    #[inline(never)]
+    fn decode_member(&mut self, index: u16) -> Followed<usize> {
         let pool = self.class.pool();
-        let (owner, name, descriptor) = pool.typed_name(index).ok_or(BAD_CONSTANT)?;
-        self.spend(descriptor.len())?;
-        let owner = (pool.tag(index) < tag::DYNAMIC).then(|| self.names.constant(owner)).transpose()?;
-        let (demands, is_field) = (&mut self.uses.demands, pool.tag(index) == tag::FIELDREF);
-        let (start, mut slots) = (demands.len(), 0);
-        let mut operand = |value: Value| {
-            if let Type::Reference(class) = value.kind
-                && class != Reference::OBJECT
-            {
-                demands.push((slots, class));
-            }
-            slots += value.slots;
-        };
-        let result = if is_field {
-            self.names.value(&mut { descriptor }).inspect(|&value| operand(value))
-        } else {
-            self.names.method(descriptor, operand)
-        }?;
-        let member = Use {
+        let [owner, name, descriptor] = pool.typed_name_links(index).ok_or(BAD_CONSTANT)?;
+        self.spend(pool.utf8_bytes(descriptor).ok_or(BAD_CONSTANT)?.len())?;
+        let has_owner = pool.tag(index) < tag::DYNAMIC;
+        let owner = if has_owner { Type::of(self.names.constant(owner)?) } else { Type::OTHER };
+        let is_field = pool.tag(index) == tag::FIELDREF;
+        self.uses.known.push(Use {
+            shape: self.names.shape(descriptor, is_field)?,
             owner,
             is_field,
-            constructs: name == b"<init>",
-            slots,
-            demands: start..demands.len(),
-            result,
-        };
-        self.uses.known.push(member.clone());
+            constructs: pool.utf8_bytes(name).ok_or(BAD_CONSTANT)? == b"<init>",
+            may_be_protected: has_owner && owner != Type::of(self.this),
+        });
         self.uses.places[usize::from(index)] = self.uses.known.len() as u16;
-        Ok(member)
+        Ok(self.uses.known.len() - 1)
     }
 
+    #[inline(always)]
     pub(super) fn use_member(&mut self, opcode: u8, index: u16, code: &Code<'c>) -> Followed {
-        let Use { owner, is_field, constructs, mut slots, mut demands, result } = self.member(index)?;
+        let place = self.member(index)?;
+        let Use { shape, owner, is_field, constructs, may_be_protected } = self.uses.known[place];
         if is_field != (opcode <= PUTFIELD) {
             return Err(BAD_CONSTANT);
         }
-        self.spend(slots + 1)?;
-        if matches!(opcode, GETSTATIC | GETFIELD) {
-            (slots, demands) = (0, 0..0);
-        }
-        let demanded_receiver = match owner {
-            Some(_) if opcode == INVOKESPECIAL && constructs => Some(Type::Other),
-            Some(owner) if opcode == INVOKESPECIAL => {
-                self.check_supertype(owner)?;
-                Some(Type::Reference(self.this))
-            }
-            _ => {
-                owner.filter(|_| !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC)).map(Type::Reference)
-            }
+        let operands = if matches!(opcode, GETSTATIC | GETFIELD) { 0..0 } else { shape.operands() };
+        self.spend(operands.len() + 1)?;
+        let has_receiver = owner.is_reference() & !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC);
+        let demanded = match opcode {
+            INVOKESPECIAL if constructs => Type::OTHER,
+            INVOKESPECIAL => self.special_receiver(owner)?,
+            _ if has_receiver => owner,
+            _ => Type::OTHER,
         };
-        let base = self.frame.below(slots + usize::from(demanded_receiver.is_some()))?;
-        let first = self.frame.stack.len() - slots;
-        let receiver = self.frame.stack.get(base).copied().unwrap_or(Type::Other);
-        let demanded_receiver = demanded_receiver.unwrap_or(Type::Other);
-        let check = |verifier: &mut Self, demand: usize| {
-            let (slot, class) = verifier.uses.demands[demand];
-            verifier.assign(verifier.frame.stack[first + slot], Type::Reference(class));
+        let base = self.frame.below(operands.len() + usize::from(has_receiver))?;
+        let receiver = self.frame.stack.get(base).copied().unwrap_or_default();
+        let first = base + usize::from(has_receiver);
+        let check = |verifier: &mut Self, slot: usize| {
+            let demanded = verifier.names.tables.operands[operands.start + slot];
+            verifier.assign(verifier.frame.stack[first + slot], demanded);
         };
         // The older verifier checks operands from the deepest up, and the newer from the top down.
         if self.infers {
-            self.assign(receiver, demanded_receiver);
-            demands.for_each(|demand| check(self, demand));
+            self.assign(receiver, demanded);
+            (0..operands.len()).for_each(|slot| check(self, slot));
         } else {
-            demands.rev().for_each(|demand| check(self, demand));
-            self.assign(receiver, demanded_receiver);
+            (0..operands.len()).rev().for_each(|slot| check(self, slot));
+            self.assign(receiver, demanded);
         }
         self.frame.stack.truncate(base);
-        match (opcode, owner, receiver) {
-            (INVOKESPECIAL, _, receiver) if constructs => self.construct(receiver, index, code)?,
-            (GETFIELD | PUTFIELD | INVOKEVIRTUAL, Some(owner), Type::Reference(receiver)) => {
-                self.check_protected(receiver, owner, index)
-            }
-            _ => {}
+        if (opcode == INVOKESPECIAL) & constructs {
+            self.construct(receiver, index, code)?;
+        } else if may_be_protected
+            & matches!(opcode, GETFIELD | PUTFIELD | INVOKEVIRTUAL)
+            & (receiver != Type::of(self.this))
+            && let Some((receiver, owner)) = receiver.reference().zip(owner.reference())
+        {
+            self.uses.known[place].may_be_protected = self.check_protected(receiver, owner, index);
         }
         if !matches!(opcode, PUTSTATIC | PUTFIELD) {
-            self.frame.push(result);
+            self.frame.push(shape.result);
         }
         Ok(())
     }
 
     /// `invokespecial` may only name this class or a supertype. A direct one is not loaded again.
-    fn check_supertype(&mut self, owner: Reference) -> Followed {
-        if owner == self.this {
-            return Ok(());
-        }
+    fn special_receiver(&mut self, owner: Type) -> Followed<Type> {
+        let Some(owner) = owner.reference().filter(|&owner| owner != self.this) else { return Ok(owner) };
         let name = decode(self.names.bytes(owner.element));
         let direct = self.class.super_name().into_iter().chain(self.class.interfaces());
         let (count, is_direct) =
             direct.fold((0, false), |(count, found), direct| (count + 1, found || direct == name));
         if !is_direct {
-            self.assign(Type::Reference(self.this), Type::Reference(owner));
+            self.assign(Type::of(self.this), Type::of(owner));
         }
-        self.spend(count)
+        self.spend(count).map(|()| Type::of(self.this))
     }
 
     fn construct(&mut self, receiver: Type, constructor: u16, code: &Code<'c>) -> Followed {
-        let class = match receiver {
-            Type::UninitializedThis => self.this,
-            Type::Uninitialized(offset) => {
+        let class = match receiver.offset_of_new() {
+            Some(offset) => {
                 let operand = code.bytes().get(usize::from(offset) + 1..).unwrap_or_default();
                 let class = self.names.constant(Reader::new(operand).u16()?)?;
                 self.check_protected(class, class, constructor);
                 class
             }
-            _ => return Err(Malformed("a constructor is called on an object that is not new")),
+            None if receiver == Type::UNINITIALIZED_THIS => self.this,
+            None => return Err(Malformed("a constructor is called on an object that is not new")),
         };
-        self.frame.initialize(receiver, Type::Reference(class));
+        self.frame.initialize(receiver, Type::of(class));
         self.spend((self.frame.locals.len() + self.frame.stack.len()) / 8)
     }
 
     /// A protected member of a superclass in another package may only be used on this class's instances.
-    #[inline(always)]
-    fn check_protected(&mut self, receiver: Reference, owner: Reference, member: u16) {
-        if receiver == self.this || owner == self.this || owner.is_array() {
-            return;
+    /// Says whether the member is one.
+    #[inline(never)]
+    fn check_protected(&mut self, receiver: Reference, owner: Reference, member: u16) -> bool {
+        if owner == self.this || owner.is_array() {
+            return false;
         }
-        let Some((user, owner)) = self.as_superclass(owner) else { return };
-        let Some((_, name, descriptor)) = self.class.pool().typed_name(member) else { return };
-        let clones_array = receiver.is_array() && name == b"clone";
-        if !clones_array && self.hierarchy.is_protected_from(user, owner, &decode(name), &decode(descriptor))
-        {
-            self.assign(Type::Reference(receiver), Type::Reference(self.this));
+        let Some((user, owner)) = self.as_superclass(owner) else { return false };
+        let Some((_, name, descriptor)) = self.class.pool().typed_name(member) else { return false };
+        let is_protected = self.hierarchy.is_protected_from(user, owner, &decode(name), &decode(descriptor));
+        if is_protected && !(receiver.is_array() && name == b"clone") {
+            self.assign(Type::of(receiver), Type::of(self.this));
         }
+        is_protected
     }
 
     /// This class and the given one, if that is one of its superclasses.

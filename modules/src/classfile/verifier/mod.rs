@@ -9,6 +9,7 @@ mod checking;
 mod frame;
 mod inference;
 mod members;
+mod names;
 mod relations;
 mod stack_map;
 mod step;

@@ -10,8 +10,9 @@ use smallvec::SmallVec;
 
 use super::frame::Frame;
 use super::members::Uses;
+use super::names::{NameTables, Names};
 use super::stack_map::StackMap;
-use super::types::{Element, NameTables, Names, Reference, Type};
+use super::types::{Element, Reference, Type};
 use super::{Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
 use crate::classfile::{ClassFile, Member, decode};
 
@@ -28,7 +29,6 @@ const USUAL_WORK: usize = 1 << 16;
 struct Storage {
     tables: NameTables,
     frame: Frame,
-    widths: Vec<usize>,
     spare_map: StackMap,
     uses: Uses,
     loaded: Vec<Option<Option<TypeId>>>,
@@ -39,7 +39,6 @@ thread_local!(static STORAGE: Cell<Storage> = Cell::default());
 /// The state of verifying one class.
 pub(super) struct Verifier<'c, H: Hierarchy> {
     pub class: &'c ClassFile<'c>,
-
     pub hierarchy: &'c mut H,
     pub names: Names<'c>,
     pub this: Reference,
@@ -48,8 +47,6 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
     pub frame: Frame,
     /// The method's result.
     pub result: Type,
-    /// The slots that each local takes, as a stack map counts them: a long or a double is one local.
-    pub widths: Vec<usize>,
     /// The storage of the last method's stack map, to be used again.
     pub spare_map: StackMap,
     pub uses: Uses,
@@ -66,7 +63,7 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     pub fn new(class: &'c ClassFile<'c>, hierarchy: &'c mut H) -> Self {
-        let Storage { tables, frame, widths, spare_map, mut uses, mut loaded } = STORAGE.take();
+        let Storage { tables, frame, spare_map, mut uses, mut loaded } = STORAGE.take();
         let mut names = Names::new(class.pool(), tables);
         uses.reset(class.pool());
         loaded.clear();
@@ -77,8 +74,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             names,
             infers: false,
             frame,
-            result: Type::Other,
-            widths,
+            result: Type::OTHER,
             spare_map,
             uses,
             offset: 0,
@@ -92,9 +88,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     pub fn into_faults(self) -> Vec<Fault<H::Error>> {
-        let Self { names: Names { tables, .. }, frame, widths, spare_map, uses, loaded, .. } = self;
+        let Self { names: Names { tables, .. }, frame, spare_map, uses, loaded, .. } = self;
         if self.work < USUAL_WORK {
-            STORAGE.set(Storage { tables, frame, widths, spare_map, uses, loaded });
+            STORAGE.set(Storage { tables, frame, spare_map, uses, loaded });
         }
         self.faults
     }
@@ -140,10 +136,16 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     /// Demands that a value of one type be usable as another.
-    #[inline]
+    #[inline(always)]
     pub fn assign(&mut self, from: Type, to: Type) {
-        if let (Type::Reference(from), Type::Reference(to)) = (from, to)
-            && (from != to) & (to != Reference::OBJECT)
+        if (from != to) & (to != Type::of(Reference::OBJECT)) & from.is_reference() & to.is_reference() {
+            self.assign_another(from, to);
+        }
+    }
+
+    #[inline(never)]
+    fn assign_another(&mut self, from: Type, to: Type) {
+        if let Some((from, to)) = from.reference().zip(to.reference())
             && self.is_assignable(from, to) == Some(false)
         {
             self.refuse(from, to);
@@ -151,7 +153,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     #[cold]
-    pub fn refuse(&mut self, from: Reference, to: Reference) {
+    fn refuse(&mut self, from: Reference, to: Reference) {
         if self.refused.insert((from, to)) {
             let [from, to] = [from, to].map(|reference| match *self.load_state(reference.element) {
                 Some(Some(class)) => Names::spell(reference, self.hierarchy.name(class).as_bytes()),
@@ -162,8 +164,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     /// `None` if a class that would decide it cannot be loaded.
-    #[inline(never)]
-    pub fn is_assignable(&mut self, from: Reference, to: Reference) -> Option<bool> {
+    fn is_assignable(&mut self, from: Reference, to: Reference) -> Option<bool> {
         let shared = from.dimensions.min(to.dimensions);
         let [from, to] = [from, to].map(|side| side.with_dimensions(side.dimensions - shared));
         if from == to {
@@ -191,14 +192,12 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
 
     /// The type of a slot that holds `known` on one path and `arriving` on another.
     pub fn merge(&mut self, arriving: Type, known: Type) -> Type {
-        match (arriving, known) {
+        match (arriving.reference(), known.reference()) {
             _ if arriving == known => known,
-            (Type::Null, Type::Reference(_)) => known,
-            (Type::Reference(_), Type::Null) => arriving,
-            (Type::Reference(arriving), Type::Reference(known)) => {
-                self.common_type(arriving, known).map_or(Type::Other, Type::Reference)
-            }
-            _ => Type::Other,
+            (Some(arriving), Some(known)) => self.common_type(arriving, known).map_or(Type::OTHER, Type::of),
+            (_, Some(_)) if arriving == Type::NULL => known,
+            (Some(_), _) if known == Type::NULL => arriving,
+            _ => Type::OTHER,
         }
     }
 

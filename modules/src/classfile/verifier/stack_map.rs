@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::types::Type;
+use super::types::{Type, Value};
 use super::{Followed, Hierarchy, Malformed, Verifier};
 use crate::classfile::Reader;
 
@@ -44,9 +44,9 @@ impl StackMap {
 impl<H: Hierarchy> Verifier<'_, H> {
     /// Expands a table, starting from the current frame, which holds the method's parameters.
     pub(super) fn stack_map(&mut self, table: Option<&[u8]>) -> Followed<StackMap> {
-        let mut reader = Reader::new(table.unwrap_or(&[0, 0]));
         let mut map = std::mem::take(&mut self.spare_map);
         map.frames.clear();
+        let Some(mut reader) = table.map(Reader::new) else { return Ok(map) };
         map.slots.clone_from(&self.frame.locals);
         let mut locals = 0..map.slots.len();
         for _ in 0..reader.u16()? {
@@ -58,13 +58,12 @@ impl<H: Hierarchy> Verifier<'_, H> {
             };
             if let 248..=250 = kind {
                 for _ in kind..251 {
-                    locals.end =
-                        locals.end.saturating_sub(self.widths.pop().ok_or(BAD_FRAME)?).max(locals.start);
+                    let last = *map.slots[locals.clone()].last().ok_or(BAD_FRAME)?;
+                    locals.end -= 1 + usize::from(last == Type::SECOND_HALF);
                 }
             } else if kind > 251 {
                 let start = map.slots.len();
                 let added = if kind == 255 {
-                    self.widths.clear();
                     reader.u16()?
                 } else {
                     self.spend(locals.len())?;
@@ -72,14 +71,13 @@ impl<H: Hierarchy> Verifier<'_, H> {
                     u16::from(kind - 251)
                 };
                 for _ in 0..added {
-                    let width = self.declared_type(&mut reader, &mut map.slots)?;
-                    self.widths.push(width);
+                    self.declared_type(&mut reader)?.append_to(&mut map.slots);
                 }
                 locals = start..map.slots.len();
             }
             let start = map.slots.len();
             for _ in 0..if kind == 255 { reader.u16()? } else { matches!(kind, 64..128 | 247).into() } {
-                self.declared_type(&mut reader, &mut map.slots)?;
+                self.declared_type(&mut reader)?.append_to(&mut map.slots);
             }
             let offset = map.frames.last().map_or(0, |last| last.offset + 1) + u32::from(delta);
             map.frames.push(Declared { offset, locals: locals.clone(), stack: start..map.slots.len() });
@@ -87,18 +85,16 @@ impl<H: Hierarchy> Verifier<'_, H> {
         Ok(map)
     }
 
-    /// Reads one type into `slots`, and gives its width.
-    fn declared_type(&mut self, reader: &mut Reader<'_>, slots: &mut Vec<Type>) -> Followed<usize> {
-        let (kind, width) = match reader.u8()? {
-            0..=2 => (Type::Other, 1),
-            3 | 4 => (Type::Other, 2),
-            5 => (Type::Null, 1),
-            6 => (Type::UninitializedThis, 1),
-            7 => (Type::Reference(self.names.constant(reader.u16()?)?), 1),
-            8 => (Type::Uninitialized(reader.u16()?), 1),
+    #[inline(always)]
+    fn declared_type(&mut self, reader: &mut Reader<'_>) -> Followed<Value> {
+        let (kind, slots) = match reader.u8()? {
+            7 => (Type::of(self.names.constant(reader.u16()?)?), 1),
+            primitive @ 0..=4 => (Type::OTHER, 1 + u8::from(primitive > 2)),
+            5 => (Type::NULL, 1),
+            6 => (Type::UNINITIALIZED_THIS, 1),
+            8 => (Type::uninitialized(reader.u16()?), 1),
             _ => return Err(BAD_FRAME),
         };
-        slots.extend(std::iter::repeat_n(kind, width));
-        Ok(width)
+        Ok(Value { kind, slots })
     }
 }

@@ -1,6 +1,8 @@
 //! What one instruction does to the frame, and what it demands of its operands.
 
-use super::types::{BAD_CONSTANT, Reference, Type, Value};
+use super::frame::Frame;
+use super::names::BAD_CONSTANT;
+use super::types::{Reference, Type};
 use super::{Followed, Hierarchy, Malformed, Verifier};
 use crate::classfile::opcode::*;
 use crate::classfile::{Code, Handler, Instruction, Member, access, tag};
@@ -8,10 +10,39 @@ use crate::classfile::{Code, Handler, Instruction, Member, access, tag};
 /// The slots that `int`, `long`, `float`, `double` and a reference take: the order within each
 /// family of opcodes.
 const WIDTH: [usize; 5] = [1, 2, 1, 2, 1];
-const REFERENCE: u8 = 4;
 
-/// The slots popped and pushed by an instruction that makes no reference and demands no class.
-static PLAIN_EFFECTS: [(usize, usize); 256] = by_opcode!((0, 0), |opcode| plain_effect(opcode));
+/// The instructions that are treated alike. One look-up decodes an opcode, and one jump acts on it.
+#[derive(Clone, Copy)]
+enum Action {
+    /// It makes no reference and demands no class: the slots that it pops and pushes.
+    Plain(u8, u8),
+    /// It pushes the reference in this local.
+    Load(u8),
+    /// It pops that many slots into a local, which is its operand unless it is given here.
+    Store(u8, Option<u8>),
+    UseMember,
+    Duplicate,
+    Cast,
+    Return,
+    Rare,
+}
+
+static ACTIONS: [Action; 256] = by_opcode!(Action::Rare, |opcode| match opcode {
+    ILOAD..ALOAD => Action::Plain(0, WIDTH[(opcode - ILOAD) as usize] as u8),
+    ILOAD_0..ALOAD_0 => Action::Plain(0, WIDTH[(opcode - ILOAD_0) as usize / 4] as u8),
+    ALOAD_0..=ALOAD_3 => Action::Load(opcode - ALOAD_0),
+    ISTORE..=ASTORE => Action::Store(WIDTH[(opcode - ISTORE) as usize] as u8, None),
+    ISTORE_0..=ASTORE_3 => {
+        Action::Store(WIDTH[(opcode - ISTORE_0) as usize / 4] as u8, Some((opcode - ISTORE_0) % 4))
+    }
+    GETSTATIC..=INVOKEDYNAMIC => Action::UseMember,
+    DUP => Action::Duplicate,
+    CHECKCAST => Action::Cast,
+    ARETURN => Action::Return,
+    ACONST_NULL | LDC | LDC_W | ALOAD | AALOAD | DUP_X1..=SWAP | JSR | JSR_W | RET | ATHROW => Action::Rare,
+    NEW..=ANEWARRAY | MULTIANEWARRAY => Action::Rare,
+    _ => Action::Plain(plain_effect(opcode).0 as u8, plain_effect(opcode).1 as u8),
+});
 
 /// The width of an opcode's type, in a family that has that many.
 const fn width(opcode: u8, first: u8, kinds: u8) -> usize {
@@ -52,19 +83,17 @@ pub const fn plain_effect(opcode: u8) -> (usize, usize) {
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     /// Sets the frame to the method's parameters.
     pub(super) fn start_frame(&mut self, method: Member<'c>) -> Followed {
-        self.frame.set(&[], &[]);
-        let locals = &mut self.frame.locals;
+        let shape = self.names.shape(method.descriptor_index(), false)?;
+        let Frame { locals, stack, locals_changed } = &mut self.frame;
+        locals.clear();
+        stack.clear();
+        *locals_changed = true;
         if method.access() & access::STATIC == 0 && method.name_bytes() != b"<clinit>" {
             let constructs = method.name_bytes() == b"<init>" && self.this != Reference::OBJECT;
-            locals.push(if constructs { Type::UninitializedThis } else { Type::Reference(self.this) });
+            locals.push(if constructs { Type::UNINITIALIZED_THIS } else { Type::of(self.this) });
         }
-        self.widths.clear();
-        self.widths.resize(locals.len(), 1);
-        let parameter = |value: Value| {
-            locals.extend(value.types());
-            self.widths.push(value.slots);
-        };
-        self.result = self.names.method(method.descriptor_bytes(), parameter)?.kind;
+        locals.extend_from_slice(&self.names.tables.operands[shape.operands()]);
+        self.result = shape.result.kind;
         self.spend(method.descriptor_bytes().len())
     }
 
@@ -76,35 +105,56 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 0 => Reference::THROWABLE,
                 index => self.names.constant(index)?,
             };
-            handlers.push((handler, Type::Reference(caught)));
+            handlers.push((handler, Type::of(caught)));
         }
         for row in 0..handlers.len() {
             // The older verifier starts from the last.
             let (handler, caught) = handlers[if self.infers { handlers.len() - 1 - row } else { row }];
             self.offset = handler.handler.into();
-            self.assign(caught, Type::Reference(Reference::THROWABLE));
+            self.assign(caught, Type::of(Reference::THROWABLE));
         }
         Ok(handlers)
     }
 
     #[inline(always)]
     pub(super) fn step(&mut self, instruction: &Instruction<'c>, code: &Code<'c>) -> Followed {
+        let constant = || instruction.operands.first_chunk().map_or(0, |&index| u16::from_be_bytes(index));
+        let made = match ACTIONS[usize::from(instruction.opcode)] {
+            Action::Plain(popped, pushed) => return self.frame.replace(popped, pushed),
+            Action::Load(local) => self.frame.local(local.into()),
+            Action::Store(slots, local) => {
+                let local = local.map_or_else(|| instruction.local().unwrap_or_default(), u16::from);
+                return self.store_local(local.into(), slots.into());
+            }
+            Action::UseMember => return self.use_member(instruction.opcode, constant(), code),
+            Action::Duplicate => self.frame.stack[self.frame.below(1)?],
+            Action::Cast => {
+                self.frame.pop()?;
+                Type::of(self.names.constant(constant())?)
+            }
+            Action::Return => return self.pop_operand(self.result),
+            Action::Rare => return self.rare_step(*instruction),
+        };
+        self.frame.stack.push(made);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn rare_step(&mut self, instruction: Instruction<'c>) -> Followed {
         let opcode = instruction.opcode;
         let constant = || instruction.constant().unwrap_or_default();
         let made = match opcode {
-            ACONST_NULL => Type::Null,
+            ACONST_NULL => Type::NULL,
             LDC | LDC_W => self.loaded_constant(constant())?,
-            ILOAD..=ALOAD => return self.load_local(instruction, opcode - ILOAD),
-            ILOAD_0..=ALOAD_3 => return self.load_local(instruction, (opcode - ILOAD_0) / 4),
-            ISTORE..=ASTORE => return self.store_local(instruction, opcode - ISTORE),
-            ISTORE_0..=ASTORE_3 => return self.store_local(instruction, (opcode - ISTORE_0) / 4),
-            AALOAD => match (self.frame.pop()?, self.frame.pop()?).1 {
-                Type::Reference(array) if array.is_array() => {
-                    Type::Reference(array.with_dimensions(array.dimensions - 1))
+            ALOAD => self.frame.local(instruction.local().unwrap_or_default().into()),
+            AALOAD => {
+                let (_index, array) = (self.frame.pop()?, self.frame.pop()?);
+                match array.reference().filter(|array| array.is_array()) {
+                    Some(array) => Type::of(array.with_dimensions(array.dimensions - 1)),
+                    None if array == Type::NULL => Type::NULL,
+                    None => Type::OTHER,
                 }
-                Type::Null => Type::Null,
-                _ => Type::Other,
-            },
+            }
             DUP..=DUP2_X2 => {
                 let index = usize::from(opcode - DUP);
                 return self.frame.duplicate(1 + index / 3, index % 3);
@@ -113,27 +163,20 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             JSR | JSR_W | RET if !self.infers => {
                 return Err(Malformed("a subroutine in a class with stack maps"));
             }
-            JSR | JSR_W => Type::ReturnAddress(instruction.targets().next().unwrap_or_default() as u16),
-            ARETURN => return self.pop_operand(self.result),
-            ATHROW => return self.pop_operand(Type::Reference(Reference::THROWABLE)),
-            GETSTATIC..=INVOKEDYNAMIC => return self.use_member(opcode, constant(), code),
-            NEW => Type::Uninitialized(instruction.offset as u16),
-            NEWARRAY | ANEWARRAY | CHECKCAST | MULTIANEWARRAY => {
+            JSR | JSR_W => Type::return_address(instruction.targets().next().unwrap_or_default() as u16),
+            ATHROW => return self.pop_operand(Type::of(Reference::THROWABLE)),
+            NEW => Type::uninitialized(instruction.offset as u16),
+            NEWARRAY | ANEWARRAY | MULTIANEWARRAY => {
                 let last = instruction.operands.last().copied().unwrap_or_default();
-                self.frame.replace(if opcode == MULTIANEWARRAY { last.into() } else { 1 }, 0)?;
+                self.frame.replace(if opcode == MULTIANEWARRAY { last } else { 1 }, 0)?;
                 let named = if opcode == NEWARRAY {
                     Reference::primitive_array(last)
                 } else {
                     self.names.constant(constant())
                 }?;
-                Type::Reference(
-                    named.with_dimensions(named.dimensions.saturating_add((opcode == ANEWARRAY).into())),
-                )
+                Type::of(named.with_dimensions(named.dimensions.saturating_add((opcode == ANEWARRAY).into())))
             }
-            _ => {
-                let (popped, pushed) = PLAIN_EFFECTS[usize::from(opcode)];
-                return self.frame.replace(popped, pushed);
-            }
+            _ => return Ok(()),
         };
         self.frame.stack.push(made);
         Ok(())
@@ -141,30 +184,24 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
 
     fn loaded_constant(&mut self, index: u16) -> Followed<Type> {
         let pool = self.class.pool();
-        Ok(Type::Reference(match pool.tag(index) {
-            tag::INTEGER | tag::FLOAT => return Ok(Type::Other),
+        Ok(Type::of(match pool.tag(index) {
+            tag::INTEGER | tag::FLOAT => return Ok(Type::OTHER),
             tag::STRING => Reference::STRING,
             tag::CLASS => Reference::CLASS,
             tag::METHOD_HANDLE => Reference::METHOD_HANDLE,
             tag::METHOD_TYPE => Reference::METHOD_TYPE,
-            _ => return Ok(self.names.value(&mut pool.typed_name(index).ok_or(BAD_CONSTANT)?.2)?.kind),
+            _ => {
+                let [_, _, descriptor] = pool.typed_name_links(index).ok_or(BAD_CONSTANT)?;
+                return Ok(self.names.shape(descriptor, true)?.result.kind);
+            }
         }))
     }
 
-    #[inline(always)]
-    fn load_local(&mut self, instruction: &Instruction<'_>, family: u8) -> Followed {
-        let index = instruction.local().unwrap_or_default().into();
-        let kind = if family == REFERENCE { self.frame.local(index) } else { Type::Other };
-        self.frame.push(Value { kind, slots: WIDTH[usize::from(family)] });
-        Ok(())
-    }
-
-    fn store_local(&mut self, instruction: &Instruction<'_>, family: u8) -> Followed {
-        let index = usize::from(instruction.local().unwrap_or_default());
+    fn store_local(&mut self, index: usize, slots: usize) -> Followed {
         self.spend(index.saturating_sub(self.frame.locals.len()))?;
-        for slot in index..index + WIDTH[usize::from(family)] {
+        for slot in index..index + slots {
             let kind = self.frame.pop()?;
-            self.frame.store(slot, kind);
+            self.frame.store(slot, if slots == 1 { kind } else { Type::OTHER });
         }
         Ok(())
     }

@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::inference::Flow;
-use super::types::Type;
 use super::{Followed, Hierarchy, Malformed, Verifier};
 use crate::classfile::Instruction;
 use crate::classfile::opcode::{ASTORE_3, ISTORE, JSR, JSR_W, RET};
@@ -81,10 +80,8 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         flow: &mut Flow<'c>,
         instruction: &Instruction<'_>,
     ) -> Followed {
-        let index = match self.frame.local(instruction.local().unwrap_or_default().into()) {
-            Type::ReturnAddress(offset) => flow.subroutine(offset.into()),
-            _ => None,
-        };
+        let address = self.frame.local(instruction.local().unwrap_or_default().into());
+        let index = address.offset_of_subroutine().and_then(|offset| flow.subroutine(offset.into()));
         let index = index.ok_or(Malformed("a ret without a return address"))?;
         let at_return = self.frame.clone();
         for call in flow.subroutines[index].calls.clone() {

@@ -44,13 +44,12 @@ impl Signatures {
         Self { files, is_stale }
     }
 
-    /// Who signed an entry, or the message of the `SecurityException` that reading it throws.
-    pub fn signers(&self, jar: &Jar, entry: impl FnOnce() -> String) -> Result<Signers, String> {
-        if self.is_stale {
-            return Err("Invalid signature file digest for Manifest main attributes".into());
-        }
-        let (Some(manifest), false) = (jar.manifest(), self.files.is_empty()) else { return Ok(Vec::new()) };
-        let entry = &entry();
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// Those whose signature files list an entry.
+    pub fn listing(&self, entry: &str) -> Signers {
         let lists_entry = |file: &Manifest| {
             ALGORITHMS
                 .iter()
@@ -63,6 +62,17 @@ impl Signatures {
             .map(|(_, signer)| signer.clone())
             .collect();
         signers.sort_unstable();
+        signers
+    }
+
+    /// Who signed an entry, or the message of the `SecurityException` that reading it throws.
+    pub fn signers(&self, jar: &Jar, entry: impl FnOnce() -> String) -> Result<Signers, String> {
+        if self.is_stale {
+            return Err("Invalid signature file digest for Manifest main attributes".into());
+        }
+        let (Some(manifest), false) = (jar.manifest(), self.files.is_empty()) else { return Ok(Vec::new()) };
+        let entry = &entry();
+        let signers = self.listing(entry);
         let recorded = |name: &str| manifest.section_attribute(entry, &format!("{name}-Digest"));
         match jar
             .read(entry)
