@@ -84,6 +84,9 @@ pub struct Guards(Vec<(Handler, Kinds)>);
 
 impl Guards {
     pub fn of(code: &Code<'_>, pool: &Pool<'_>) -> Self {
+        if code.handlers().len() == 0 {
+            return Self::default();
+        }
         let mut instructions = None;
         let guard = |handler: Handler| {
             let kinds = pool.class(handler.catch_type).map_or(Kinds::ALL, |class| Kinds::caught_by(&class));

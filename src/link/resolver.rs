@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use bootlayer_modules::classfile::access::{
+    ABSTRACT, FINAL, INTERFACE, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC,
+};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
 use bootlayer_modules::define::{Class, ClassId, Classes, Denial};
+use bootlayer_modules::loader::LoaderId;
 use hashbrown::HashMap;
 
 use super::broken::{Break, Breakage, ILLEGAL_ACCESS, INCOMPATIBLE};
@@ -290,10 +293,11 @@ impl<'a, 'j> Resolver<'a, 'j> {
                 format!("class {} tried to access {level} {noun} '{}'", self.class.dotted_name(), spelt());
             return fail(ILLEGAL_ACCESS, message, Breakage::MemberDenied(member.class));
         }
-        if lookup::polymorphic(self.classes.get(member.class), name).is_some() {
+        if member.is(NATIVE) && lookup::polymorphic(self.classes.get(member.class), name).is_some() {
             self.types_in(descriptor)?;
-        } else if let Some(conflict) =
-            hierarchy::loader_conflict(self.classes, self.id, member.class, name, descriptor)
+        } else if self.class.place.loader > LoaderId::APP
+            && let Some(conflict) =
+                hierarchy::loader_conflict(self.classes, self.id, member.class, name, descriptor)
         {
             return Err(conflict.into());
         }

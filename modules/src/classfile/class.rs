@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::member::{attribute_rows, find_attribute};
-use super::{Attributes, Flaw, FormatError, MAGIC, Member, Pool, PoolLayout, Reader, access, decode};
+use super::{
+    Attributes, Flaw, FormatError, MAGIC, Member, Pool, PoolLayout, Reader, Truncated, access, decode,
+};
 
 /// A class file whose tables have been located. Names are in internal form, such as `a/B`.
 #[derive(Clone, Debug)]
@@ -201,7 +203,7 @@ impl<'a> ClassFile<'a> {
 }
 
 /// Steps over a count and that many members, and gives a reader of the members alone.
-pub(super) fn member_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, FormatError> {
+pub(super) fn member_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Truncated> {
     let count = reader.u16()?;
     let mut start = *reader;
     for _ in 0..count {

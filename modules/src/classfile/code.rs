@@ -1,6 +1,5 @@
 //! Method bodies and their instructions.
 
-use super::member::attribute_rows;
 use super::opcode::*;
 use super::{Attributes, Flaw, FormatError, Pool, Reader};
 
@@ -37,12 +36,14 @@ impl Handler {
 }
 
 impl<'c> Code<'c> {
+    #[inline]
     pub(super) fn read(pool: &'c Pool<'c>, mut reader: Reader<'c>) -> Result<Self, FormatError> {
         let [max_stack, max_locals] = reader.u16s()?;
         let length = reader.u32()?;
         let bytecode = reader.section(length as usize)?;
         let handlers = reader.table()?;
-        let attributes = Attributes::new(pool, attribute_rows(&mut reader)?);
+        let _count = reader.u16()?;
+        let attributes = Attributes::new(pool, reader);
         Ok(Self { max_stack, max_locals, bytecode, handlers, attributes })
     }
 
@@ -105,6 +106,7 @@ impl<'c> Code<'c> {
     }
 
     /// The content of the `StackMapTable` attribute.
+    #[inline]
     pub fn stack_map_table(&self) -> Option<&'c [u8]> {
         self.attributes.get("StackMapTable")
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Code, FormatError, Pool, Reader, decode};
+use super::{Code, FormatError, Pool, Reader, Truncated, decode};
 
 /// The attributes of a class, member or method body: each name, in modified UTF-8, with its content.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,7 @@ impl<'c> Attributes<'c> {
     }
 
     /// The content of the first attribute of that name.
+    #[inline]
     pub fn get(self, name: &str) -> Option<&'c [u8]> {
         find_attribute(self.pool, self.rows, name).map(|content| content.rest())
     }
@@ -33,14 +34,14 @@ impl<'c> Iterator for Attributes<'c> {
 
 /// Reads one attribute: the index of its name, and its content.
 #[inline]
-fn attribute<'a>(reader: &mut Reader<'a>) -> Result<(u16, Reader<'a>), FormatError> {
+fn attribute<'a>(reader: &mut Reader<'a>) -> Result<(u16, Reader<'a>), Truncated> {
     let (name, length) = (reader.u16()?, reader.u32()?);
     Ok((name, reader.section(length as usize)?))
 }
 
 /// Steps over a count and that many attributes, and gives a reader of the attributes alone.
 #[inline]
-pub(super) fn attribute_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, FormatError> {
+pub(super) fn attribute_rows<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>, Truncated> {
     let count = reader.u16()?;
     let mut start = *reader;
     for _ in 0..count {
@@ -67,7 +68,7 @@ pub struct Member<'c> {
 
 impl<'c> Member<'c> {
     #[inline]
-    pub(super) fn read(pool: &'c Pool<'c>, reader: &mut Reader<'c>) -> Result<Self, FormatError> {
+    pub(super) fn read(pool: &'c Pool<'c>, reader: &mut Reader<'c>) -> Result<Self, Truncated> {
         let [access, name, descriptor] = reader.u16s()?;
         Ok(Self { access, name, descriptor, attributes: Attributes::new(pool, attribute_rows(reader)?) })
     }
@@ -113,11 +114,13 @@ impl<'c> Member<'c> {
     }
 
     /// The method's body, if it has one that can be read.
+    #[inline]
     pub fn code(&self) -> Option<Code<'c>> {
         self.try_code()?.ok()
     }
 
     /// The method's body, or what is wrong with it.
+    #[inline]
     pub fn try_code(&self) -> Option<Result<Code<'c>, FormatError>> {
         let Attributes { pool, rows } = self.attributes;
         find_attribute(pool, rows, "Code").map(|content| Code::read(pool, content))

@@ -19,10 +19,9 @@ pub use code::{Code, ConstantUse, Handler, Instruction, Instructions};
 pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};
 pub use jvm::Rules;
 pub use member::{Attributes, Member};
-pub(crate) use pool::constant_body;
 pub use pool::{Pool, PoolLayout, decode, tag};
-pub(crate) use reader::Reader;
 pub use reader::{Flaw, FormatError};
+pub(crate) use reader::{Reader, Truncated};
 
 /// The first four bytes of every class file.
 pub(crate) const MAGIC: u32 = 0xCAFE_BABE;

@@ -1,7 +1,10 @@
 //! The constant pool: where each constant starts, and the names that it holds.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
+
+use wide::u8x16;
 
 use super::{Flaw, FormatError, Reader};
 
@@ -39,18 +42,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The standard library's goes byte by byte through a text of the usual length.
-#[inline]
+#[inline(always)]
 fn is_ascii(bytes: &[u8]) -> bool {
-    let all = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
-        (Some(&last), _) => bytes
-            .as_chunks()
-            .0
-            .iter()
-            .fold(u64::from_ne_bytes(last), |all, &word| all | u64::from_ne_bytes(word)),
+    const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
+    if let Some(&last) = bytes.last_chunk::<16>() {
+        let is_low = |&chunk: &[u8; 16]| u8x16::from(chunk).to_bitmask() == 0;
+        return is_low(&last) && bytes.as_chunks().0.iter().all(is_low);
+    }
+    let all = match (bytes.first_chunk().zip(bytes.last_chunk()), bytes.first_chunk().zip(bytes.last_chunk()))
+    {
+        (Some((&head, &tail)), _) => u64::from_ne_bytes(head) | u64::from_ne_bytes(tail),
         (_, Some((&head, &tail))) => (u32::from_ne_bytes(head) | u32::from_ne_bytes(tail)).into(),
-        _ => bytes.iter().fold(0, |all, &byte| all | u64::from(byte)),
+        _ => bytes.last().map_or(0, |last| bytes[0] | bytes[bytes.len() / 2] | last).into(),
     };
-    all & u64::from_ne_bytes([0x80; 8]) == 0
+    all & HIGH_BITS == 0
 }
 
 /// A constant pool. An accessor gives `None` for an index that is not of the kind it asks for.
@@ -80,78 +85,75 @@ struct Slot {
     second: u32,
 }
 
-impl Slot {
-    #[inline(always)]
-    fn new(tag: u8, body: Reader<'_>) -> Self {
-        let bytes = body.rest();
-        let [a, b, c, d] = match (bytes.first_chunk(), bytes.first_chunk()) {
-            (Some(&four), _) => four,
-            (_, Some(&[a, b])) => [a, b, 0, 0],
-            _ => [0; 4],
-        };
-        let second =
-            if has_two_links(tag) { u16::from_be_bytes([c, d]).into() } else { body.offset() as u32 };
-        Self { tag, first: u16::from_be_bytes([a, b]), second }
-    }
-}
-
 #[inline(always)]
 fn has_two_links(tag: u8) -> bool {
-    matches!(tag, tag::FIELDREF..=tag::NAME_AND_TYPE | tag::DYNAMIC | tag::INVOKE_DYNAMIC)
+    const TAGS: u32 = 0b1111 << tag::FIELDREF | 0b11 << tag::DYNAMIC;
+    TAGS.wrapping_shr(tag.into()) & 1 != 0
 }
 
-/// By tag; 0 for text, and for a tag that does not exist.
-const BODY_LENGTHS: [u8; 21] = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
+/// The length of a constant with each tag, a text's content aside. 0 for a tag that does not exist.
+static LENGTHS: [u8; 256] = {
+    let mut lengths = [0; 256];
+    *lengths.first_chunk_mut().unwrap() = [0, 3, 0, 5, 5, 9, 9, 3, 3, 5, 5, 5, 5, 0, 0, 4, 3, 5, 5, 3, 3];
+    lengths
+};
 
-/// Steps over what follows a constant's tag, and gives those bytes without any length.
-#[inline]
-pub(crate) fn constant_body<'a>(
-    reader: &mut Reader<'a>,
-    index: u16,
-    tag: u8,
-) -> Result<&'a [u8], FormatError> {
-    let length = match BODY_LENGTHS.get(usize::from(tag)) {
+#[cold]
+fn padded(end_of_file: &[u8]) -> [u8; 5] {
+    std::array::from_fn(|at| end_of_file.get(at).copied().unwrap_or(0))
+}
+
+/// Reads a constant that has been found wanting, for the error.
+#[cold]
+fn read_constant(mut reader: Reader<'_>, index: u16) -> Result<(), FormatError> {
+    let (offset, tag) = (reader.offset(), reader.u8()?);
+    let length = match LENGTHS[usize::from(tag)] {
+        0 => return Err(FormatError { offset, flaw: Flaw::Tag { index, tag } }),
         _ if tag == tag::UTF8 => reader.u16()?.into(),
-        Some(&length @ 1..) => length.into(),
-        _ => return Err(FormatError { offset: reader.offset() - 1, flaw: Flaw::Tag { index, tag } }),
+        length => usize::from(length) - 1,
     };
-    reader.take(length)
+    Ok(reader.take(length).map(drop)?)
 }
 
 impl<'a> Pool<'a> {
     /// Reads the pool at which `reader` stands in `file`.
     pub(crate) fn parse(file: &'a [u8], reader: &mut Reader<'a>) -> Result<Self, FormatError> {
-        Self::parse_with(
-            file,
-            reader,
-            |error| error,
-            |reader, index, tag| constant_body(reader, index, tag).map(drop),
-        )
+        let (pool, outcome) = Self::parse_sound_part(file, reader);
+        outcome.map(|()| pool)
     }
 
-    /// Reads the pool, and has `step` move past each constant once its tag is read.
-    #[inline]
-    pub(crate) fn parse_with<E>(
+    /// The constants before the first that can't be read, and why that can't. `reader` ends up after them.
+    pub(crate) fn parse_sound_part(
         file: &'a [u8],
         reader: &mut Reader<'a>,
-        convert: impl Fn(FormatError) -> E,
-        mut step: impl FnMut(&mut Reader<'a>, u16, u8) -> Result<(), E>,
-    ) -> Result<Self, E> {
-        if i32::try_from(file.len()).is_err() {
-            return Err(convert(reader.error(Flaw::TooLarge)));
-        }
-        let count = usize::from(reader.u16().map_err(&convert)?);
+    ) -> (Self, Result<(), FormatError>) {
+        let count = match reader.u16() {
+            _ if i32::try_from(file.len()).is_err() => Err(reader.error(Flaw::TooLarge)),
+            count => count.map(usize::from).map_err(FormatError::from),
+        };
         // A pool that claims more than its file can hold ends in an error before the slots run out.
-        let mut slots = vec![Slot::default(); count.clamp(1, file.len() + 1)];
-        let (mut index, mut cursor) = (1, *reader);
+        let mut slots = vec![Slot::default(); count.unwrap_or(0).clamp(1, file.len() + 1)];
+        let (mut index, mut at) = (1, reader.offset());
+        // Nothing here branches on the tag, which is hard to predict.
         while let Some(slot) = slots.get_mut(index) {
-            let tag = cursor.u8().map_err(&convert)?;
-            *slot = Slot::new(tag, cursor);
-            step(&mut cursor, index as u16, tag)?;
-            index += 1 + usize::from(matches!(tag, tag::LONG | tag::DOUBLE));
+            let [tag, a, b, c, d] = file[at..].first_chunk().copied().unwrap_or_else(|| padded(&file[at..]));
+            let (first, fixed) = (u16::from_be_bytes([a, b]), LENGTHS[usize::from(tag)]);
+            let next = at + usize::from(fixed) + select_unpredictable(tag == tag::UTF8, first.into(), 0);
+            if (fixed == 0) | (next > file.len()) {
+                break;
+            }
+            let second =
+                select_unpredictable(has_two_links(tag), u16::from_be_bytes([c, d]).into(), at as u32 + 1);
+            *slot = Slot { tag, first, second };
+            (index, at) = (index + 1 + usize::from(fixed == LENGTHS[usize::from(tag::LONG)]), next);
         }
-        *reader = cursor;
-        Ok(Self { file, slots, end: reader.offset() })
+        let _ = reader.take(at - reader.offset());
+        let mut outcome = count.map(drop);
+        if index < slots.len() {
+            outcome = read_constant(*reader, index as u16);
+            slots.truncate(index);
+        }
+        (Self { file, slots, end: at }, outcome)
     }
 
     pub(super) fn into_layout(self) -> PoolLayout {
@@ -169,6 +171,7 @@ impl<'a> Pool<'a> {
     }
 
     /// One more than the highest index.
+    #[inline]
     pub fn count(&self) -> u16 {
         self.slots.len() as u16
     }
@@ -180,6 +183,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Each index that holds a constant, with its tag.
+    #[inline]
     pub fn tags(&self) -> impl Iterator<Item = (u16, u8)> {
         (1..self.count()).map(|index| (index, self.tag(index))).filter(|&(_, tag)| tag != 0)
     }
@@ -213,6 +217,13 @@ impl<'a> Pool<'a> {
         let Slot { tag, first: length, second: offset } = self.slot(index);
         let start = offset as usize + 2;
         (tag == tag::UTF8).then_some(start..start + usize::from(length))
+    }
+
+    /// A text constant's length, and the file from its start on.
+    #[inline(always)]
+    pub(super) fn utf8_and_more(&self, index: u16) -> Option<(usize, &'a [u8])> {
+        let span = self.utf8_span(index)?;
+        Some((span.len(), self.file.get(span.start..)?))
     }
 
     /// Where the name in a class constant is in the file.
@@ -252,6 +263,7 @@ impl<'a> Pool<'a> {
     }
 
     /// The internal name of a class, or the descriptor of an array.
+    #[inline]
     pub fn class(&self, index: u16) -> Option<Cow<'a, str>> {
         self.class_bytes(index).map(decode)
     }

@@ -38,6 +38,16 @@ pub enum Flaw {
     Instruction(u8),
 }
 
+/// The bytes end before a read at this offset does. Reads compile to far less with it than with a [`FormatError`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Truncated(usize);
+
+impl From<Truncated> for FormatError {
+    fn from(Truncated(offset): Truncated) -> Self {
+        Self { offset, flaw: Flaw::Truncated }
+    }
+}
+
 /// A cursor over part of a class file, which knows its offset in the whole.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reader<'a> {
@@ -66,59 +76,59 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub fn take(&mut self, length: usize) -> Result<&'a [u8], FormatError> {
-        self.rest.split_off(..length).ok_or_else(|| self.error(Flaw::Truncated))
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8], Truncated> {
+        self.rest.split_off(..length).ok_or_else(|| Truncated(self.offset()))
     }
 
     /// Splits off the next bytes as a reader of their own.
     #[inline]
-    pub fn section(&mut self, length: usize) -> Result<Self, FormatError> {
+    pub fn section(&mut self, length: usize) -> Result<Self, Truncated> {
         Ok(Self { rest: self.take(length)?, end: self.offset() })
     }
 
     #[inline]
-    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
-        let (head, rest) = self.rest.split_first_chunk().ok_or_else(|| self.error(Flaw::Truncated))?;
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Truncated> {
+        let (head, rest) = self.rest.split_first_chunk().ok_or_else(|| Truncated(self.offset()))?;
         self.rest = rest;
         Ok(*head)
     }
 
     #[inline]
-    pub fn u8(&mut self) -> Result<u8, FormatError> {
+    pub fn u8(&mut self) -> Result<u8, Truncated> {
         self.array().map(u8::from_be_bytes)
     }
 
     #[inline]
-    pub fn u16(&mut self) -> Result<u16, FormatError> {
+    pub fn u16(&mut self) -> Result<u16, Truncated> {
         self.array().map(u16::from_be_bytes)
     }
 
     #[inline]
-    pub fn u32(&mut self) -> Result<u32, FormatError> {
+    pub fn u32(&mut self) -> Result<u32, Truncated> {
         self.array().map(u32::from_be_bytes)
     }
 
     #[inline]
-    pub fn i32(&mut self) -> Result<i32, FormatError> {
+    pub fn i32(&mut self) -> Result<i32, Truncated> {
         self.array().map(i32::from_be_bytes)
     }
 
     /// Reads `N` two-byte values, or none.
     #[inline]
-    pub fn u16s<const N: usize>(&mut self) -> Result<[u16; N], FormatError> {
+    pub fn u16s<const N: usize>(&mut self) -> Result<[u16; N], Truncated> {
         let (pairs, _) = self.take(2 * N)?.as_chunks();
         Ok(std::array::from_fn(|index| u16::from_be_bytes(pairs[index])))
     }
 
     /// Reads a two-byte count and that many rows of `N` bytes.
     #[inline]
-    pub fn table<const N: usize>(&mut self) -> Result<&'a [[u8; N]], FormatError> {
+    pub fn table<const N: usize>(&mut self) -> Result<&'a [[u8; N]], Truncated> {
         let count = usize::from(self.u16()?);
         Ok(self.take(count * N)?.as_chunks().0)
     }
 
     /// Reads a two-byte count and that many indexes.
-    pub fn indexes(&mut self) -> Result<impl ExactSizeIterator<Item = u16> + use<'a>, FormatError> {
+    pub fn indexes(&mut self) -> Result<impl ExactSizeIterator<Item = u16> + use<'a>, Truncated> {
         Ok(self.table()?.iter().copied().map(u16::from_be_bytes))
     }
 }

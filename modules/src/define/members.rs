@@ -22,22 +22,25 @@ struct Row {
     access: u16,
 }
 
-/// Tells most members apart without a look at their text.
-#[inline]
-fn fingerprint(name: &str, descriptor: &str) -> i16 {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let ends = |text: &[u8]| match (
-        text.first_chunk().zip(text.last_chunk()),
-        text.first_chunk().zip(text.last_chunk()),
-    ) {
+/// A text's first and last bytes, and its length.
+#[inline(always)]
+fn ends(text: &[u8]) -> u64 {
+    let bytes = match (text.first_chunk().zip(text.last_chunk()), text.first_chunk().zip(text.last_chunk())) {
         (Some((&head, &tail)), _) => u64::from_le_bytes(head).rotate_left(3) ^ u64::from_le_bytes(tail),
         (_, Some((&head, &tail))) => {
             u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
         }
         _ => text.last().map_or(0, |&last| u64::from(text[0]) << 8 | u64::from(last)),
     };
-    let [name, descriptor] =
-        [name, descriptor].map(|text| ends(text.as_bytes()).wrapping_add(text.len() as u64));
+    bytes.wrapping_add(text.len() as u64)
+}
+
+/// Tells most members apart without a look at their text.
+#[inline(always)]
+fn fingerprint(name: &str, descriptor: &str) -> i16 {
+    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+    let (name, descriptor) = (ends(name.as_bytes()), ends(descriptor.as_bytes()));
+
     ((name.wrapping_mul(ODD).rotate_left(32) ^ descriptor).wrapping_mul(ODD) >> 48) as i16
 }
 
@@ -121,8 +124,11 @@ impl Members {
     #[inline]
     pub fn find(&self, name: &str, descriptor: &str) -> Option<MemberInfo<'_>> {
         let wanted = i16x8::splat(fingerprint(name, descriptor));
-        for (group, &fingerprints) in self.fingerprints.iter().enumerate() {
-            let mut lanes = i16x8::from(fingerprints).simd_eq(wanted).to_bitmask();
+        let lanes_of = |group: &[i16; 8]| i16x8::from(*group).simd_eq(wanted).to_bitmask();
+        let (groups, mut group) = (self.fingerprints.as_slice(), 0);
+        loop {
+            group += groups[group..].iter().position(|group| lanes_of(group) != 0)?;
+            let mut lanes = lanes_of(&groups[group]);
             while lanes != 0 {
                 let index = 8 * group + lanes.trailing_zeros() as usize;
                 let member = (index < self.rows.len()).then(|| self.get(index))?;
@@ -131,7 +137,7 @@ impl Members {
                 }
                 lanes &= lanes - 1;
             }
+            group += 1;
         }
-        None
     }
 }

@@ -138,6 +138,7 @@ impl<'j> Classes<'j> {
     }
 
     /// A class that this has defined.
+    #[inline]
     pub fn get(&self, id: ClassId) -> &Class<'j> {
         &self.defined[id.0 as usize]
     }

@@ -1,7 +1,7 @@
 //! The names in a descriptor's constant pool, each decoded once.
 
 use super::{Name, Throwable, invalid};
-use crate::classfile::{Flaw, FormatError, Pool, Reader, constant_body, decode, tag};
+use crate::classfile::{Flaw, FormatError, Pool, Reader, decode, tag};
 
 const NOT_TEXT: u8 = 0xFF;
 
@@ -20,13 +20,19 @@ pub(super) struct Constants<'a> {
 
 impl<'a> Constants<'a> {
     pub fn read(file: &'a [u8], reader: &mut Reader<'a>) -> Result<Self, Throwable> {
-        let pool = Pool::parse_with(file, reader, malformed, |reader, index, tag| {
-            if tag == tag::DYNAMIC {
-                return Err(malformed(reader.error(Flaw::Tag { index, tag })));
-            }
-            let content = constant_body(reader, index, tag).map_err(malformed)?;
-            if tag == tag::UTF8 && !content.is_ascii() { check_utf8(content) } else { Ok(()) }
-        })?;
+        let (pool, outcome) = Pool::parse_sound_part(file, reader);
+        let refuse_dynamic = |index, tag| match tag {
+            tag::DYNAMIC => Err(malformed(FormatError { offset: 0, flaw: Flaw::Tag { index, tag } })),
+            _ => Ok(()),
+        };
+        for (index, tag) in pool.tags() {
+            refuse_dynamic(index, tag)?;
+            pool.utf8_bytes(index).filter(|text| !text.is_ascii()).map_or(Ok(()), check_utf8)?;
+        }
+        if let Err(error) = outcome {
+            refuse_dynamic(pool.count(), reader.u8().unwrap_or(0))?;
+            return Err(malformed(error));
+        }
         let translate = |&byte| {
             if is_illegal(byte) {
                 NOT_TEXT
@@ -101,8 +107,8 @@ impl<'a> Constants<'a> {
 }
 
 #[cold]
-pub(super) fn malformed(error: FormatError) -> Throwable {
-    match error.flaw {
+pub(super) fn malformed(error: impl Into<FormatError>) -> Throwable {
+    match error.into().flaw {
         Flaw::Tag { index, .. } => invalid(format!("Bad constant pool entry: {index}")),
         _ => invalid("Truncated module-info.class"),
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::body::Variables;
-use super::{Checked, Checker, FORMAT_ERROR, Throwable, decode, require, tag};
+use super::{Checked, Checker, decode, format_error, require, tag};
 
 /// The attributes met so far in one table, of those that may appear only once.
 #[derive(Default)]
@@ -153,7 +153,7 @@ impl<'c> Checker<'c> {
                         let message = format!(
                             "Invalid MethodParameters method attribute length {length} in class file"
                         );
-                        return Err(Throwable::new(FORMAT_ERROR, message));
+                        return Err(format_error(message));
                     }
                     self.reader.take(size as usize)?;
                 }

@@ -43,19 +43,20 @@ impl<'c> Checker<'c> {
             let (index, length) = self.attribute_header()?;
             require!(subject, self.is_utf8(index), "Invalid code attribute name index {index}");
             let (name, content) = (self.text(index), self.reader.offset());
+            // A pattern would compare byte by byte.
             match name {
-                b"LineNumberTable" => {
+                _ if name == b"LineNumberTable" => {
                     for row in self.sized_table::<4>(length, "LineNumberTable attribute")? {
                         require!(subject, within(Reader::new(row).u16()?), "Invalid pc in LineNumberTable");
                     }
                 }
-                b"LocalVariableTable" => {
+                _ if name == b"LocalVariableTable" => {
                     for row in self.sized_table(length, "LocalVariableTable")? {
                         let identity = self.check_variable(row, "LocalVariableTable", variables)?;
                         variables.plain.push(identity);
                     }
                 }
-                b"LocalVariableTypeTable" if subject.major >= 49 => {
+                _ if name == b"LocalVariableTypeTable" && subject.major >= 49 => {
                     for row in self.sized_table(length, "LocalVariableTypeTable")? {
                         let identity = self.check_variable(row, "LocalVariableTypeTable", variables)?;
                         variables.generic.push(identity);
@@ -122,7 +123,7 @@ impl<'c> Checker<'c> {
             self.is_utf8(descriptor),
             "Signature index {descriptor} in {table} has bad constant type"
         );
-        subject.check_field_name(self.marked(name))?;
+        self.check_field_name(name)?;
         let mut last_slot = u32::from(slot);
         if table == "LocalVariableTable" {
             self.check_field_type(name, descriptor)?;

@@ -217,7 +217,7 @@ impl<'c> Checker<'c> {
                 self.is_utf8(name),
                 "Invalid constant pool index {name} for name in Record attribute"
             );
-            subject.check_field_name(self.marked(name))?;
+            self.check_field_name(name)?;
             require!(
                 subject,
                 self.is_utf8(descriptor),

@@ -2,12 +2,9 @@
 
 use std::cell::Cell;
 
-use smallvec::SmallVec;
-
 use super::names::INIT;
-use super::text::{Marks, Text, is_modified_utf8};
-use super::{Checked, Checker, FORMAT_ERROR, Pool, Reader, Subject, Throwable, require};
-use crate::classfile::constant_body;
+use super::text::{Text, is_modified_utf8, is_plain};
+use super::{Checked, Checker, Pool, Reader, Subject, format_error, require};
 use crate::classfile::tag::*;
 
 const NEW_INVOKE_SPECIAL: u8 = 8;
@@ -17,7 +14,7 @@ pub(super) struct Survey {
     /// By the index of each text.
     pub notes: Vec<Note>,
     /// The indexes of the constants that have links.
-    linking: SmallVec<[u16; 256]>,
+    linking: Vec<u16>,
     /// The tag of the first constant that only a module descriptor may have.
     pub module_tag: Option<u8>,
 }
@@ -25,11 +22,14 @@ pub(super) struct Survey {
 /// What is known of a text.
 #[derive(Clone, Default)]
 pub(super) struct Note {
-    pub marks: Marks,
+    /// See [`is_plain`].
+    pub is_plain: bool,
+    /// Set once it has passed as a field's name.
+    pub is_field_name: Cell<bool>,
     /// Set once it has passed as a field's descriptor.
     pub is_field_type: Cell<bool>,
     /// Once it has passed as a method's descriptor, one more than the slots of its parameters.
-    pub method_slots: Cell<u16>,
+    pub method_slots: Cell<u8>,
 }
 
 impl Subject<'_> {
@@ -41,56 +41,61 @@ impl Subject<'_> {
         let mut ahead = *reader;
         let (count, _) = (ahead.u16()?, ahead.u8()?);
         require!(self, count > 0, "Illegal constant pool size {count}");
-        let (mut notes, mut linking, mut module_tag) =
-            (vec![Note::default(); count.into()], SmallVec::with_capacity(count.into()), None);
-        let pool = Pool::parse_with(file, reader, Throwable::from, |reader, index, tag| {
-            if tag == UTF8 {
-                let length = reader.u16()?.into();
-                let (text_and_more, text, _next_tag) =
-                    (reader.rest(), reader.take(length)?, { *reader }.u8()?);
-                if !self.rules.trusted {
-                    let marks = Marks::of(text_and_more, length);
-                    let legal = !marks.has(Marks::UNUSUAL) || is_modified_utf8(text, self.major <= 47);
-                    require!(self, legal, "Illegal UTF8 string in constant pool");
-                    notes[usize::from(index)].marks = marks;
+        let (pool, outcome) = Pool::parse_sound_part(file, reader);
+        let size = usize::from(pool.count());
+        let mut survey = Survey {
+            notes: vec![Note::default(); size],
+            linking: Vec::with_capacity(size),
+            module_tag: None,
+        };
+        for (index, note) in (0..pool.count()).zip(&mut survey.notes) {
+            match (pool.utf8_and_more(index), pool.tag(index)) {
+                (Some(_), _) if self.rules.trusted => {}
+                (Some((length, text)), _) => {
+                    note.is_plain = is_plain(text, length);
+                    if !note.is_plain {
+                        self.check_encoding(text, length)?;
+                    }
                 }
-                return Ok(());
+                (_, CLASS..=NAME_AND_TYPE) => survey.linking.push(index),
+                (_, 0 | INTEGER | FLOAT) => {}
+                (_, tag) => {
+                    self.check_tag(index, tag, count)?;
+                    survey.linking.extend((tag > NAME_AND_TYPE).then_some(index));
+                    survey.module_tag = survey.module_tag.or((tag >= MODULE).then_some(tag));
+                }
             }
-            if matches!(tag, CLASS..=NAME_AND_TYPE)
-                || self.is_rare_with_links(index, tag, count, &mut module_tag)?
-            {
-                linking.push(index);
-            }
-            constant_body(reader, index, tag)?;
-            { *reader }.u8()?;
-            Ok(())
-        })?;
-        Ok((pool, Survey { notes, linking, module_tag }))
+        }
+        // The JVM wants a byte after each constant, and judges a tag before it reads on.
+        let next_tag = { *reader }.u8()?;
+        if let Err(error) = outcome {
+            self.check_tag(pool.count(), next_tag, count)?;
+            return Err(Box::new(error.into()));
+        }
+        Ok((pool, survey))
     }
 
-    /// Checks the tag of a constant that is no text, class, string or member.
     #[inline(never)]
-    fn is_rare_with_links(
-        &self,
-        index: u16,
-        tag: u8,
-        count: u16,
-        module_tag: &mut Option<u8>,
-    ) -> Checked<bool> {
+    fn check_encoding(&self, text_and_more: &[u8], length: usize) -> Checked {
+        let mut reader = Reader::new(text_and_more);
+        let (text, _next_tag) = (reader.take(length)?, reader.u8()?);
+        require!(self, is_modified_utf8(text, self.major <= 47), "Illegal UTF8 string in constant pool");
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn check_tag(&self, index: u16, tag: u8, count: u16) -> Checked {
         let since = match tag {
-            INTEGER..=DOUBLE => 0,
+            UTF8 | INTEGER..=NAME_AND_TYPE => 0,
             METHOD_HANDLE | METHOD_TYPE | INVOKE_DYNAMIC => 51,
             DYNAMIC if self.rules.release.has_dynamic_constants() => 55,
-            MODULE | PACKAGE if self.major >= 53 => {
-                module_tag.get_or_insert(tag);
-                0
-            }
+            MODULE | PACKAGE if self.major >= 53 => 0,
             _ => return Err(self.fault(format_args!("Unknown constant tag {tag}"))),
         };
         require!(self, self.major >= since, "Class file version does not support constant tag {tag}");
         let fits = !matches!(tag, LONG | DOUBLE) || index < count - 1;
         require!(self, fits, "Invalid constant pool entry {index}");
-        Ok(since > 0)
+        Ok(())
     }
 }
 
@@ -197,7 +202,7 @@ impl Checker<'_> {
             let empty = if descriptor.bytes.is_empty() { descriptor_index } else { name_index };
             let message =
                 format!("Illegal zero length constant pool entry at {empty} in class {}", subject.name);
-            return Err(Throwable::new(FORMAT_ERROR, message));
+            return Err(format_error(message));
         }
         if descriptor.bytes.starts_with(b"(") {
             self.check_method_type(name, descriptor_index).map(drop)

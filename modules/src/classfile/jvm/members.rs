@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::body::Variables;
 use super::names::{CLINIT, INIT};
-use super::{Checked, Checker, FORMAT_ERROR, Throwable, access, decode, first_repeated, require};
+use super::{Checked, Checker, access, decode, first_repeated, format_error, require};
 
 /// Names with their descriptors.
 type Signatures<'c> = SmallVec<[(&'c [u8], &'c [u8]); 32]>;
@@ -17,7 +17,7 @@ impl Checker<'_> {
             let [flags, name, descriptor, attributes] = self.reader.u16s()?;
             self.check_field_modifiers(flags)?;
             require!(subject, self.is_utf8(name), "Invalid constant pool index {name} for field name");
-            subject.check_field_name(self.marked(name))?;
+            self.check_field_name(name)?;
             require!(
                 subject,
                 self.is_utf8(descriptor),
@@ -73,6 +73,6 @@ impl Checker<'_> {
         } else {
             format!("Duplicate {kind} name&signature in class file {class}")
         };
-        Err(Throwable::new(FORMAT_ERROR, message))
+        Err(format_error(message))
     }
 }

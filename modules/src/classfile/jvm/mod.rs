@@ -14,7 +14,7 @@ mod version;
 
 use super::class::member_rows;
 use super::member::attribute_rows;
-use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, access, decode, tag};
+use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, Truncated, access, decode, tag};
 use crate::release::Release;
 use constants::Survey;
 use text::Text;
@@ -42,7 +42,20 @@ impl From<FormatError> for Throwable {
     }
 }
 
-type Checked<T = ()> = Result<T, Throwable>;
+impl From<Truncated> for Box<Throwable> {
+    #[cold]
+    fn from(error: Truncated) -> Self {
+        Self::new(FormatError::from(error).into())
+    }
+}
+
+/// Boxed, so that success fits a register.
+type Checked<T = ()> = Result<T, Box<Throwable>>;
+
+#[cold]
+fn format_error(message: String) -> Box<Throwable> {
+    Throwable::new(FORMAT_ERROR, message).into()
+}
 
 /// What is known of the class being read.
 #[derive(Clone, Copy)]
@@ -65,14 +78,14 @@ use require;
 
 impl Subject<'_> {
     #[cold]
-    fn fault(&self, what: std::fmt::Arguments<'_>) -> Throwable {
-        Throwable::new(FORMAT_ERROR, format!("{what} in class file {}", self.name))
+    fn fault(&self, what: std::fmt::Arguments<'_>) -> Box<Throwable> {
+        format_error(format!("{what} in class file {}", self.name))
     }
 }
 
 /// The checks that follow the constant pool.
 struct Checker<'c> {
-    subject: Subject<'c>,
+    subject: &'c Subject<'c>,
     pool: &'c Pool<'c>,
     survey: &'c Survey,
     reader: Reader<'c>,
@@ -84,14 +97,18 @@ impl<'a> ClassFile<'a> {
     /// the magic number, the version, then the format. The name that the class declares and its
     /// supertypes are the caller's to check.
     pub fn parse_as_jvm(bytes: &'a [u8], asked_name: &str, rules: Rules) -> Result<Self, Throwable> {
+        Self::parse_checked(bytes, asked_name, rules).map_err(|error| *error)
+    }
+
+    fn parse_checked(bytes: &'a [u8], asked_name: &str, rules: Rules) -> Checked<Self> {
         let mut reader = Reader::new(bytes);
         let (magic, [minor, major]) = (reader.u32()?, reader.u16s()?);
         let subject = Subject { name: asked_name, rules, major, minor };
         require!(subject, magic == MAGIC, "Incompatible magic value {magic}");
         subject.check_version()?;
         let (pool, survey) = subject.read_pool(bytes, &mut reader)?;
-        Checker { subject, pool: &pool, survey: &survey, reader, access: 0 }.check()?;
-        Ok(Self::after_pool(major, minor, pool, reader)?)
+        Checker { subject: &subject, pool: &pool, survey: &survey, reader, access: 0 }.check()?;
+        Self::after_pool(major, minor, pool, reader).map_err(|error| Box::new(error.into()))
     }
 }
 
@@ -126,7 +143,7 @@ impl<'c> Checker<'c> {
         }
         if !self.reader.rest().is_empty() {
             let message = format!("Extra bytes at the end of class file {}", subject.name);
-            return Err(Throwable::new(FORMAT_ERROR, message));
+            return Err(format_error(message));
         }
         let extends_object = pool.class_bytes(parent).is_none_or(|parent| parent == OBJECT);
         require!(
@@ -177,6 +194,17 @@ impl<'c> Checker<'c> {
         self.access & access::INTERFACE != 0
     }
 
+    /// Fields and variables repeat their names, so each is checked once.
+    #[inline(always)]
+    fn check_field_name(&self, name: u16) -> Checked {
+        let has_passed = &self.survey.notes[usize::from(name)].is_field_name;
+        if !has_passed.get() {
+            self.subject.check_field_name(self.marked(name))?;
+            has_passed.set(true);
+        }
+        Ok(())
+    }
+
     /// Many members and variables share a descriptor, so each is checked once.
     #[inline(always)]
     fn check_field_type(&self, name: u16, descriptor: u16) -> Checked {
@@ -202,8 +230,9 @@ impl<'c> Checker<'c> {
 
     #[inline(always)]
     fn marked(&self, index: u16) -> Text<'c> {
-        let marks = self.survey.notes.get(usize::from(index)).map(|note| note.marks).unwrap_or_default();
-        Text { bytes: self.text(index), marks }
+        let (length, and_more) = self.pool.utf8_and_more(index).unwrap_or_default();
+        let is_plain = self.survey.notes.get(usize::from(index)).is_some_and(|note| note.is_plain);
+        Text { bytes: &and_more[..length], and_more, is_plain }
     }
 
     #[inline]

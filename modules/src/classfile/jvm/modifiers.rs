@@ -1,7 +1,7 @@
 //! Legal combinations of access flags (JVMS 4.1, 4.5 and 4.6).
 
 use super::names::INIT;
-use super::{Checked, Checker, FORMAT_ERROR, Subject, Throwable, decode};
+use super::{Checked, Checker, Subject, Throwable, decode, format_error};
 use crate::classfile::access::*;
 
 const VISIBILITY: u16 = PUBLIC | PROTECTED | PRIVATE;
@@ -23,7 +23,7 @@ impl Subject<'_> {
     pub(super) fn nested_class_modifiers(&self, flags: u16) -> Checked<u16> {
         if flags & MODULE != 0 && self.major >= 53 {
             let message = format!("{} is not a class because access_flag ACC_MODULE is set", self.name);
-            return Err(Throwable::new("java.lang.NoClassDefFoundError", message));
+            return Err(Throwable::new("java.lang.NoClassDefFoundError", message).into());
         }
         let mut flags = flags & (OF_CLASSES | VISIBILITY | STATIC);
         if flags & INTERFACE != 0 && self.major < 50 {
@@ -38,7 +38,7 @@ impl Subject<'_> {
             };
         if illegal && !self.rules.trusted {
             let message = format!("Illegal class modifiers in class {}: 0x{flags:X}", self.name);
-            return Err(Throwable::new(FORMAT_ERROR, message));
+            return Err(format_error(message));
         }
         Ok(flags)
     }
@@ -56,7 +56,7 @@ impl Checker<'_> {
         };
         if illegal {
             let message = format!("Illegal field modifiers in class {}: 0x{flags:X}", self.subject.name);
-            return Err(Throwable::new(FORMAT_ERROR, message));
+            return Err(format_error(message));
         }
         Ok(())
     }
@@ -87,7 +87,7 @@ impl Checker<'_> {
             let (name, class) = (decode(name), subject.name);
 
             let message = format!("Method {name} in class {class} has illegal modifiers: 0x{flags:X}");
-            return Err(Throwable::new(FORMAT_ERROR, message));
+            return Err(format_error(message));
         }
         Ok(())
     }

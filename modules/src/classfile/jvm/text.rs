@@ -1,71 +1,75 @@
-//! Text constants, each scanned once for the bytes that a name can't have.
+//! Text constants, searched for the bytes that a name can't have. Most are short, so whole vectors are read,
+//! beyond their end.
 
 use wide::u8x16;
-
-/// The kinds of byte that a text may hold. A kind that is not marked is surely absent.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Marks(u8);
-
-impl Marks {
-    /// A zero, or a byte outside ASCII.
-    pub const UNUSUAL: Self = Self(1);
-    /// A dot, or two slashes in a row: what no class name has.
-    pub const DOT: Self = Self(2);
-    pub const BRACKET: Self = Self(4);
-    pub const SEMICOLON: Self = Self(8);
-    pub const SLASH: Self = Self(16);
-    pub const ANGLE: Self = Self(32);
-    const ALL: Self = Self(u8::MAX);
-
-    /// Of the first `length` bytes. Most texts are short, so whole vectors are read, beyond their end.
-    #[inline]
-    pub fn of(text_and_more: &[u8], length: usize) -> Self {
-        /// Sixteen bytes of it keep the first lanes of a vector, and drop the rest.
-        static KEEP: [[u8; 16]; 2] = [[0xFF; 16], [0; 16]];
-        let Some(mut text) = text_and_more.get(..length + 16) else { return Self::ALL };
-        let mut found = u8x16::splat(0);
-        while let Some(window) = text.first_chunk::<17>() {
-            let keep = &KEEP.as_flattened()[32_usize.saturating_sub(text.len())..];
-            let [bytes, next, keep] = [window.first_chunk(), window.last_chunk(), keep.first_chunk()]
-                .map(|lanes| u8x16::from_array(*lanes.expect("each is long enough")));
-            let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-            let at_most = |bytes: u8x16, most| bytes.min(u8x16::splat(most)).simd_eq(bytes);
-            let mark = |lanes: u8x16, Self(mark)| lanes & u8x16::splat(mark);
-            let marks = mark(!at_most(bytes - u8x16::splat(1), 0x7E), Self::UNUSUAL)
-                | mark(is(b'.') | is(b'/') & next.simd_eq(bytes), Self::DOT)
-                | mark(is(b'['), Self::BRACKET)
-                | mark(is(b';'), Self::SEMICOLON)
-                | mark(is(b'/'), Self::SLASH)
-                | mark((bytes | u8x16::splat(b'<' ^ b'>')).simd_eq(u8x16::splat(b'>')), Self::ANGLE);
-            found |= marks & keep;
-            text = &text[16..];
-        }
-        let whole = u128::from_ne_bytes(found.to_array());
-        let half = whole as u64 | (whole >> 64) as u64;
-        Self([32, 16, 8].into_iter().fold(half, |all, shift| all | all >> shift) as u8)
-    }
-
-    #[inline]
-    pub fn has(self, kind: Self) -> bool {
-        self.0 & kind.0 != 0
-    }
-
-    /// For a part of the text that is known to lack this kind.
-    #[inline]
-    pub fn without(self, kind: Self) -> Self {
-        Self(self.0 & !kind.0)
-    }
-}
 
 /// A text constant in modified UTF-8, or a part of one.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'c> {
     pub bytes: &'c [u8],
-    pub marks: Marks,
+    /// The file from its start on.
+    pub and_more: &'c [u8],
+    /// See [`is_plain`].
+    pub is_plain: bool,
+}
+
+/// Where `finds`, which gets some bytes and those after each, first sets a lane. The end of the file stops it too.
+#[inline(always)]
+fn first_lane(text_and_more: &[u8], length: usize, finds: impl Fn(u8x16, u8x16) -> u8x16) -> usize {
+    let mut start = 0;
+    while let Some(window) = text_and_more.get(start..start + 17) {
+        let lanes = |lanes: Option<&[u8; 16]>| u8x16::from(*lanes.expect("the window is longer"));
+        let found = finds(lanes(window.first_chunk()), lanes(window.last_chunk())).to_bitmask();
+        if (found != 0) | (start + 16 >= length) {
+            return start + (found | 1 << 16).trailing_zeros() as usize;
+        }
+        start += 16;
+    }
+    start
+}
+
+#[inline(always)]
+fn is(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+/// True only if the first `length` bytes are ASCII without a zero, a dot, or two slashes in a row.
+#[inline(always)]
+pub(super) fn is_plain(text_and_more: &[u8], length: usize) -> bool {
+    // Only the high bit of a lane counts, which a byte outside ASCII has as it is.
+    let odd = |bytes, next| bytes | is(bytes, 0) | is(bytes, b'.') | is(bytes, b'/') & is(next, b'/');
+    first_lane(text_and_more, length, odd) >= length
+}
+
+impl Text<'_> {
+    /// How many bytes from the start are surely fit for a class's name.
+    #[inline(always)]
+    pub fn class_name_length(self) -> usize {
+        let ends = |bytes, _| is(bytes, b';') | is(bytes, b'[');
+        if self.is_plain { first_lane(self.and_more, self.bytes.len(), ends) } else { 0 }
+    }
+
+    /// True only if all its bytes are fit for the name of any member.
+    #[inline(always)]
+    pub fn is_simple(self) -> bool {
+        let banned = |bytes, _| {
+            is(bytes, b';') | is(bytes, b'[') | is(bytes, b'/') | is(bytes, b'<') | is(bytes, b'>')
+        };
+        self.is_plain && first_lane(self.and_more, self.bytes.len(), banned) >= self.bytes.len()
+    }
+
+    /// What follows its first bytes.
+    #[inline(always)]
+    pub fn after(self, length: usize) -> Self {
+        Self { bytes: &self.bytes[length..], and_more: &self.and_more[length..], ..self }
+    }
 }
 
 /// Whether the bytes are modified UTF-8, in which old classes may spell a character at length.
 pub(super) fn is_modified_utf8(mut text: &[u8], overlong: bool) -> bool {
+    if text.is_ascii() {
+        return !text.contains(&0);
+    }
     loop {
         text = match text {
             [] => return true,
@@ -86,19 +90,22 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::Marks;
+    use super::{Text, is_plain};
 
     proptest! {
         #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn the_marks_are_those_of_the_text_alone(text in "a{0,40}[a./;<>\\[\0é]{0,2}a{0,20}") {
-            let marks = Marks::of(format!("{text}{}", "\0.;<[/".repeat(3)).as_bytes(), text.len());
-            let kinds = [(Marks::UNUSUAL, "\0é"), (Marks::BRACKET, "["), (Marks::SEMICOLON, ";"), (Marks::SLASH, "/"), (Marks::ANGLE, "<>")];
-            for (kind, characters) in kinds {
-                prop_assert_eq!(marks.has(kind), text.contains(|c| characters.contains(c)));
-            }
-            prop_assert_eq!(marks.has(Marks::DOT), text.contains('.') || text.contains("//"));
+        fn only_the_text_itself_counts(text in "a{0,40}[a./;<>\\[\0é]{0,2}a{0,20}") {
+            let file = format!("{text}{}", "\0.;<[/".repeat(3));
+            let (has, length) = (|banned: &str| text.contains(|c| banned.contains(c)), text.len());
+            let plain = !has("\0é.") && !text.contains("//");
+            prop_assert_eq!(is_plain(file.as_bytes(), length), plain);
+            let whole = Text { bytes: text.as_bytes(), and_more: file.as_bytes(), is_plain: plain };
+            prop_assert_eq!(whole.is_simple(), plain && !has(";[/<>"));
+            let fit = if plain { text.find([';', '[']).unwrap_or(length) } else { 0 };
+            prop_assert_eq!(whole.class_name_length().min(length), fit);
+            prop_assert!(plain || !is_plain(text.as_bytes(), length));
         }
     }
 }

@@ -8,7 +8,7 @@ const PREVIEW: u16 = u16::MAX;
 impl Subject<'_> {
     pub(super) fn check_version(&self) -> Checked {
         match self.version_fault() {
-            Some(message) => Err(Throwable::new("java.lang.UnsupportedClassVersionError", message)),
+            Some(message) => Err(Throwable::new("java.lang.UnsupportedClassVersionError", message).into()),
             None => Ok(()),
         }
     }

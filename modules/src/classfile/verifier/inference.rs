@@ -60,6 +60,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         for number in 0..flow.points.len() {
             let instruction = flow.instructions[number];
             flow.points[number].kept |= matches!(instruction.opcode, JSR | JSR_W | RET);
+            if !instruction.jumps() {
+                continue;
+            }
             for target in instruction.targets() {
                 let target = flow.number(target)?;
                 flow.points[target].kept = true;
@@ -94,8 +97,10 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             if instruction.falls_through() && flow.points.get(number + 1).is_none_or(|next| next.kept) {
                 self.join(flow, number + 1, None)?;
             }
-            for target in instruction.targets() {
-                self.join(flow, flow.number(target)?, None)?;
+            if instruction.jumps() {
+                for target in instruction.targets() {
+                    self.join(flow, flow.number(target)?, None)?;
+                }
             }
             match instruction.opcode {
                 JSR | JSR_W => flow.revisit_returns(&instruction),

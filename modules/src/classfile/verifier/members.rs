@@ -73,17 +73,18 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         Ok(self.uses.known.len() - 1)
     }
 
-    #[inline(always)]
-    pub(super) fn use_member(&mut self, opcode: u8, index: u16, code: &Code<'c>) -> Followed {
+    /// Each opcode gets a copy without the tests that it decides.
+    #[inline(never)]
+    pub(super) fn use_member<const OPCODE: u8>(&mut self, index: u16, code: &Code<'c>) -> Followed {
         let place = self.member(index)?;
         let Use { shape, owner, is_field, constructs, may_be_protected } = self.uses.known[place];
-        if is_field != (opcode <= PUTFIELD) {
+        if is_field != (OPCODE <= PUTFIELD) {
             return Err(BAD_CONSTANT);
         }
-        let operands = if matches!(opcode, GETSTATIC | GETFIELD) { 0..0 } else { shape.operands() };
+        let operands = if matches!(OPCODE, GETSTATIC | GETFIELD) { 0..0 } else { shape.operands() };
         self.spend(operands.len() + 1)?;
-        let has_receiver = owner.is_reference() & !matches!(opcode, GETSTATIC | PUTSTATIC | INVOKESTATIC);
-        let demanded = match opcode {
+        let has_receiver = owner.is_reference() & !matches!(OPCODE, GETSTATIC | PUTSTATIC | INVOKESTATIC);
+        let demanded = match OPCODE {
             INVOKESPECIAL if constructs => Type::OTHER,
             INVOKESPECIAL => self.special_receiver(owner)?,
             _ if has_receiver => owner,
@@ -105,16 +106,16 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             self.assign(receiver, demanded);
         }
         self.frame.stack.truncate(base);
-        if (opcode == INVOKESPECIAL) & constructs {
+        if (OPCODE == INVOKESPECIAL) & constructs {
             self.construct(receiver, index, code)?;
         } else if may_be_protected
-            & matches!(opcode, GETFIELD | PUTFIELD | INVOKEVIRTUAL)
+            & matches!(OPCODE, GETFIELD | PUTFIELD | INVOKEVIRTUAL)
             & (receiver != Type::of(self.this))
             && let Some((receiver, owner)) = receiver.reference().zip(owner.reference())
         {
             self.uses.known[place].may_be_protected = self.check_protected(receiver, owner, index);
         }
-        if !matches!(opcode, PUTSTATIC | PUTFIELD) {
+        if !matches!(OPCODE, PUTSTATIC | PUTFIELD) {
             self.frame.push(shape.result);
         }
         Ok(())

@@ -16,7 +16,7 @@ mod step;
 mod subroutines;
 mod types;
 
-use super::{ClassFile, FormatError, Member};
+use super::{ClassFile, FormatError, Member, Truncated};
 use crate::release::Release;
 use relations::Verifier;
 pub use step::plain_effect;
@@ -87,6 +87,12 @@ pub enum FaultKind<E> {
 
 /// Why a method is given up.
 struct Malformed(&'static str);
+
+impl From<Truncated> for Malformed {
+    fn from(error: Truncated) -> Self {
+        FormatError::from(error).into()
+    }
+}
 
 impl From<FormatError> for Malformed {
     fn from(_: FormatError) -> Self {

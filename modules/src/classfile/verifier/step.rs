@@ -13,6 +13,7 @@ const WIDTH: [usize; 5] = [1, 2, 1, 2, 1];
 
 /// The instructions that are treated alike. One look-up decodes an opcode, and one jump acts on it.
 #[derive(Clone, Copy)]
+#[repr(u8, align(4))]
 enum Action {
     /// It makes no reference and demands no class: the slots that it pops and pushes.
     Plain(u8, u8),
@@ -20,7 +21,13 @@ enum Action {
     Load(u8),
     /// It pops that many slots into a local, which is its operand unless it is given here.
     Store(u8, Option<u8>),
-    UseMember,
+    GetStatic,
+    GetField,
+    PutField,
+    InvokeVirtual,
+    InvokeSpecial,
+    InvokeStatic,
+    InvokeInterface,
     Duplicate,
     Cast,
     Return,
@@ -35,12 +42,18 @@ static ACTIONS: [Action; 256] = by_opcode!(Action::Rare, |opcode| match opcode {
     ISTORE_0..=ASTORE_3 => {
         Action::Store(WIDTH[(opcode - ISTORE_0) as usize / 4] as u8, Some((opcode - ISTORE_0) % 4))
     }
-    GETSTATIC..=INVOKEDYNAMIC => Action::UseMember,
+    GETSTATIC => Action::GetStatic,
+    GETFIELD => Action::GetField,
+    PUTFIELD => Action::PutField,
+    INVOKEVIRTUAL => Action::InvokeVirtual,
+    INVOKESPECIAL => Action::InvokeSpecial,
+    INVOKESTATIC => Action::InvokeStatic,
+    INVOKEINTERFACE => Action::InvokeInterface,
     DUP => Action::Duplicate,
     CHECKCAST => Action::Cast,
     ARETURN => Action::Return,
     ACONST_NULL | LDC | LDC_W | ALOAD | AALOAD | DUP_X1..=SWAP | JSR | JSR_W | RET | ATHROW => Action::Rare,
-    NEW..=ANEWARRAY | MULTIANEWARRAY => Action::Rare,
+    PUTSTATIC | INVOKEDYNAMIC..=ANEWARRAY | MULTIANEWARRAY => Action::Rare,
     _ => Action::Plain(plain_effect(opcode).0 as u8, plain_effect(opcode).1 as u8),
 });
 
@@ -126,21 +139,27 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 let local = local.map_or_else(|| instruction.local().unwrap_or_default(), u16::from);
                 return self.store_local(local.into(), slots.into());
             }
-            Action::UseMember => return self.use_member(instruction.opcode, constant(), code),
+            Action::GetStatic => return self.use_member::<GETSTATIC>(constant(), code),
+            Action::GetField => return self.use_member::<GETFIELD>(constant(), code),
+            Action::PutField => return self.use_member::<PUTFIELD>(constant(), code),
+            Action::InvokeVirtual => return self.use_member::<INVOKEVIRTUAL>(constant(), code),
+            Action::InvokeSpecial => return self.use_member::<INVOKESPECIAL>(constant(), code),
+            Action::InvokeStatic => return self.use_member::<INVOKESTATIC>(constant(), code),
+            Action::InvokeInterface => return self.use_member::<INVOKEINTERFACE>(constant(), code),
             Action::Duplicate => self.frame.stack[self.frame.below(1)?],
             Action::Cast => {
                 self.frame.pop()?;
                 Type::of(self.names.constant(constant())?)
             }
             Action::Return => return self.pop_operand(self.result),
-            Action::Rare => return self.rare_step(*instruction),
+            Action::Rare => return self.rare_step(*instruction, code),
         };
         self.frame.stack.push(made);
         Ok(())
     }
 
     #[inline(never)]
-    fn rare_step(&mut self, instruction: Instruction<'c>) -> Followed {
+    fn rare_step(&mut self, instruction: Instruction<'c>, code: &Code<'c>) -> Followed {
         let opcode = instruction.opcode;
         let constant = || instruction.constant().unwrap_or_default();
         let made = match opcode {
@@ -165,6 +184,8 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             }
             JSR | JSR_W => Type::return_address(instruction.targets().next().unwrap_or_default() as u16),
             ATHROW => return self.pop_operand(Type::of(Reference::THROWABLE)),
+            PUTSTATIC => return self.use_member::<PUTSTATIC>(constant(), code),
+            INVOKEDYNAMIC => return self.use_member::<INVOKEDYNAMIC>(constant(), code),
             NEW => Type::uninitialized(instruction.offset as u16),
             NEWARRAY | ANEWARRAY | MULTIANEWARRAY => {
                 let last = instruction.operands.last().copied().unwrap_or_default();
