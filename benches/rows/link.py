@@ -36,7 +36,7 @@ def internals(setting: Setting) -> Row:
     )
     path = os.pathsep.join(map(str, jars))
     ours = Side(setting.bootlayer("link", "--format", "json", "--", "-cp", path), listed_by_link)
-    return Row(f"`jdeps --jdk-internals` on {len(jars)} jars, beside `link`", jdeps, ours, 3)
+    return Row(f"`jdeps --jdk-internals` on {len(jars)} jars, beside `link`", jdeps, ours, 5)
 
 
 ROWS = {"internals": internals}

@@ -34,12 +34,12 @@ pub fn after_grants(linkage: &Linkage, original: &Simulation, attempt: &Simulati
         };
         simulation.launch.settings.iter().filter(|setting| !is_grant(setting)).map(Setting::text).collect()
     };
-    let remains = |finding: &&Finding| {
+    let remains = |finding: &Finding| {
         finding.edits.is_empty()
             || !finding.edits.iter().all(|edit| is_in_force(attempt.jvm(), edit) == Some(true))
     };
     (linkage.classes >= WORTH_SPARING && attempt.boots() && rest(original) == rest(attempt))
-        .then(|| worth_trying(linkage).iter().filter(remains).cloned().collect())
+        .then(|| worth_trying(linkage).into_iter().filter(remains).collect())
 }
 
 fn is_in_force(jvm: &Jvm, edit: &Edit) -> Option<bool> {

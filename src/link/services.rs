@@ -4,6 +4,7 @@ use bootlayer_modules::descriptor::service_file_lines;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::parallel;
 
 const DIRECTORY: &str = "META-INF/services/";
 
@@ -29,14 +30,13 @@ pub fn declared(jvm: &Jvm) -> Vec<Provider> {
         }
     }
     for (id, loader) in jvm.loaders().filter(|&(id, _)| id >= LoaderId::APP) {
-        for source in loader.path.elements().iter().map(|element| &element.root.source) {
-            for entry in source.entries() {
-                if let Some(service) = entry.strip_prefix(DIRECTORY) {
-                    service_file_lines(&source.read(&entry).unwrap_or_default())
-                        .iter()
-                        .for_each(|class| add(service, class, id));
-                }
-            }
+        let files = parallel::map(loader.path.elements(), |element| {
+            let source = &element.root.source;
+            let entries = source.entries().into_iter().filter(|entry| entry.starts_with(DIRECTORY));
+            entries.map(|entry| (source.read(&entry).unwrap_or_default(), entry)).collect::<Vec<_>>()
+        });
+        for (text, entry) in files.iter().flatten() {
+            service_file_lines(text).iter().for_each(|class| add(&entry[DIRECTORY.len()..], class, id));
         }
     }
     all

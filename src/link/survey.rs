@@ -113,7 +113,7 @@ impl<'j> Scanner<'_, 'j> {
                 let bytes = bytes.or_else(|| class.bytes().ok()).unwrap_or_default();
                 let Ok(file) = ClassFile::parse_again(&bytes, layout) else { continue };
                 let one = self.sound_part(self.scan(id, &file));
-                lock(&scanned).push(one);
+                lock(&scanned).push(((class.place.loader, &*class.name), one));
                 report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
             }
         };
@@ -140,15 +140,14 @@ impl<'j> Scanner<'_, 'j> {
         drain();
         let (mut scanned, mut undefinable) =
             (std::mem::take(&mut *lock(&scanned)), std::mem::take(&mut *lock(&undefinable)));
-        let key = |one: &Scanned| (classes.get(one.id).place.loader, &*classes.get(one.id).name);
         if scanned.len() < WORTH_THREADS {
-            scanned.sort_by_key(key);
+            scanned.sort_unstable_by_key(|(key, _)| *key);
         } else {
-            scanned.par_sort_by_cached_key(key);
+            scanned.par_sort_unstable_by_key(|(key, _)| *key);
         }
         undefinable
             .sort_by_cached_key(|site: &Site| (site.fault.class.clone(), site.fault.throwable.to_string()));
-        Survey { scanned, undefinable }
+        Survey { scanned: scanned.into_iter().map(|(_, one)| one).collect(), undefinable }
     }
 
     /// The runtime's own code is at fault only where it meets a patch.
