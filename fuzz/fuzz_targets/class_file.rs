@@ -30,9 +30,11 @@ impl Hierarchy for Flat {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // Under another name, the checks would end after the constant pool.
+    let name = ClassFile::parse(bytes).map(|class| class.name()).unwrap_or_default();
     for release in [Release(9), Release(25)] {
         let _ = Descriptor::read(bytes, release, None);
-        let _ = ClassFile::parse_as_jvm(bytes, "a/B", Rules { release, preview: true, trusted: false });
+        let _ = ClassFile::parse_as_jvm(bytes, &name, Rules { release, preview: true, trusted: false });
     }
     if let Ok(class) = ClassFile::parse(bytes) {
         verify(&class, Release(25), &mut Flat(Vec::new()));

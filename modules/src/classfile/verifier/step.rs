@@ -96,6 +96,7 @@ pub const fn plain_effect(opcode: u8) -> (usize, usize) {
 impl<'c, H: Hierarchy> Verifier<'c, H> {
     /// Sets the frame to the method's parameters.
     pub(super) fn start_frame(&mut self, method: Member<'c>) -> Followed {
+        self.spend(method.descriptor_bytes().len())?;
         let shape = self.names.shape(method.descriptor_index(), false)?;
         let Frame { locals, stack, locals_changed } = &mut self.frame;
         locals.clear();
@@ -107,7 +108,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }
         locals.extend_from_slice(&self.names.tables.operands[shape.operands()]);
         self.result = shape.result.kind;
-        self.spend(method.descriptor_bytes().len())
+        Ok(())
     }
 
     /// Each handler with the type that it catches, which must be a `Throwable`.
@@ -213,6 +214,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             tag::METHOD_TYPE => Reference::METHOD_TYPE,
             _ => {
                 let [_, _, descriptor] = pool.typed_name_links(index).ok_or(BAD_CONSTANT)?;
+                self.spend(pool.utf8_bytes(descriptor).ok_or(BAD_CONSTANT)?.len())?;
                 return Ok(self.names.shape(descriptor, true)?.result.kind);
             }
         }))
