@@ -24,11 +24,16 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
         match &oversight.kind {
             OversightKind::Overridden(by) => found.extend(overridden(cx, oversight.origin, setting, *by)),
             OversightKind::NoEffect(reason, replacement) => {
+                let outcome = if setting.meaning == Meaning::JarVersion {
+                    "will fail at the first jar"
+                } else {
+                    "has no effect"
+                };
                 let finding = Finding::new(
                     code::OPTION_HAS_NO_EFFECT,
                     Warning,
                     subject(setting),
-                    format!("{} has no effect", setting.shown()),
+                    format!("{} {outcome}", setting.shown()),
                 );
                 found.push(replace(cx, finding.at(oversight.origin).marking("", reason), replacement));
             }
@@ -48,7 +53,8 @@ pub(super) fn subject(setting: &Setting) -> String {
 
 fn refused(cx: &Context<'_>, Refusal { message, reason, kind, origin }: &Refusal) -> Finding {
     let setting = cx.launch.setting(*origin);
-    let said = format!("the JVM says: {message}");
+    let said =
+        format!("the JVM says: {}", message.lines().map(str::trim_start).collect::<Vec<_>>().join(" "));
     match (kind, setting) {
         (RefusalKind::MissingFile(path), _) => {
             let finding = Finding::new(code::PATH_NOT_FOUND, Error, path, format!("{path} does not exist"))
