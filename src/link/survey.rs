@@ -11,7 +11,7 @@ use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
 use bootlayer_modules::source::{Root, internal_name_of};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Progress;
@@ -27,11 +27,11 @@ const WORTH_THREADS: usize = 64;
 /// The classes that have been defined, and not yet scanned.
 #[derive(Default)]
 pub struct Backlog<'j> {
-    waiting: Vec<Waiting<'j>>,
+    waiting: HashMap<ClassId, Kept<'j>>,
     bytes: usize,
 }
 
-type Waiting<'j> = (ClassId, Option<(Cow<'j, [u8]>, PoolLayout)>);
+type Kept<'j> = Option<(Cow<'j, [u8]>, PoolLayout)>;
 
 pub type Shared<'j> = Arc<Mutex<Backlog<'j>>>;
 
@@ -52,14 +52,16 @@ pub fn recording(jvm: &Jvm) -> (Classes<'_>, Shared<'_>) {
     let shared = backlog.clone();
     let record = move |id, bytes, layout| {
         let mut backlog = lock(&shared);
-        let waiting = (id, (backlog.bytes < WAITING_BYTES).then_some((bytes, layout)));
-        backlog.bytes += size(&waiting);
-        backlog.waiting.push(waiting);
+        // The runtime's bytes are borrowed, and nearly all its classes are never scanned.
+        let kept =
+            (backlog.bytes < WAITING_BYTES && matches!(bytes, Cow::Owned(_))).then_some((bytes, layout));
+        backlog.bytes += size(&kept);
+        backlog.waiting.insert(id, kept);
     };
     (Classes::new(jvm).in_bulk().on_define(record), backlog)
 }
 
-fn size((_, kept): &Waiting<'_>) -> usize {
+fn size(kept: &Kept<'_>) -> usize {
     kept.as_ref().map_or(0, |(bytes, _)| bytes.len())
 }
 
@@ -102,31 +104,30 @@ impl<'j> Scanner<'_, 'j> {
         let in_scope: HashSet<&str> = roots.iter().map(|(_, root)| root.location()).collect();
         let (scanned, undefinable, done) =
             (Mutex::new(Vec::with_capacity(total)), Mutex::new(Vec::new()), AtomicUsize::new(0));
-        let drain = || {
-            loop {
-                let Some((id, kept)) = lock(backlog).take() else { break };
-                let class = classes.get(id);
-                if self.jdk.owns(class) && !in_scope.contains(class.place.root.location()) {
-                    continue;
-                }
-                let (bytes, layout) = kept.unzip();
-                let bytes = bytes.or_else(|| class.bytes().ok()).unwrap_or_default();
-                let Ok(file) = ClassFile::parse_again(&bytes, layout) else { continue };
-                let one = self.sound_part(self.scan(id, &file));
-                lock(&scanned).push(((class.place.loader, &*class.name), one));
-                report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
+        let scan = |id: ClassId| {
+            let Some(kept) = lock(backlog).take(id) else { return };
+            let class = classes.get(id);
+            if self.jdk.owns(class) && !in_scope.contains(class.place.root.location()) {
+                return;
             }
+            let (bytes, layout) = kept.unzip();
+            let bytes = bytes.or_else(|| class.bytes().ok()).unwrap_or_default();
+            let Ok(file) = ClassFile::parse_again(&bytes, layout) else { return };
+            let one = self.sound_part(self.scan(id, &file));
+            lock(&scanned).push(((class.place.loader, &*class.name), one));
+            report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
         };
+        // In the order of their jars, classes use what those before them did, and find it in the processor's cache.
         let visit = |loader: LoaderId, entry: &str| {
             let Some(name) = internal_name_of(entry) else { return };
             match classes.load(loader, name) {
+                Ok(id) => scan(id),
                 // No code can ask for a file that is hidden, or is not where its name says.
-                Err(error) if !matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {
-                    lock(&undefinable).push(Site::of_class(None, None, Break::unloadable(name, error)));
+                Err(error) if matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {}
+                Err(error) => {
+                    lock(&undefinable).push(Site::of_class(None, None, Break::unloadable(name, error)))
                 }
-                _ => {}
             }
-            drain();
         };
         if total < WORTH_THREADS {
             for ((loader, _), entries) in roots.iter().zip(&entries) {
@@ -137,7 +138,14 @@ impl<'j> Scanner<'_, 'j> {
                 entries.par_iter().with_max_len(64).for_each(|entry| visit(*loader, entry));
             });
         }
-        drain();
+        // Code can name a class whose file does not look like one's, such as one under META-INF.
+        loop {
+            let unlisted: Vec<ClassId> = lock(backlog).waiting.keys().copied().collect();
+            if unlisted.is_empty() {
+                break;
+            }
+            unlisted.into_iter().for_each(scan);
+        }
         let (mut scanned, mut undefinable) =
             (std::mem::take(&mut *lock(&scanned)), std::mem::take(&mut *lock(&undefinable)));
         if scanned.len() < WORTH_THREADS {
@@ -171,7 +179,7 @@ impl<'j> Scanner<'_, 'j> {
 }
 
 impl<'j> Backlog<'j> {
-    fn take(&mut self) -> Option<Waiting<'j>> {
-        self.waiting.pop().inspect(|waiting| self.bytes -= size(waiting))
+    fn take(&mut self, id: ClassId) -> Option<Kept<'j>> {
+        self.waiting.remove(&id).inspect(|kept| self.bytes -= size(kept))
     }
 }
