@@ -264,11 +264,15 @@ impl<'a, 'j> Resolver<'a, 'j> {
         };
         let (dotted, is_interface) = (|| owner_name.replace('/', "."), self.classes.get(owner).is(INTERFACE));
         let spelt = || Signature::new(name, descriptor).within(&dotted());
+        let is_excused = || {
+            !self.classes.jvm().release().checks_owner_of_static_calls()
+                && matches!(lookup::method(self.classes, owner, name, descriptor), Search::Found(found) if found.is(STATIC))
+        };
         let (search, missing) = match kind {
             tag::FIELDREF => {
                 (lookup::field(self.classes, owner, name, descriptor), "java.lang.NoSuchFieldError")
             }
-            _ if is_interface != (kind == tag::INTERFACE_METHODREF) => {
+            _ if is_interface != (kind == tag::INTERFACE_METHODREF) && !is_excused() => {
                 let (found, expected) =
                     if is_interface { ("interface", "class") } else { ("class", "interface") };
                 let message = format!("Found {found} {}, but {expected} was expected", dotted());

@@ -98,3 +98,29 @@ fn whatever_a_changed_library_throws_is_predicted_and_explained() {
     }
     assert!(failures > count / 3, "only {failures} of {count} programs failed");
 }
+
+#[test]
+fn a_static_method_may_move_between_class_and_interface_on_jdk_8_alone() {
+    let project = Project::new();
+    let kinds = [("class", "interface"), ("interface", "class")];
+    for (kind, _) in kinds {
+        project.write(
+            &format!("src/{kind}/Tool.java"),
+            format!("public {kind} Tool {{ public static void use() {{}} }}"),
+        );
+    }
+    project
+        .write("src/Main.java", "public class Main { public static void main(String[] a) { Tool.use(); } }");
+    for (kind, _) in kinds {
+        project.build(&format!(
+            "javac --release 8 -nowarn -d {kind} src/{kind}/Tool.java
+             javac --release 8 -nowarn -cp {kind} -d for-{kind} src/Main.java"
+        ));
+    }
+    for ((built_for, run_with), jdk) in
+        kinds.into_iter().flat_map(|pair| jdks().iter().map(move |jdk| (pair, jdk)))
+    {
+        let verdict = judge(&project.java(&format!("-cp for-{built_for}:{run_with} Main")), jdk);
+        assert_eq!(verdict.run.status == Some(0), jdk.release == 8, "{}", verdict.run.stderr);
+    }
+}

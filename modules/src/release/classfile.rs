@@ -43,4 +43,6 @@ facts! {
     allows_adjacent_version_separators: 18..,
     /// The message for a provider that a plain jar lacks names the jar.
     names_jar_of_missing_provider: 20..,
+    /// A call of a static method must say rightly whether a class or an interface has it.
+    checks_owner_of_static_calls: 9..,
 }
