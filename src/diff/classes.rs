@@ -72,13 +72,7 @@ pub fn compare<'s>(simulations: Pair<&'s Simulation>) -> Vec<ClassChange<'s>> {
 /// Every jar and directory that is not the runtime's, with the loader to ask for its classes.
 fn own_roots(simulation: &Simulation) -> Vec<(&str, &Root)> {
     let jvm = simulation.jvm();
-    let in_modules = jvm
-        .modules()
-        .flat_map(|module| module.reference.roots().map(|root| (jvm.loader_of(module.id), root)));
-    let on_paths = jvm
-        .loaders()
-        .flat_map(|(id, loader)| loader.path.elements().iter().map(move |element| (id, &element.root)));
-    let own = in_modules.chain(on_paths).filter(|(_, root)| !is_system(simulation, root));
+    let own = jvm.roots().filter(|(_, root)| !is_system(simulation, root));
     own.map(|(id, root)| (&*jvm.loader(id.max(LoaderId::APP)).name, root)).collect()
 }
 

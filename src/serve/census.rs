@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use bootlayer_modules::define::Classes;
+use bootlayer_modules::define::{Classes, element_of};
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::source::{Root, Version, class_entry, internal_name_of};
@@ -47,14 +47,8 @@ impl Census {
 
     /// Defines every class, on the current thread pool, unless the answer stops being wanted.
     pub fn take(&self, jvm: &Jvm, is_wanted: impl Fn() -> bool + Sync) {
-        let in_modules = jvm
-            .modules()
-            .flat_map(|module| module.reference.roots().map(|root| (jvm.loader_of(module.id), root)));
-        let on_paths = jvm
-            .loaders()
-            .flat_map(|(id, loader)| loader.path.elements().iter().map(move |element| (id, &element.root)));
-        let homes: Vec<_> = in_modules.chain(on_paths).collect();
-        let counted = homes.into_par_iter().with_max_len(1).map(|(loader, root)| {
+        let roots: Vec<_> = jvm.roots().collect();
+        let counted = roots.into_par_iter().with_max_len(1).map(|(loader, root)| {
             let entries = is_wanted().then(|| root.names())?;
             let parts = entries
                 .par_chunks(CLASSES_AT_ONCE)
@@ -93,12 +87,12 @@ fn find<'j>(jvm: &'j Jvm, asked: LoaderId, name: &str) -> Option<Place<'j>> {
 fn loading(jvm: &Jvm, loader: LoaderId, root: &Root, entries: &[impl AsRef<str>]) -> Vec<(Box<str>, Home)> {
     let classes = Classes::new(jvm);
     // A name that JSON escapes, or that `Class.forName` refuses, is left to the long way.
-    let is_plain = |name: &&str| {
-        !name.contains(|c| matches!(c, ..' ' | '"' | '\\' | '[' | ';'))
-            && name.split('/').all(|part| !part.is_empty())
+    let is_plain = |dotted: &String| {
+        !dotted.contains(|c| matches!(c, ..' ' | '"' | '\\')) && matches!(element_of(dotted), Some((0, _)))
     };
-    let names = entries.iter().filter_map(|entry| internal_name_of(entry.as_ref())).filter(is_plain);
-    let counted = names.filter_map(|name| {
+    let counted = entries.iter().filter_map(|entry| {
+        let name = internal_name_of(entry.as_ref())?;
+        let dotted = Some(name.replace('/', ".")).filter(is_plain)?;
         let id = classes.load(loader, name).ok()?;
         let Place { loader: definer, root: source, version, .. } = classes.get(id).place;
         let home = Home {
@@ -107,7 +101,7 @@ fn loading(jvm: &Jvm, loader: LoaderId, root: &Root, entries: &[impl AsRef<str>]
             sealed: classes.is_sealed(id),
             signed: classes.is_signed(id),
         };
-        ((definer, home.root) == (loader, address(root))).then(|| (name.replace('/', ".").into(), home))
+        ((definer, home.root) == (loader, address(root))).then(|| (dotted.into(), home))
     });
     counted.collect()
 }

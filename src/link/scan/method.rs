@@ -30,7 +30,7 @@ pub struct Pass<'p, 'a, 'j> {
     pub scanner: &'p Scanner<'p, 'j>,
     pub resolver: Resolver<'a, 'j>,
     pub out: &'p mut Scanned,
-    /// The constants whose use of the JDK has been found to be ordinary.
+    /// The constants whose use of the JDK needs no second look, members' descriptors among them.
     pub ordinary: FixedBitSet,
     pub outline: Outline,
     pub guards: Guards,

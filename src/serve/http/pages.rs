@@ -17,7 +17,7 @@ use tokio::net::TcpStream;
 use crate::serve::generation::Entry;
 use crate::serve::limits;
 
-/// Making a file costs about what it saves over this many requests.
+/// An entry is copied this often before it gets a file, so that one asked for now and then gets none.
 const REQUESTS_FOR_A_FILE: u32 = 16;
 
 /// The files, by the digest of their content. None is written twice, so what a socket has queued stays right.

@@ -21,7 +21,6 @@ struct Use {
     shape: Shape,
     /// No reference for a call site.
     owner: Type,
-    is_field: bool,
     constructs: bool,
     /// False once it is known to be no protected member of a superclass in another package.
     may_be_protected: bool,
@@ -65,7 +64,6 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         self.uses.known.push(Use {
             shape: self.names.shape(descriptor, is_field)?,
             owner,
-            is_field,
             constructs: pool.utf8_bytes(name).ok_or(BAD_CONSTANT)? == b"<init>",
             may_be_protected: has_owner && owner != Type::of(self.this),
         });
@@ -77,8 +75,8 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     #[inline(never)]
     pub(super) fn use_member<const OPCODE: u8>(&mut self, index: u16, code: &Code<'c>) -> Followed {
         let place = self.member(index)?;
-        let Use { shape, owner, is_field, constructs, may_be_protected } = self.uses.known[place];
-        if is_field != (OPCODE <= PUTFIELD) {
+        let Use { shape, owner, constructs, may_be_protected } = self.uses.known[place];
+        if shape.is_field != (OPCODE <= PUTFIELD) {
             return Err(BAD_CONSTANT);
         }
         let operands = if matches!(OPCODE, GETSTATIC | GETFIELD) { 0..0 } else { shape.operands() };

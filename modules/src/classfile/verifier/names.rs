@@ -19,7 +19,7 @@ pub(super) struct Shape {
     start: u32,
     end: u32,
     pub result: Value,
-    is_field: bool,
+    pub is_field: bool,
 }
 
 impl Shape {
