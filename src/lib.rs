@@ -33,6 +33,7 @@ pub mod report;
 pub mod serve;
 pub mod simulation;
 pub mod start;
+mod text;
 pub mod vm_options;
 pub mod watch;
 pub mod whereabouts;

@@ -66,6 +66,7 @@ impl Setup {
         let mut launch = Launch::read(&self.invocation, &self.runtime, &self.files);
         self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
+        launch.refusals.extend(crate::start::security_manager::refusal(&launch, &boot.jvm));
         let layers = layers::build(&self, &mut launch, &mut boot);
         Simulation { setup: self, launch, boot, layers, contested: OnceLock::new() }
     }

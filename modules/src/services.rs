@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use crate::access::{Access, Party};
 use crate::classfile::Throwable;
-use crate::classfile::access::{PUBLIC, STATIC};
+use crate::classfile::access::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use crate::define::{Cause, ClassId, Classes};
 use crate::descriptor::names::{is_identifier_part, is_identifier_start};
 use crate::descriptor::service_file_lines;
@@ -97,6 +97,55 @@ pub fn candidates<'j>(classes: &Classes<'j>, loader: LoaderId, service: ClassId)
     found
 }
 
+/// Why `ServiceLoader` can't make an instance of a provider that it has loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProviderFlaw {
+    /// Its class, or what its `provider()` method returns, is not of the service's type.
+    NotASubtype,
+    /// Its class is not public.
+    NotPublic,
+    /// It has no public constructor without parameters.
+    NoPublicConstructor,
+    /// It is an abstract class or an interface.
+    Abstract,
+}
+
+/// What is wrong with a provider that a module, or else a service file, declares.
+pub fn provider_flaw(
+    classes: &Classes<'_>,
+    service: ClassId,
+    provider: ClassId,
+    module: Option<&Module>,
+) -> Option<ProviderFlaw> {
+    let (search, class) = (Search { classes, service, name: "" }, classes.get(provider));
+    let is_passed_over = match module {
+        Some(module) => !classes.jvm().reads(Party::Module(module.id), classes.get(service).party()),
+        None => class.place.module.is_some(),
+    };
+    match module.and_then(|module| search.factory_type(module, provider)) {
+        _ if is_passed_over => None,
+        Some(returned) if !returned.is_some_and(|id| search.is_subtype(id)) => {
+            Some(ProviderFlaw::NotASubtype)
+        }
+        None if !search.is_subtype(provider) => Some(ProviderFlaw::NotASubtype),
+        _ if !class.is(PUBLIC) => Some(ProviderFlaw::NotPublic),
+        None if class.is(ABSTRACT | INTERFACE) => Some(ProviderFlaw::Abstract),
+        None if !search.has_public_constructor(provider) => Some(ProviderFlaw::NoPublicConstructor),
+        _ => None,
+    }
+}
+
+impl std::fmt::Display for ProviderFlaw {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::NotASubtype => "is not a subtype of the service",
+            Self::NotPublic => "is not public",
+            Self::NoPublicConstructor => "has no public constructor without parameters",
+            Self::Abstract => "is abstract",
+        })
+    }
+}
+
 fn syntax_error(line: &str) -> Option<String> {
     if line.contains([' ', '\t']) {
         return Some("Illegal configuration-file syntax".into());
@@ -144,19 +193,28 @@ impl Search<'_, '_> {
         if !class.is(PUBLIC) {
             return Err(self.failure(format!("class {provider} is not public")));
         }
+        let Some(returned) = self.factory_type(module, id) else { return self.constructed(id, provider) };
+        let wrong = || self.failure(format!("{provider}.provider() return type not a subtype"));
+        returned.filter(|&id| self.is_subtype(id)).map(Fate::Found).ok_or_else(wrong)
+    }
+
+    /// If the provider has a `provider()` method that counts: the class that it returns, if that loads.
+    fn factory_type(&self, module: &Module, provider: ClassId) -> Option<Option<ClassId>> {
+        let class = self.classes.get(provider);
         let factory = class.methods.iter().find(|method| {
             method.name == "provider"
                 && method.descriptor.starts_with("()")
                 && method.is(PUBLIC)
                 && method.is(STATIC)
         });
-        let Some(factory) = factory.filter(|_| !module.descriptor().is_automatic()) else {
-            return self.constructed(id, provider);
-        };
+        let factory = factory.filter(|_| !module.descriptor().is_automatic())?;
         let returned = factory.descriptor.strip_prefix("()L").and_then(|rest| rest.strip_suffix(';'));
-        let returned = returned.and_then(|name| self.classes.load(loader, name).ok());
-        let wrong = || self.failure(format!("{provider}.provider() return type not a subtype"));
-        returned.filter(|&id| self.is_subtype(id)).map(Fate::Found).ok_or_else(wrong)
+        Some(returned.and_then(|name| self.classes.load(class.place.loader, name).ok()))
+    }
+
+    fn has_public_constructor(&self, id: ClassId) -> bool {
+        let class = self.classes.get(id);
+        !class.has_members() || class.methods.find("<init>", "()V").is_some_and(|found| found.is(PUBLIC))
     }
 
     fn in_file(&self, loader: LoaderId, provider: &str) -> Result<Fate, Throwable> {
@@ -173,12 +231,9 @@ impl Search<'_, '_> {
     }
 
     fn constructed(&self, id: ClassId, provider: &str) -> Result<Fate, Throwable> {
-        let class = self.classes.get(id);
         if !self.is_subtype(id) {
             Err(self.failure(format!("{provider} not a subtype")))
-        } else if class.has_members()
-            && !class.methods.find("<init>", "()V").is_some_and(|found| found.is(PUBLIC))
-        {
+        } else if !self.has_public_constructor(id) {
             Err(self.failure(format!("{provider} Unable to get public no-arg constructor")))
         } else {
             Ok(Fate::Found(id))

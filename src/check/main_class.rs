@@ -6,7 +6,7 @@ use bootlayer_modules::origin::Origin;
 
 use super::Context;
 use super::lost_main_class::Main;
-use crate::finding::Severity::{Error, Note};
+use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Finding, code};
 use crate::start::{StartError, StartFailure};
 
@@ -19,6 +19,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     };
     let Some(setting) = cx.launch.setting(origin) else { return };
     let main = Main { cx, origin, setting };
+    let (is_in_doubt, first) = (cx.simulation.is_in_doubt(&kind), found.len());
     let error = |code, name: &str, message: String| Finding::new(code, Error, name, message).at(origin);
     let finding = match kind {
         StartFailure::NoMainClass(_) if cx.launch.refusals.iter().any(|refusal| refusal.origin == origin) => {
@@ -90,6 +91,14 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     } else {
         finding.detail("jvm_message", message)
     });
+    found[first..].iter_mut().filter(|_| is_in_doubt).for_each(doubt);
+}
+
+/// A class that code before `main` may supply is no error, and a fix for it could break a launch that works.
+fn doubt(finding: &mut Finding) {
+    finding.severity = Warning;
+    finding.edits.clear();
+    finding.notes.push("the launch starts if its agent or system class loader supplies or rewrites the class; their code is not simulated".into());
 }
 
 impl Finding {
@@ -117,6 +126,9 @@ fn handed_over(cx: &Context<'_>) -> Option<Finding> {
             .note(format!("the application's main class {name} needs it")),
     };
     finding.severity = Error;
+    if cx.launch.has_code_before_main() {
+        doubt(&mut finding);
+    }
     Some(finding.at_least(origin))
 }
 

@@ -29,6 +29,8 @@ mod stray_main_class;
 mod tests_in_modules;
 mod unresolved;
 
+use std::cell::LazyCell;
+
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::source::Files;
@@ -38,9 +40,11 @@ use crate::finding::policy::Policy;
 use crate::finding::report::Report;
 use crate::finding::{Finding, settle};
 use crate::launch::Launch;
+use crate::link;
 use crate::simulation::Simulation;
 use inventory::Inventory;
 pub use patch::{PatchAudit, originals, write_patches};
+pub(crate) use services::SOUND_PROVIDER;
 
 /// What every check can look at.
 struct Context<'s> {
@@ -65,8 +69,30 @@ pub fn findings(simulation: &Simulation) -> Vec<Finding> {
 
 /// The whole answer of `check`, and what each patch does, which its JSON has too.
 pub fn report<'s>(simulation: &'s Simulation, policy: &Policy) -> (Report<'s>, Vec<PatchAudit>) {
+    let linked = |launch: &Simulation| link::link(launch, Default::default()).unwrap_or_default().findings;
+    let before = LazyCell::new(|| linked(simulation));
+    report_unless(simulation, policy, &|fixed| {
+        let after = linked(fixed);
+        let faults = fixing::faults(&after);
+        !faults.is_empty() && !faults.is_subset(&fixing::faults(&before))
+    })
+}
+
+/// The same for a launch that is waiting: it has no fixed command line that would have to be linked first.
+pub(crate) fn report_at_once<'s>(simulation: &'s Simulation, policy: &Policy) -> Report<'s> {
+    report_unless(simulation, policy, &|_| true).0
+}
+
+fn report_unless<'s>(
+    simulation: &'s Simulation,
+    policy: &Policy,
+    does_harm: &dyn Fn(&Simulation) -> bool,
+) -> (Report<'s>, Vec<PatchAudit>) {
     let (found, patches) = examine(simulation, policy.baseline.as_ref());
-    let mut report = Report::new(simulation, found, policy, &findings);
+    let again = |attempt: &Simulation| policy.applied(attempt, findings(attempt));
+    let fixed =
+        fixing::mend_unless(simulation, &policy.applied(simulation, found.clone()), &again, does_harm);
+    let mut report = Report::with_fixed(simulation, found, policy, fixed);
     report.details.insert("patches".into(), serde_json::json!(patches));
     (report, patches)
 }

@@ -1,9 +1,13 @@
 //! Service providers that are declared, and that `ServiceLoader` would fail on or pass over.
 
+use std::borrow::Cow;
+
+use bootlayer_modules::define::ClassId;
 use bootlayer_modules::descriptor::{names, service_file_lines};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::{Query, QueryKind};
-use bootlayer_modules::source::class_entry;
+use bootlayer_modules::services::provider_flaw;
+use bootlayer_modules::source::{class_entry, directory_of};
 
 use super::Context;
 use super::inventory::Holding;
@@ -11,17 +15,15 @@ use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 
 pub(super) const SERVICES: &str = "META-INF/services/";
+pub(crate) const SOUND_PROVIDER: &str = "make it a public, concrete class of the service's type, with a public \
+    constructor without parameters; or remove the declaration";
 
 pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
     let name = cx.short(holding.location());
     let mut found = Vec::new();
     for provides in holding.module.iter().flat_map(|module| &module.descriptor().provides) {
-        found.extend(
-            provides
-                .providers
-                .iter()
-                .filter_map(|provider| broken(cx, holding, &name, &provides.service, provider)),
-        );
+        let providers = provides.providers.iter().map(|provider| &**provider);
+        found.extend(broken(cx, holding, &name, &provides.service, providers));
     }
     let files = holding
         .names
@@ -30,10 +32,12 @@ pub(super) fn check(cx: &Context<'_>, holding: &Holding<'_>) -> Vec<Finding> {
         .filter_map(|entry| Some((entry, entry.strip_prefix(SERVICES)?)));
     for (entry, service) in files.filter(|(_, service)| names::is_qualified_name(service)) {
         let providers = holding.root.read(entry).map(|bytes| service_file_lines(&bytes)).unwrap_or_default();
-        found.extend(providers.iter().find_map(|provider| match holding.module {
-            None => broken(cx, holding, &name, service, provider),
-            Some(_) => undeclared(cx, holding, &name, service, provider),
-        }));
+        found.extend(match holding.module {
+            None => broken(cx, holding, &name, service, providers.iter().map(String::as_str)),
+            Some(_) => {
+                providers.iter().find_map(|provider| undeclared(cx, holding, &name, service, provider))
+            }
+        });
     }
     found.into_iter().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
 }
@@ -50,12 +54,23 @@ fn exists(cx: &Context<'_>, holding: &Holding<'_>, class: &str) -> bool {
 }
 
 /// What is wrong with a provider's name or class, and what to do.
-fn flaw(cx: &Context<'_>, holding: &Holding<'_>, provider: &str) -> Option<(String, &'static str)> {
+fn flaw(
+    cx: &Context<'_>,
+    holding: &Holding<'_>,
+    service: &str,
+    provider: &str,
+) -> Option<(String, &'static str)> {
     let save = "save the service file as UTF-8 without a byte order mark";
     let is_legal = provider.starts_with(names::is_identifier_start)
         && provider.chars().all(|c| c == '.' || names::is_identifier_part(c));
     Some(match provider.chars().next()? {
-        _ if is_legal && exists(cx, holding, provider) => return None,
+        _ if is_legal && exists(cx, holding, provider) => {
+            let load = |name: &str| cx.classes.load(holding.loader, &name.replace('.', "/")).ok();
+            let service = load(service)?;
+            let flaw = provider_flaw(&cx.classes, service, load(provider)?, holding.module);
+            let flaw = flaw.filter(|_| !reads_service_files_itself(cx, service))?;
+            (format!("names {provider}, which {flaw}"), SOUND_PROVIDER)
+        }
         _ if is_legal => (
             format!("names {provider}, which its loader does not find"),
             "correct or remove the declaration; shading must rename classes in service files too",
@@ -68,18 +83,36 @@ fn flaw(cx: &Context<'_>, holding: &Holding<'_>, provider: &str) -> Option<(Stri
     })
 }
 
+/// Some APIs, such as JAXB's, read the file by rules of their own, under which a provider is a factory.
+fn reads_service_files_itself(cx: &Context<'_>, service: ClassId) -> bool {
+    let (root, directory) = (cx.classes.get(service).place.root, directory_of(&cx.classes.get(service).name));
+    let names_files = |entry: &Cow<'_, str>| {
+        directory_of(entry) == directory
+            && entry.ends_with(".class")
+            && root.read(entry).is_ok_and(|bytes| memchr::memmem::find(&bytes, SERVICES.as_bytes()).is_some())
+    };
+    !directory.starts_with("java/")
+        && !root.location().starts_with("jrt:")
+        && root.names().iter().any(names_files)
+}
+
 /// Nobody can ask for a service whose own type is absent, so its providers do no harm.
-fn broken(
+fn broken<'a>(
     cx: &Context<'_>,
     holding: &Holding<'_>,
     name: &str,
     service: &str,
-    provider: &str,
+    providers: impl Iterator<Item = &'a str>,
 ) -> Option<Finding> {
-    let (flaw, fix) = flaw(cx, holding, provider).filter(|_| exists(cx, holding, service))?;
+    let flaws: Vec<_> =
+        providers.filter_map(|provider| Some((provider, flaw(cx, holding, service, provider)?))).collect();
+    let (_, (flaw, fix)) = flaws.first().filter(|_| exists(cx, holding, service))?;
     let message = format!("the list of providers of {service} in {name} {flaw}");
-    let finding = Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, format!("{name},{service}"), message);
-    Some(finding.note("iterating over the providers throws ServiceConfigurationError").fix(fix))
+    let mut finding =
+        Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, format!("{name},{service}"), message);
+    finding.notes.extend(flaws[1..].iter().take(3).map(|(_, (flaw, _))| format!("it also {flaw}")));
+    let finding = finding.with_possible_faults(flaws.iter().map(|(provider, _)| (*provider).into()));
+    Some(finding.note("iterating over the providers throws ServiceConfigurationError").fix(*fix))
 }
 
 /// An explicit module's service files count for nothing.

@@ -152,7 +152,7 @@ impl Gate {
         // Neither is freed, since that takes time and the process is about to be replaced.
         let simulation = &*Box::leak(Box::new(setup.simulate()));
         ensure_judgeable(simulation, line)?;
-        let report = &*Box::leak(Box::new(check::report(simulation, &policy).0));
+        let report = &*Box::leak(Box::new(check::report_at_once(simulation, &policy)));
         output::ensure_unchanged(simulation)?;
         if let Some(path) = &self.report
             && let Err(error) = write_report(report, path)

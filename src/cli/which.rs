@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::output::{self, Format};
 use super::selection::LaunchArgs;
@@ -77,7 +78,8 @@ impl Which {
         let mut names = Vec::new();
         for name in &self.names {
             if name == "-" {
-                let text = io::read_to_string(io::stdin()).map_err(|error| format!("stdin: {error}"))?;
+                let text = io::read_to_string(DecodeReaderBytes::new(io::stdin()));
+                let text = text.map_err(|error| format!("stdin: {error}"))?;
                 names.extend(names_in(&text).map(String::from));
             } else {
                 names.push(name.clone());

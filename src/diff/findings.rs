@@ -65,8 +65,8 @@ fn mended(simulation: &Simulation) -> Option<Simulation> {
 fn only_in(simulation: &Simulation, these: &[Finding], others: &[Finding]) -> Vec<Reported> {
     let others: HashMap<_, _> = others.iter().map(|other| (other.key(), other.severity)).collect();
     let is_own = |finding: &&Finding| {
-        // That a runtime is a description is said apart.
-        finding.code != link::code::MEMBERS_NOT_CHECKED
+        // These say what was not looked at, which is no change to the launch.
+        ![link::code::MEMBERS_NOT_CHECKED, link::code::NOTHING_TO_LINK].contains(&finding.code)
             && others.get(&finding.key()).is_none_or(|&severity| finding.severity < severity)
     };
     let reported =

@@ -79,10 +79,12 @@ impl<'s> Diff<'s> {
         let described = [before, after].into_iter().filter(|side| side.setup.runtime.home.is_none());
         let mut unchecked: Vec<String> = described
             .map(|side| {
-                format!(
-                    "uses of the fields and methods of {}, and what patches replace in it",
-                    side.runtime_name()
-                )
+                let members = if side.setup.runtime.has_members() {
+                    ""
+                } else {
+                    ", and uses of its fields and methods"
+                };
+                format!("what patches replace in {}{members}", side.runtime_name())
             })
             .collect();
         unchecked.dedup();

@@ -26,7 +26,7 @@ pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>)
         .filter(|thrown| seen.insert((&thrown.exception, &thrown.message)))
         .take(MOST_ERRORS)
         .collect();
-    let at_start = link::findings::of_start(simulation, Vec::new());
+    let at_start = link::findings::of_start(simulation, &crate::check::findings(simulation), Vec::new());
     if !at_start.is_empty() && errors.iter().any(|thrown| thrown.is_from_start()) {
         return at_start;
     }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Severity, code};
+use super::{Finding, Reach, Severity, code};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// For each patched module, each entry that a patch replaces and the SHA-256 of the module's own copy.
 pub type Originals = BTreeMap<String, BTreeMap<String, String>>;
@@ -21,12 +21,23 @@ pub struct Baseline {
     /// The runtime that it was written on.
     #[serde(default)]
     pub runtime: String,
-    /// For each code, the subjects that are accepted.
+    /// What is accepted, by code and subject.
     #[serde(default)]
-    findings: BTreeMap<String, BTreeSet<String>>,
+    accepted: BTreeMap<String, BTreeMap<String, Accepted>>,
+    /// All that format 1 recorded: for each code, the subjects.
+    #[serde(default, rename = "findings", skip_serializing_if = "BTreeMap::is_empty")]
+    subjects: BTreeMap<String, BTreeSet<String>>,
     /// What the patches replaced.
     #[serde(default)]
     pub originals: Originals,
+}
+
+/// A finding as it stood when it was accepted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Accepted {
+    severity: Severity,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    faults: BTreeMap<String, Reach>,
 }
 
 /// Why a baseline can't be read or written.
@@ -44,19 +55,48 @@ pub enum BaselineError {
 impl Baseline {
     /// A baseline that accepts these findings. A stale patch is accepted by recording its originals anew.
     pub fn new(runtime: String, findings: &[Finding], originals: Originals) -> Self {
-        let mut accepted: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for finding in findings
-            .iter()
-            .filter(|finding| finding.severity != Severity::Note && finding.code != code::PATCH_STALE)
-        {
-            accepted.entry(finding.code.name.into()).or_default().insert(finding.subject.clone());
+        let mut baseline =
+            Self { format: FORMAT, runtime, accepted: BTreeMap::new(), subjects: BTreeMap::new(), originals };
+        let is_loud =
+            |finding: &&Finding| finding.severity != Severity::Note && finding.code != code::PATCH_STALE;
+        for finding in findings.iter().filter(is_loud) {
+            let severity = finding.own_severity();
+            let of_code = baseline.accepted.entry(finding.code.name.into()).or_default();
+            let accepted = of_code
+                .entry(finding.subject.clone())
+                .or_insert(Accepted { severity, faults: BTreeMap::new() });
+            accepted.severity = accepted.severity.min(severity);
+            for (fault, &reach) in &finding.faults {
+                let surest = accepted.faults.entry(fault.clone()).or_insert(reach);
+                *surest = reach.min(*surest);
+            }
         }
-        Self { format: FORMAT, runtime, findings: accepted, originals }
+        baseline
     }
 
-    /// Whether it accepts a finding.
+    /// Whether it accepts a finding, which it does not if that has a new fault or has become surer.
     pub fn lists(&self, finding: &Finding) -> bool {
-        self.findings.get(finding.code.name).is_some_and(|subjects| subjects.contains(&finding.subject))
+        match self.entry(finding) {
+            Some(accepted) => accepted.severity <= finding.own_severity() && self.news(finding).is_empty(),
+            None => {
+                self.subjects
+                    .get(finding.code.name)
+                    .is_some_and(|subjects| subjects.contains(&finding.subject))
+                    && finding.faults.values().all(|&reach| reach != Reach::Certain)
+            }
+        }
+    }
+
+    /// The faults of an accepted finding that are new, or surer than they were.
+    pub fn news<'f>(&self, finding: &'f Finding) -> Vec<&'f str> {
+        let Some(accepted) = self.entry(finding) else { return Vec::new() };
+        let is_news =
+            |(fault, reach): &(&String, &Reach)| accepted.faults.get(*fault).is_none_or(|was| *reach < was);
+        finding.faults.iter().filter(is_news).map(|(fault, _)| fault.as_str()).collect()
+    }
+
+    fn entry(&self, finding: &Finding) -> Option<&Accepted> {
+        self.accepted.get(finding.code.name)?.get(&finding.subject)
     }
 
     /// Reads a baseline file.
@@ -66,9 +106,8 @@ impl Baseline {
             #[serde(rename = "bootlayer-baseline")]
             format: u32,
         }
-        let text =
-            std::fs::read_to_string(path).map_err(|cause| BaselineError::Io { path: path.into(), cause })?;
-        let text = text.trim_start_matches('\u{feff}');
+        let bytes = std::fs::read(path).map_err(|cause| BaselineError::Io { path: path.into(), cause })?;
+        let text = &*crate::text::decoded(&bytes);
         let malformed = |cause| BaselineError::Malformed { path: path.into(), cause };
         match serde_json::from_str(text).map_err(malformed)? {
             Header { format } if format > FORMAT => Err(BaselineError::TooNew { path: path.into(), format }),

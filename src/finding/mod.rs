@@ -7,14 +7,16 @@ mod edit;
 pub mod policy;
 pub mod report;
 
+use std::collections::BTreeMap;
+
 use bootlayer_modules::origin::Origin;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use code::Code;
 pub use edit::{Edit, edited};
 
 /// How bad a finding is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The JVM will not start, is certain to throw, or leaves a whole patch unapplied.
@@ -23,6 +25,20 @@ pub enum Severity {
     Warning,
     /// Harmless.
     Note,
+}
+
+/// How surely a run meets a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reach {
+    /// Every run of the main class gets there.
+    Certain,
+    /// Calls lead there from a starting point, and nothing on the way stops the failure.
+    Possible,
+    /// The code catches the failure, or probes first.
+    Guarded,
+    /// No call that is followed leads there.
+    Unreached,
 }
 
 /// One problem. Its texts never hold an application's argument, or a value that does not bear on loading.
@@ -51,6 +67,10 @@ pub struct Finding {
     pub edits: Vec<Edit>,
     /// The code and subject of the finding that this follows from.
     pub caused_by: Option<(Code, String)>,
+    /// The classes, members or providers that a run can fail on for this cause, each with how surely.
+    pub faults: BTreeMap<String, Reach>,
+    /// Whether this is a warning that `--deny warnings` has made an error.
+    pub is_denied_warning: bool,
     /// Fields that the JSON has besides, such as `exception`.
     pub details: serde_json::Map<String, serde_json::Value>,
 }
@@ -75,6 +95,8 @@ impl Finding {
             fix: String::new(),
             edits: Vec::new(),
             caused_by: None,
+            faults: BTreeMap::new(),
+            is_denied_warning: false,
             details: serde_json::Map::new(),
         }
     }
@@ -121,6 +143,12 @@ impl Finding {
     /// Marks this as following from the finding with this code and subject, if there is one.
     pub fn following_key(self, code: Code, subject: &str) -> Self {
         Self { caused_by: Some((code, subject.into())), ..self }
+    }
+
+    /// Adds things that a run can fail on, so that a baseline can tell when there is a new one.
+    pub fn with_possible_faults(mut self, names: impl IntoIterator<Item = String>) -> Self {
+        self.faults.extend(names.into_iter().map(|name| (name, Reach::Possible)));
+        self
     }
 
     /// Adds a field to the JSON.

@@ -2,6 +2,8 @@
 
 use super::baseline::Baseline;
 use super::{Code, Finding, Severity, code};
+use crate::report::text::some_of;
+use crate::simulation::Simulation;
 use crate::whereabouts::nearest;
 
 /// Findings that do not count: all of a code, or those about one subject.
@@ -53,21 +55,31 @@ pub struct Policy {
 impl Policy {
     /// Turns what is allowed into notes, with what follows from it and does not stop the launch.
     pub fn excuse(&self, findings: &mut [Finding], runs: bool) {
-        let mut cause_is_excused = false;
+        let mut cause_is_allowed = false;
         for finding in findings {
             let is_tolerable = runs || finding.severity != Severity::Error;
-            let is_known = self.baseline.as_ref().is_some_and(|baseline| baseline.lists(finding));
-            let follows_excused = finding.caused_by.is_some() && cause_is_excused;
-            let is_excused = self.allowed.iter().any(|allowance| allowance.covers(finding))
-                || (is_tolerable && (is_known || follows_excused));
+            let is_allowed = self.allowed.iter().any(|allowance| allowance.covers(finding));
             if finding.caused_by.is_none() {
-                cause_is_excused = is_excused;
+                cause_is_allowed = is_allowed;
             }
-            if is_excused {
+            let is_known = self.baseline.as_ref().is_some_and(|baseline| baseline.lists(finding));
+            let news = self.baseline.as_ref().map(|baseline| baseline.news(finding)).unwrap_or_default();
+            if is_allowed || (is_tolerable && (is_known || cause_is_allowed)) {
                 finding.severity = Severity::Note;
                 finding.details.insert(ALLOWED.into(), true.into());
+            } else if !news.is_empty() {
+                let note = format!("new, or surer than in the baseline: {}", some_of(news, 3));
+                finding.notes.push(note);
             }
         }
+    }
+
+    /// The findings of a launch, with what is allowed as notes.
+    pub(crate) fn applied(&self, simulation: &Simulation, mut findings: Vec<Finding>) -> Vec<Finding> {
+        if self.baseline.is_some() || !self.allowed.is_empty() {
+            self.excuse(&mut findings, simulation.runs());
+        }
+        findings
     }
 
     /// Turns warnings into errors, if they are denied.
@@ -75,13 +87,18 @@ impl Policy {
         let denied = findings
             .iter_mut()
             .filter(|finding| self.denies_warnings && finding.severity == Severity::Warning);
-        denied.for_each(|finding| finding.severity = Severity::Error);
+        denied.for_each(|finding| (finding.severity, finding.is_denied_warning) = (Severity::Error, true));
     }
 }
 
 const ALLOWED: &str = "allowed";
 
 impl Finding {
+    /// How bad it is without `--deny warnings`.
+    pub fn own_severity(&self) -> Severity {
+        if self.is_denied_warning { Severity::Warning } else { self.severity }
+    }
+
     /// Whether `--allow` or the baseline made this a note.
     pub fn is_allowed(&self) -> bool {
         self.details.contains_key(ALLOWED)

@@ -251,6 +251,33 @@ impl Launch {
         self.target.is_some() || !matches!(self.action, Action::Run | Action::DryRun)
     }
 
+    /// Whether an agent or a custom system loader runs first, which can supply or change any class.
+    pub fn has_code_before_main(&self) -> bool {
+        let is_native_agent = |option: &str| {
+            ["-agentlib:", "-agentpath:", "-Xrun"]
+                .iter()
+                .any(|start| option.strip_prefix(start).is_some_and(|name| !name.starts_with("jdwp")))
+        };
+        !self.agents.is_empty()
+            || self.system_loader.is_some()
+            || self.options(Meaning::Other).any(|(_, setting)| is_native_agent(&setting.value))
+    }
+
+    /// The options and the target on the command line and in its argfiles, each as the words that reports may show.
+    pub fn shown_options(&self) -> impl Iterator<Item = Vec<String>> {
+        let mut written: Vec<_> =
+            self.settings.iter().filter_map(|setting| Some((setting.words.clone()?, setting))).collect();
+        written.sort_by_key(|(words, _)| words.start);
+        written.dedup_by_key(|(words, _)| words.start);
+        written.into_iter().filter(|(_, setting)| !self.follows_secret(setting)).map(|(words, setting)| {
+            if setting.shown() == setting.text() {
+                self.words[words].iter().map(|word| word.text.clone()).collect()
+            } else {
+                vec![setting.shown()]
+            }
+        })
+    }
+
     /// The option whose words end where those of `setting` start.
     pub fn preceding(&self, setting: &Setting) -> Option<(Origin, &Setting)> {
         let start = setting.words.as_ref()?.start;

@@ -85,6 +85,28 @@ impl Reader<'_> {
             }
             self.take_side_effects(option);
         }
+        self.take_jvmci(&options);
+    }
+
+    /// Each of these flags turns JVMCI on, unless a later option turns it off again.
+    fn take_jvmci(&mut self, options: &[Given<String>]) {
+        const MODULE: &str = "jdk.internal.vm.ci";
+        let release = self.runtime.release;
+        let last = |flag: &str| {
+            let sets_it = |option: &&Given<String>| {
+                option.value.strip_suffix(flag).is_some_and(|start| ["-XX:+", "-XX:-"].contains(&start))
+            };
+            options.iter().rfind(sets_it).map(|option| (option.value.starts_with("-XX:+"), option.origin))
+        };
+        let compiler =
+            || ["UseJVMCICompiler", "UseGraalJIT"].into_iter().filter_map(last).find(|(is_on, _)| *is_on);
+        let implied =
+            || compiler().filter(|_| release.jvmci_compiler_enables_jvmci()).or(last("EnableJVMCIProduct"));
+        let Some((true, origin)) = last("EnableJVMCI").or_else(implied) else { return };
+        let is_there = self.runtime.modules.iter().any(|module| module.name() == MODULE);
+        if is_there || release.jvmci_needs_its_module() {
+            self.launch.boot.add_modules.push(Given::new(MODULE, origin));
+        }
     }
 
     /// Options that are about something else, and bear on loading all the same.
@@ -98,7 +120,6 @@ impl Reader<'_> {
             "-noverify" | "-Xverify:none" | "-XX:-BytecodeVerificationRemote" => boot.switches.verify = false,
             "-verify" | "-Xverify" | "-Xverify:all" | "-Xverify:remote" => boot.switches.verify = true,
             _ if !release.has_modules() => {}
-            "-XX:+EnableJVMCI" | "-XX:+UseJVMCICompiler" => add("jdk.internal.vm.ci"),
             _ if text.starts_with("-Dcom.sun.management") => add("jdk.management.agent"),
             _ if starts_recording && release.recording_adds_jfr() => add("jdk.jfr"),
             _ if text.starts_with("--illegal-access=") => {

@@ -103,11 +103,11 @@ impl LayerFile {
     }
 }
 
-fn mistake_in(path: &Path, line: Option<usize>, message: impl Into<String>) -> Mistake {
+pub(super) fn mistake_in(path: &Path, line: Option<usize>, message: impl Into<String>) -> Mistake {
     Mistake { file: Some(path.to_string_lossy().into()), line, message: message.into() }
 }
 
 pub(super) fn read_text(files: &Files, path: &Path) -> Result<String, Mistake> {
     let bytes = files.read(path, MAX_FILE_SIZE).map_err(|error| mistake_in(path, None, error.to_string()))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())
+    Ok(crate::text::decoded(&bytes).into())
 }

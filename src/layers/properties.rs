@@ -4,9 +4,10 @@ use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
 use hashbrown::HashMap;
+use java_properties::PropertiesIter;
 
 use super::description::Mistake;
-use super::file::{LayerFile, read_text};
+use super::file::{LayerFile, mistake_in, read_text};
 use crate::simulation::Setup;
 
 /// Fills in every placeholder outside a comment line. Lines keep their numbers.
@@ -51,7 +52,10 @@ fn values(file: &LayerFile, setup: &Setup) -> Result<HashMap<String, String>, Mi
     values.extend(given.map(|(name, value)| (name.to_owned(), value.to_owned())));
     let for_layrry = args.windows(2).find(|pair| pair[0] == "--properties").map(|pair| Path::new(&pair[1]));
     if let Some(path) = file.properties.as_deref().or(for_layrry) {
-        values.extend(parse(&read_text(&setup.files, path)?));
+        let text = read_text(&setup.files, path)?;
+        let mut properties = PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
+        let read = properties.read_into(|name, value| drop(values.insert(name, value)));
+        read.map_err(|error| mistake_in(path, error.line_number(), error.to_string()))?;
     }
     Ok(values)
 }
@@ -72,24 +76,4 @@ fn detected() -> impl Iterator<Item = (String, String)> {
         ("classifier", &classifier),
     ];
     all.map(|(key, value)| (format!("os.detected.{key}"), value.to_owned())).into_iter()
-}
-
-/// As `java.util.Properties` reads names, versions and paths: a backslash keeps the next character.
-fn parse(text: &str) -> Vec<(String, String)> {
-    let mut lines = text.lines().map(str::trim_start);
-    let mut pairs = Vec::new();
-    while let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '!'])) {
-        let mut line = first.to_owned();
-        while line.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
-            line.pop();
-            line.push_str(lines.next().unwrap_or_default());
-        }
-        let (name, rest) = line.split_at(line.find(['=', ':', ' ', '\t']).unwrap_or(line.len()));
-        let value = rest.trim_start().strip_prefix(['=', ':']).unwrap_or(rest).trim_start();
-        pairs.push((
-            name.into(),
-            value.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\"),
-        ));
-    }
-    pairs
 }

@@ -18,6 +18,8 @@ crate::finding::code::codes! {
     JDK_API_FOR_REMOVAL = "jdk-api-for-removal": "Code calls methods of the JDK that are marked for removal",
     UNSAFE_MEMORY_ACCESS = "unsafe-memory-access": "Code calls the memory access methods of sun.misc.Unsafe",
     NATIVE_ACCESS = "native-access": "Code loads a native library without --enable-native-access",
-    MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description, so uses of its fields and methods are not checked",
+    MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description of format 1, so uses of its fields and methods are not checked",
+    NOTHING_TO_LINK = "nothing-to-link": "The launch has no class of its own, so `link` has checked nothing",
+    NOT_EXPLAINED = "not-explained": "`explain` can't tell whether this launch would throw the error",
     NOT_REPRODUCED = "not-reproduced": "This launch would not throw the error that `explain` was given",
 }

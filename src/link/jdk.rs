@@ -42,9 +42,7 @@ impl Jdk {
         let location = root.location();
         let is_old_jar =
             |home: &String| loader < LoaderId::APP && std::path::Path::new(location).starts_with(home);
-        location.starts_with("jrt:")
-            || !root.source.has_members()
-            || self.home.as_ref().is_some_and(is_old_jar)
+        location.starts_with("jrt:") || !root.source.has_code() || self.home.as_ref().is_some_and(is_old_jar)
     }
 
     #[inline]

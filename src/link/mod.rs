@@ -17,7 +17,6 @@ mod jdk;
 mod lookup;
 mod names;
 mod reach;
-mod recheck;
 mod resolver;
 mod scan;
 mod services;
@@ -25,6 +24,8 @@ mod survey;
 
 use hashbrown::HashSet;
 
+use crate::check;
+pub use crate::finding::Reach;
 use crate::finding::policy::Policy;
 use crate::finding::report::Report;
 use crate::finding::{Finding, settle};
@@ -36,7 +37,6 @@ pub use entries::UnknownEntry;
 use findings::Context;
 use graph::Graph;
 use reach::Paths;
-pub use reach::Reach;
 pub(crate) use reach::Reached;
 pub(crate) use scan::Site;
 use scan::{Scanned, Scanner};
@@ -84,34 +84,53 @@ pub(crate) struct Analysis<'a, 'j> {
 
 /// The linkage errors that a launch can meet. One that does not start has the errors of `check` too.
 pub fn link(simulation: &Simulation, options: Options<'_>) -> Result<Linkage, UnknownEntry> {
+    link_beside(simulation, options, &check::findings(simulation))
+}
+
+/// `checked` are the findings of `check` on this launch.
+fn link_beside(
+    simulation: &Simulation,
+    options: Options<'_>,
+    checked: &[Finding],
+) -> Result<Linkage, UnknownEntry> {
     if !simulation.boots() {
-        return Ok(Linkage { findings: findings::of_start(simulation, Vec::new()), ..Linkage::default() });
+        return Ok(Linkage {
+            findings: findings::of_start(simulation, checked, Vec::new()),
+            ..Linkage::default()
+        });
     }
     analyse(simulation, options, |analysis| {
         let mut found = analysis.cx.grouped(&analysis.faults);
         let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scanned, &found);
         found.extend(findings::remarks(analysis));
-        Linkage {
-            findings: settle(findings::of_start(simulation, found)),
-            jdk_modules,
-            classes: analysis.scanned.len(),
+        found.extend(findings::also_of_check(checked, &found));
+        let mut found = findings::of_start(simulation, checked, found);
+        if analysis.scanned.is_empty() && analysis.faults.is_empty() && simulation.runs() {
+            found.push(findings::nothing_to_link());
         }
+        Linkage { findings: settle(found), jdk_modules, classes: analysis.scanned.len() }
     })
 }
 
-/// The whole answer of `link`, with a command line that mends what options can.
+/// The whole answer of `link`, with one command line that has the fixes of `check` too, and has been linked.
 pub fn report<'s>(
     simulation: &'s Simulation,
     options: Options<'_>,
     policy: &Policy,
 ) -> Result<Report<'s>, UnknownEntry> {
-    let linkage = link(simulation, options)?;
-    let again = |attempt: &Simulation| {
-        recheck::after_grants(&linkage, simulation, attempt).unwrap_or_else(|| {
-            recheck::worth_trying(&link(attempt, Options { is_last: false, ..options }).unwrap_or_default())
-        })
+    let both = |launch: &Simulation, options| -> Result<_, UnknownEntry> {
+        let checked = check::findings(launch);
+        let linkage = link_beside(launch, options, &checked)?;
+        let all = policy.applied(launch, settle([&linkage.findings[..], &checked].concat()));
+        Ok((linkage, all))
     };
-    let mut report = Report::new(simulation, recheck::worth_trying(&linkage), policy, &again);
+    let (linkage, all) = both(simulation, options)?;
+    // A line that loses a starting point is no better than the one it came from.
+    let again = |attempt: &Simulation| {
+        both(attempt, Options { is_last: false, ..options }).map_or_else(|_| all.clone(), |(_, found)| found)
+    };
+    let fixed = check::fixing::mend(simulation, &all, &again);
+    let mut report = Report::with_fixed(simulation, linkage.findings, policy, fixed);
     report.details.insert("classes".into(), linkage.classes.into());
     report.details.insert("jdk_modules".into(), linkage.jdk_modules.into());
     Ok(report)
@@ -141,8 +160,7 @@ pub(crate) fn analyse<R>(
     };
     let in_dispatch = graph.dispatch_from(&entries.concat());
     let paths = has_entries.then(|| Paths::of(&graph, &entries, Kinds::default(), &mut Default::default()));
-    // An agent, or a loader of the application's own, can change any class.
-    let is_predictable = simulation.launch.agents.is_empty() && simulation.launch.system_loader.is_none();
+    let is_predictable = !simulation.launch.has_code_before_main();
     let mut faults = starts
         .last()
         .filter(|_| is_predictable)

@@ -3,25 +3,11 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
-use serde::Serialize;
 
 use super::catching::Kinds;
 use super::graph::Graph;
 use super::scan::{Node, Site};
-
-/// How surely a run meets a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Reach {
-    /// Every run of the main class gets there.
-    Certain,
-    /// Calls lead there from a starting point, and nothing on the way stops the failure.
-    Possible,
-    /// The code catches the failure, or probes first.
-    Guarded,
-    /// No call that is followed leads there.
-    Unreached,
-}
+use crate::finding::Reach;
 
 /// A fault, with how a run gets there.
 #[derive(Clone, Debug)]

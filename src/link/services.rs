@@ -5,6 +5,7 @@ use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
+use bootlayer_modules::resolve::ModuleId;
 
 const DIRECTORY: &str = "META-INF/services/";
 
@@ -13,20 +14,27 @@ pub struct Provider {
     pub service: String,
     pub class: String,
     pub loader: LoaderId,
+    /// None if a service file declares it.
+    pub module: Option<ModuleId>,
 }
 
 /// The providers outside the runtime, in an order that is the same on every run.
 pub fn declared(jvm: &Jvm) -> Vec<Provider> {
     let mut all = Vec::new();
-    let mut add = |service: &str, class: &str, loader| {
-        all.push(Provider { service: service.replace('.', "/"), class: class.replace('.', "/"), loader })
+    let mut add = |service: &str, class: &str, loader, module| {
+        all.push(Provider {
+            service: service.replace('.', "/"),
+            class: class.replace('.', "/"),
+            loader,
+            module,
+        })
     };
     for module in jvm.modules().filter(|module| module.reference.site != Site::System) {
         for provides in &module.descriptor().provides {
             provides
                 .providers
                 .iter()
-                .for_each(|class| add(&provides.service, class, jvm.loader_of(module.id)));
+                .for_each(|class| add(&provides.service, class, jvm.loader_of(module.id), Some(module.id)));
         }
     }
     for (id, loader) in jvm.loaders().filter(|&(id, _)| id >= LoaderId::APP) {
@@ -36,7 +44,7 @@ pub fn declared(jvm: &Jvm) -> Vec<Provider> {
             entries.map(|entry| (source.read(&entry).unwrap_or_default(), entry)).collect::<Vec<_>>()
         });
         for (text, entry) in files.iter().flatten() {
-            service_file_lines(text).iter().for_each(|class| add(&entry[DIRECTORY.len()..], class, id));
+            service_file_lines(text).iter().for_each(|class| add(&entry[DIRECTORY.len()..], class, id, None));
         }
     }
     all

@@ -83,7 +83,7 @@ pub fn roots<'j>(jvm: &'j Jvm, jdk: &Jdk) -> Vec<(LoaderId, &'j Root)> {
                 .filter(|(id, root)| !jdk.holds(*id, root)),
         );
     }
-    roots.retain(|(_, root)| root.source.has_members());
+    roots.retain(|(_, root)| root.source.has_code());
     roots
 }
 

@@ -40,7 +40,13 @@ impl Simulation {
         });
         // Without java.instrument, the launcher passes over the main jar's agent.
         let can_instrument = self.jvm().boot_layer().configuration.find_own("java.instrument").is_some();
-        let agents = self.launch.agents.iter().filter(|agent| agent.is_premain || can_instrument);
+        // An agent's class comes from the system loader, and may come from an agent before it.
+        let is_simulated = |(position, agent): &(usize, &Agent)| {
+            let may_be_supplied = self.launch.system_loader.is_some() || *position > 0;
+            (agent.is_premain || can_instrument)
+                && (!may_be_supplied || classes.for_name(LoaderId::APP, &agent.class).is_ok())
+        };
+        let agents = self.launch.agents.iter().enumerate().filter(is_simulated).map(|(_, agent)| agent);
         loader
             .chain(agents.filter_map(|agent| {
                 check("agent", &agent.class, agent.origin, &|id| agent_flaw(classes, id, agent))

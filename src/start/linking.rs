@@ -54,7 +54,10 @@ impl Hierarchy for Verification<'_, '_> {
             members.find(name, descriptor).map(|member| member.is(access::PROTECTED))
         };
         let mut ancestry = self.classes.ancestry(ClassId(owner.0));
-        let found = ancestry.find_map(|(_, class)| Some((class, members(class)?)));
+        // A class whose members are not known may well override the protected one.
+        let found = ancestry.find_map(|(_, class)| {
+            Some((class, members(class).or((!class.has_members()).then_some(false))?))
+        });
         found.is_some_and(|(class, is_protected)| {
             is_protected && !class.shares_package_with(self.classes.get(ClassId(user.0)))
         })
@@ -92,7 +95,7 @@ pub(super) fn inspect<R>(
     inspect: impl FnOnce(&ClassFile<'_>) -> Option<R>,
 ) -> Option<R> {
     let class = classes.get(id);
-    if class.place.root.location().starts_with("jrt:") || !class.has_members() {
+    if class.place.root.location().starts_with("jrt:") || !class.place.root.source.has_code() {
         return None;
     }
     let bytes = class.bytes().ok()?;

@@ -3,6 +3,7 @@
 mod hooks;
 mod linking;
 mod main_method;
+pub(crate) mod security_manager;
 
 use std::sync::Arc;
 
@@ -67,10 +68,18 @@ impl Simulation {
         start().map_err(|(message, kind)| StartError { message, kind, origin: target.origin })
     }
 
-    /// Whether the JVM boots, and whatever it is to start starts.
+    /// Whether the JVM boots, and nothing is known to keep what it is to start from starting.
     pub fn runs(&self) -> bool {
         let classes = Classes::new(self.jvm());
-        self.boots() && self.broken_hooks(&classes).is_empty() && self.start(&classes).is_ok()
+        self.boots()
+            && self.broken_hooks(&classes).is_empty()
+            && self.start(&classes).err().is_none_or(|error| self.is_in_doubt(&error.kind))
+    }
+
+    /// Whether code that is not simulated may supply, or rewrite, the class that the start fails on.
+    pub fn is_in_doubt(&self, failure: &StartFailure) -> bool {
+        matches!(failure, StartFailure::Unloadable(..) | StartFailure::Unlinkable(..))
+            && self.launch.has_code_before_main()
     }
 
     /// Loads the main class and no more, if there is one that loads.

@@ -106,7 +106,8 @@ fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written
 }
 
 fn judge_lock(vm: Vm, name: &str, flag: Flag) -> Option<Verdict> {
-    let lock = flag.lock?;
+    // A key is never locked by itself.
+    let lock = flag.lock.filter(|lock| lock.key().strip_prefix("-XX:+") != Some(name))?;
     let (word, is_open) = match lock {
         Lock::Diagnostic => ("diagnostic", vm.diagnostic),
         Lock::Experimental => ("experimental", vm.experimental),

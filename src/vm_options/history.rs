@@ -43,8 +43,6 @@ facts! {
     needs_default_collector: 9..,
     /// The messages of `-Xlog` speak of a log selection, not a what-expression.
     names_log_selections: 11..,
-    /// The security manager's property takes `allow` and `disallow`, rather than look for such classes.
-    knows_security_manager_tokens: 12..,
     /// Some updates of the release put up with `allow` and `disallow`.
     may_skip_security_manager_tokens: 0..=8,
     /// The security manager cannot be enabled or allowed (JEP 486).

@@ -11,6 +11,13 @@ facts! {
     launches_source: 11..,
     /// The options that start a flight recording resolve `jdk.jfr`.
     recording_adds_jfr: 17..,
+    /// With JVMCI on, a runtime without `jdk.internal.vm.ci` does not boot.
+    jvmci_needs_its_module: 9..=17,
+    /// `-XX:+UseJVMCICompiler` turns JVMCI on by itself.
+    jvmci_compiler_enables_jvmci: 10..,
+    /// The security manager's property takes `allow` and `disallow`, where others look for such classes.
+    /// Updates of JDK 8 pass over the two words.
+    knows_security_manager_tokens: 0..=8 | 12..,
     /// `--enable-native-access` takes its value as a separate word.
     has_native_access_option: 17..,
     /// A manifest's `Enable-Native-Access` is read.

@@ -113,6 +113,12 @@ impl Runtime {
         Ok(Self { home: Some(home.into()), version, release, modules, loader_map, legacy })
     }
 
+    /// False for a description that lacks the fields and methods of its classes.
+    pub fn has_members(&self) -> bool {
+        let mut roots = self.modules.iter().map(|module| &module.root).chain(&self.legacy.boot);
+        roots.all(|root| root.source.has_members())
+    }
+
     /// The packages that JDK 8 had, which `--illegal-access` opens.
     pub fn old_packages(&self) -> Vec<String> {
         let text = self.base_resource(OLD_PACKAGES).unwrap_or_default();

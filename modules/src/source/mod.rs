@@ -46,9 +46,14 @@ pub trait Source: Send + Sync {
         true
     }
 
-    /// False where classes are mere outlines, without their fields, methods and code.
+    /// False where classes lack their fields and methods.
     fn has_members(&self) -> bool {
         true
+    }
+
+    /// False where the runtime is a description, whose classes have no code and whose resources have no content.
+    fn has_code(&self) -> bool {
+        self.has_members()
     }
 }
 

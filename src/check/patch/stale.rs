@@ -20,7 +20,7 @@ pub fn originals(simulation: &Simulation) -> Originals {
         let replacing = names.filter(|name| name != "module-info.class" && name != MANIFEST);
         replacing.filter_map(|name| Some((name.to_string(), digest(module, &name)?))).collect()
     };
-    let patched = modules.filter(|module| !module.patches.is_empty() && module.root.source.has_members());
+    let patched = modules.filter(|module| !module.patches.is_empty() && module.root.source.has_code());
     patched.map(|module| (module.name().into(), of_module(module))).collect()
 }
 
@@ -31,7 +31,7 @@ fn digest(module: &ModuleRef, entry: &str) -> Option<String> {
 pub(super) fn check(cx: &Context<'_>, module: &Module, baseline: &Baseline) -> Option<Finding> {
     let (reference, name) = (&module.reference, module.name());
     let (recorded, origin) = (baseline.originals.get(name)?, reference.patches.first()?.origin);
-    if !reference.root.source.has_members() {
+    if !reference.root.source.has_code() {
         let message = format!(
             "whether the patch for {name} is stale was not checked, since the runtime's description has no bytes"
         );

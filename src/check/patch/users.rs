@@ -207,7 +207,7 @@ fn suspects(
         .filter(|holding| holding.module.is_none())
         .map(|holding| (holding.root, holding.loader, Party::Unnamed));
     let roots: Vec<(&Root, LoaderId, Party)> =
-        modules.chain(paths).filter(|(root, ..)| root.source.has_members()).collect();
+        modules.chain(paths).filter(|(root, ..)| root.source.has_code()).collect();
     let search = |&(root, loader, party): &(&Root, LoaderId, Party)| {
         let relevant = || losses.iter().filter(|loss| party == owner || sees(party, loss));
         let Some(needles) = Needles::of(relevant()) else { return Vec::new() };

@@ -54,7 +54,8 @@ fn is_mismatch(finding: &Finding) -> bool {
 }
 
 /// Adds the first few reasons as notes.
-pub(super) fn with_reasons(mut finding: Finding, mut reasons: Vec<String>) -> Finding {
+pub(super) fn with_reasons(finding: Finding, mut reasons: Vec<String>) -> Finding {
+    let mut finding = finding.with_possible_faults(reasons.iter().cloned());
     let more = reasons.split_off(reasons.len().min(MOST_SHOWN)).len();
     finding.notes.extend(reasons.into_iter().chain((more > 0).then(|| format!("and {more} more"))));
     finding

@@ -33,18 +33,24 @@ impl<'s> Report<'s> {
     /// Applies the policy to what `examine` found in the launch, and looks for a command line that mends the rest.
     pub fn new(
         simulation: &'s Simulation,
-        mut findings: Vec<Finding>,
+        findings: Vec<Finding>,
         policy: &Policy,
         examine: &dyn Fn(&Simulation) -> Vec<Finding>,
     ) -> Self {
+        let examine = |attempt: &Simulation| policy.applied(attempt, examine(attempt));
+        let fixed = mend(simulation, &policy.applied(simulation, findings.clone()), &examine);
+        Self::with_fixed(simulation, findings, policy, fixed)
+    }
+
+    /// Applies the policy to the findings.
+    pub(crate) fn with_fixed(
+        simulation: &'s Simulation,
+        mut findings: Vec<Finding>,
+        policy: &Policy,
+        fixed: Option<Fixed>,
+    ) -> Self {
         let runs = simulation.runs();
         policy.excuse(&mut findings, runs);
-        let examine_again = |attempt: &Simulation| {
-            let mut findings = examine(attempt);
-            policy.excuse(&mut findings, attempt.runs());
-            findings
-        };
-        let fixed = mend(simulation, &findings, &examine_again);
         policy.harden(&mut findings);
         Self {
             simulation,

@@ -20,13 +20,14 @@ use bootlayer_modules::define::{Cause, ClassId, Classes};
 use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 
+use super::Reach;
 use super::broken::Breakage;
 use super::entries::Start;
 use super::frame::Frame;
 use super::graph::Graph;
 use super::hierarchy::LOADER_CONFLICT;
 use super::lookup::{self, Declared};
-use super::reach::{Reach, Reached};
+use super::reach::Reached;
 use super::resolver::Resolver;
 use super::scan::{Node, Part, Site};
 use handlers::{Catch, Risk};

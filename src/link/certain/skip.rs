@@ -7,9 +7,10 @@ use hashbrown::HashMap;
 use super::handlers::{Catch, Risk};
 use super::step::Body;
 use super::{Followed, Leave, Run, Value};
+use crate::link::Reach;
 use crate::link::catching::{self, Ending, position};
 use crate::link::frame::{effect, is_store};
-use crate::link::reach::{Reach, Reached};
+use crate::link::reach::Reached;
 use crate::link::scan::{Site, changes_loading, is_exit, lambda_body};
 
 /// The ways through a method. The position after the last instruction stands for leaving it.

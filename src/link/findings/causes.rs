@@ -43,6 +43,12 @@ impl<'j> Context<'_, 'j> {
                 format!("the service provider {} is declared, and is not there", fault.class),
             )
             .fix("add its jar, or take it out of the service file"),
+            Breakage::Incompatible(_) if exception == MISCONFIGURED => finding(
+                shared::SERVICE_PROVIDER_BROKEN,
+                &fault.class,
+                format!("ServiceLoader can't make an instance of the provider {}", fault.class),
+            )
+            .fix(crate::check::SOUND_PROVIDER),
             Breakage::Unloadable(error) => self.unloadable(fault, error, party),
             &Breakage::ClassDenied(id, Denial::NotPublic) => {
                 mismatch(code::ACCESS_DENIED, id, "is not public".into())

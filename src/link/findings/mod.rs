@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 
 use super::broken::Breakage;
 use super::jdk::Jdk;
-use super::reach::{Reach, Reached};
+use super::reach::Reached;
 use super::scan::{Node, Part, Site};
-use crate::finding::{Edit, Finding, Severity};
+use crate::finding::{Edit, Finding, Reach, Severity, code};
 use crate::report::text::{counted, some_of};
 use crate::simulation::Simulation;
 use crate::start::StartFailure;
@@ -125,9 +125,11 @@ impl<'a, 'j> Context<'a, 'j> {
             ));
         }
         let (mut named, mut holders) = (HashSet::new(), HashSet::new());
-        let targets =
-            members.iter().map(|one| &one.site.fault).filter(|one| named.insert((&one.class, &one.member)));
-        let targets: BTreeSet<String> = targets.map(|one| one.target()).collect();
+        let firsts =
+            members.iter().filter(|one| named.insert((&one.site.fault.class, &one.site.fault.member)));
+        let reaches: Vec<(String, Reach)> = firsts.map(|one| (one.site.fault.target(), one.reach)).collect();
+        let targets: BTreeSet<String> = reaches.iter().map(|(target, _)| target.clone()).collect();
+        finding.faults = reaches.into_iter().filter(|(_, reach)| *reach <= Reach::Possible).rev().collect();
         let users = members.iter().filter_map(|one| Some(self.classes.get(one.site.from?)));
         let users = users.filter(|user| holders.insert(user.place.root.location()));
         let users: BTreeSet<&str> = users.map(|user| self.location(user)).collect();
@@ -208,12 +210,52 @@ impl<'a, 'j> Context<'a, 'j> {
     }
 }
 
+/// The warnings of `check` that keep `link` from seeing a whole launch, and those on providers that `found` lacks.
+pub fn also_of_check(checked: &[Finding], found: &[Finding]) -> Vec<Finding> {
+    let is_found = |provider: &String| {
+        found
+            .iter()
+            .any(|finding| finding.code == code::SERVICE_PROVIDER_BROKEN && finding.subject == *provider)
+    };
+    let is_wanted = |finding: &&Finding| match finding.code {
+        code::PATH_UNREADABLE | code::MAIN_CLASS_NOT_FOUND | code::MAIN_CLASS_UNUSABLE => true,
+        code::SERVICE_PROVIDER_BROKEN => !finding.faults.keys().all(is_found),
+        _ => false,
+    };
+    let warnings = checked.iter().filter(|finding| finding.severity == Severity::Warning).filter(is_wanted);
+    warnings.map(|finding| with_link_details(finding.clone(), None, None, Reach::Possible)).collect()
+}
+
+/// The finding for a launch without a class of its own.
+pub fn nothing_to_link() -> Finding {
+    let message = "there is no class to link: the class path and the module path hold none";
+    let finding = Finding::new(super::code::NOTHING_TO_LINK, Severity::Error, "launch", message).fix(
+        "give the java command line after --, with the application's jars or the directory at the root of its \
+         packages, as in: bootlayer link -- java -cp 'target/classes:lib/*' app.Main",
+    );
+    with_link_details(finding, None, None, Reach::Unreached)
+}
+
+fn with_link_details(
+    mut finding: Finding,
+    exception: Option<&str>,
+    class: Option<&str>,
+    reach: Reach,
+) -> Finding {
+    for (name, value) in [("exception", json!(exception)), ("class", json!(class)), ("reach", json!(reach))] {
+        finding.details.entry(name).or_insert(value);
+    }
+    finding
+}
+
 /// Puts the errors of `check` before these findings, if the launch does not start.
-pub fn of_start(simulation: &Simulation, mut found: Vec<Finding>) -> Vec<Finding> {
+pub fn of_start(simulation: &Simulation, checked: &[Finding], mut found: Vec<Finding>) -> Vec<Finding> {
+    if simulation.runs() {
+        return found;
+    }
     let failure = simulation.boots().then(|| simulation.start(&Classes::new(simulation.jvm())).err());
     let (exception, class) =
         match failure.as_ref().map(|failure| failure.as_ref().map(|failure| &failure.kind)) {
-            Some(None) => return found,
             None => (simulation.errors().first().and_then(|error| error.exception), None),
             Some(Some(StartFailure::Unloadable(_, error))) => {
                 (Some(error.throwable.exception), Some(error.class.clone()))
@@ -222,7 +264,7 @@ pub fn of_start(simulation: &Simulation, mut found: Vec<Finding>) -> Vec<Finding
                 Some(failure.throwable.exception),
                 failure.load_error.as_ref().map(|error| error.class.clone()),
             ),
-            Some(Some(_)) => (None, None),
+            Some(_) => (None, None),
         };
     let is_same = |finding: &Finding| {
         finding.severity == Severity::Error
@@ -231,19 +273,11 @@ pub fn of_start(simulation: &Simulation, mut found: Vec<Finding>) -> Vec<Finding
     if found.iter().any(is_same) {
         return found;
     }
-    let all = crate::check::findings(simulation);
-    let errors = all
+    let errors = checked
         .chunk_by(|_, next| next.caused_by.is_some())
         .filter(|group| group[0].severity == Severity::Error)
         .flatten();
-    let with_details = |mut finding: Finding| {
-        for (name, value) in
-            [("exception", json!(exception)), ("class", json!(class)), ("reach", json!(Reach::Certain))]
-        {
-            finding.details.entry(name).or_insert(value);
-        }
-        finding
-    };
+    let with_details = |finding| with_link_details(finding, exception, class.as_deref(), Reach::Certain);
     let errors: Vec<Finding> = errors.cloned().map(with_details).collect();
     found.retain(|finding| errors.iter().all(|error| error.key() != finding.key()));
     [errors, found].concat()

@@ -104,14 +104,14 @@ fn note(topic: Topic, class: &str, uses: &Uses<'_>) -> Finding {
 }
 
 fn unchecked(jvm: &Jvm) -> Option<Finding> {
-    jvm.runtime.home.is_none().then(|| {
+    (!jvm.runtime.has_members()).then(|| {
         finding(
             code::MEMBERS_NOT_CHECKED,
             "runtime",
             "uses of the JDK's own fields and methods are not checked, since only its classes are known"
                 .into(),
         )
-        .fix("give --jdk")
+        .fix("make the description again with `bootlayer describe-jdk`, or give a real JDK with --jdk")
         .detail("exception", Value::Null)
         .detail("class", Value::Null)
         .detail("reach", json!(Reach::Unreached))

@@ -6,6 +6,7 @@ use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Instruction, Member, MemberRef, signature, tag};
 use bootlayer_modules::define::{Cause, ClassId, MemberInfo};
 use bootlayer_modules::descriptor::ModuleKind;
+use bootlayer_modules::services::provider_flaw;
 use hashbrown::{HashMap, HashSet};
 
 use super::Part;
@@ -298,7 +299,20 @@ impl Pass<'_, '_, '_> {
             self.fail(Break::new(&dotted, MISCONFIGURED, message, Breakage::Other).into(), false);
         }
         for provider in self.scanner.providers.iter().filter(|provider| *provider.service == *service.name) {
-            let Err(error) = classes.load(provider.loader, &provider.class) else { continue };
+            let error = match classes.load(provider.loader, &provider.class) {
+                Err(error) => error,
+                Ok(id) => {
+                    let module = provider.module.map(|id| classes.jvm().module(id));
+                    let own_service = classes.load(provider.loader, &provider.service).ok();
+                    if let Some(flaw) = own_service.and_then(|own| provider_flaw(classes, own, id, module)) {
+                        let message = format!("{dotted}: Provider {} {flaw}", classes.get(id).dotted_name());
+                        let fault =
+                            Break::new(&provider.class, MISCONFIGURED, message, Breakage::Incompatible(id));
+                        self.fail(fault.into(), true);
+                    }
+                    continue;
+                }
+            };
             let is_absent = error.cause == Cause::NotFound;
             let mut fault = Break::unloadable(&provider.class, error);
             if is_absent {

@@ -98,7 +98,7 @@ fn read(generation: &Generation, root: &Root, name: &str, uri: &Uri) -> Result<A
     if let Some(entry) = generation.entries.get(uri.path()) {
         return Ok(entry);
     }
-    if !root.source.has_members() {
+    if !root.source.has_code() {
         return Err(Problem::not_found("a built-in release has no bytes to give; name a runtime with --jdk"));
     }
     let directory = Some(std::path::Path::new(root.location())).filter(|path| path.is_dir());

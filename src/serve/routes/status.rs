@@ -42,19 +42,8 @@ pub async fn launch(service: Shared) -> Response {
 }
 
 fn shown_line(launch: &Launch) -> String {
-    let mut written: Vec<_> =
-        launch.settings.iter().filter_map(|setting| Some((setting.words.clone()?, setting))).collect();
-    written.sort_by_key(|(words, _)| words.start);
-    written.dedup_by_key(|(words, _)| words.start);
-    let lines =
-        written.into_iter().filter(|(_, setting)| !launch.follows_secret(setting)).map(|(words, setting)| {
-            if setting.shown() == setting.text() {
-                launch.words[words].iter().map(|word| quoted(&word.text)).collect::<Vec<_>>().join(" ")
-            } else {
-                quoted(&setting.shown())
-            }
-        });
-    lines.collect::<Vec<_>>().join("\n")
+    let line = |option: Vec<String>| option.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+    launch.shown_options().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Reloads, as server-sent events

@@ -129,16 +129,8 @@ fn security_manager(settings: &Settings) -> Option<Fault> {
              Enabling a Security Manager is not supported.",
             "the security manager cannot be enabled or allowed since JDK 24",
         )
-    } else if value == Manager::Class as u64 || is_token && history::may_skip_security_manager_tokens(release)
-    {
+    } else if is_token && history::may_skip_security_manager_tokens(release) {
         Verdict::Unchecked
-    } else if is_token && !history::knows_security_manager_tokens(release) {
-        Verdict::rejected(
-            "java.lang.Error: Could not create SecurityManager",
-            format!(
-                "JDK {release} takes the value for the name of a class; the words for allowing came in JDK 12"
-            ),
-        )
     } else {
         return None;
     };

@@ -1,0 +1,48 @@
+//! The class that `-Djava.security.manager` names, which the JVM makes an instance of as it starts.
+
+use bootlayer_modules::classfile::access::{ABSTRACT, PUBLIC};
+use bootlayer_modules::define::Classes;
+use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::loader::LoaderId;
+
+use crate::launch::{Launch, Meaning, Refusal, RefusalKind};
+
+const PROPERTY: &str = "-Djava.security.manager";
+
+/// Why the JVM gives up, if the property names a class that it can't use.
+pub(crate) fn refusal(launch: &Launch, jvm: &Jvm) -> Option<Refusal> {
+    let options = launch.options(Meaning::Other);
+    let (origin, setting) =
+        options.filter(|(_, setting)| setting.value.split('=').next() == Some(PROPERTY)).last()?;
+    let (release, text) = (jvm.release(), setting.text());
+    let (name, is_refused) =
+        (text.split_once('=')?.1, launch.refusals.iter().any(|refusal| refusal.origin == origin));
+    let is_token = ["allow", "disallow"].contains(&name);
+    if is_refused || ["", "default"].contains(&name) || (is_token && release.knows_security_manager_tokens())
+    {
+        return None;
+    }
+    let classes = Classes::new(jvm);
+    let reason = match classes.for_name(LoaderId::APP, name).ok().and_then(|found| found.class) {
+        None if is_token => format!(
+            "JDK {release} takes the value for the name of a class, and the class path has none; the words for allowing came in JDK 12"
+        ),
+        None => "the application loader can't load the class that it names".into(),
+        Some(id) => {
+            let class = classes.get(id);
+            let constructor = class.methods.find("<init>", "()V");
+            let is_usable =
+                classes.ancestry(id).any(|(_, class)| &*class.name == "java/lang/SecurityManager")
+                    && class.access & (PUBLIC | ABSTRACT) == PUBLIC
+                    && (!class.has_members() || constructor.is_some_and(|found| found.is(PUBLIC)));
+            (!is_usable).then_some(())?;
+            "it must name a public, concrete SecurityManager with a public constructor without parameters"
+                .into()
+        }
+    };
+    let message = match release.knows_security_manager_tokens() {
+        false => "java.lang.Error: Could not create SecurityManager",
+        true => "java.lang.InternalError: Could not create SecurityManager",
+    };
+    Some(Refusal { message: message.into(), reason, kind: RefusalKind::Option(Vec::new()), origin })
+}
