@@ -13,7 +13,7 @@ use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 use serde::Serialize;
 
-use crate::launch::{Invocation, Launch};
+use crate::launch::{Invocation, Launch, Secrets};
 use crate::layers::{self, Built, Description, Failure};
 
 /// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
@@ -27,6 +27,8 @@ pub struct Setup {
     pub invocation: Invocation,
     /// The layers and loaders that the application would create.
     pub layers: Description,
+    /// Whether reports may hold the application's arguments, and the values of properties and agents' options.
+    pub shows_secrets: bool,
 }
 
 /// What a JVM would make of a launch. It is immutable, and threads can share it.
@@ -58,12 +60,23 @@ pub struct JvmError {
 impl Setup {
     /// A launch in the working directory of `files`.
     pub fn new(runtime: Arc<Runtime>, files: Arc<Files>, invocation: Invocation) -> Self {
-        Self { runtime, files, invocation, layers: Description::default() }
+        Self { runtime, files, invocation, layers: Description::default(), shows_secrets: false }
     }
 
     /// Reads the launch and boots it. Class paths are opened when they are first searched.
-    pub fn simulate(mut self) -> Simulation {
-        let mut launch = Launch::read(&self.invocation, &self.runtime, &self.files);
+    pub fn simulate(self) -> Simulation {
+        if self.shows_secrets {
+            return self.simulate_with(Secrets::Shown);
+        }
+        let simulation = self.simulate_with(Secrets::Hidden);
+        match simulation.harmless_part_of_target() {
+            Some(length) => simulation.setup.simulate_with(Secrets::HiddenWithTarget(length)),
+            None => simulation,
+        }
+    }
+
+    fn simulate_with(mut self, secrets: Secrets) -> Simulation {
+        let mut launch = Launch::read_with(&self.invocation, &self.runtime, &self.files, secrets);
         self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
         launch.refusals.extend(crate::start::security_manager::refusal(&launch, &boot.jvm));

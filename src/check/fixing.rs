@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::finding::{Code, Edit, Finding, Severity, edited};
-use crate::launch::{Input, Invocation, Launch, Meaning, Setting, redacted};
+use crate::launch::{Input, Invocation, Word, has_stand_in};
 use crate::simulation::{Setup, Simulation};
 
 /// One fix can bring the next fault to light: a module that is now resolved does not read another.
@@ -20,7 +20,7 @@ pub struct Fixed {
     pub args: Vec<String>,
     /// How its options differ from the launch's, without secrets.
     pub changes: Vec<Change>,
-    /// Whether `args` has arguments of the application, or values that do not bear on loading.
+    /// Whether `args` has arguments of the application, or another word that reports hide.
     pub holds_secrets: bool,
 }
 
@@ -120,6 +120,7 @@ fn mend_within(
         if attempt.runs()
             && attempt.launch.has_purpose() >= original.launch.has_purpose()
             && errors(&found).is_subset(&known_errors)
+            && !attempt.setup.invocation.args.iter().any(|argument| has_stand_in(argument))
             && !breaks_something()
         {
             best = Some(attempt.clone());
@@ -183,7 +184,7 @@ fn fixable<'a>(
 
 impl Fixed {
     fn of(original: &Simulation, fixed: &Simulation) -> Self {
-        let (before, after) = (options(&original.launch), options(&fixed.launch));
+        let [before, after] = [original, fixed].map(|side| side.launch.shown_options().collect::<Vec<_>>());
         let only_in = |these: &[Vec<String>], those: &[Vec<String>]| {
             let those: HashSet<_> = those.iter().collect();
             these.iter().filter(|option| !those.contains(option)).cloned().collect::<Vec<_>>()
@@ -191,25 +192,11 @@ impl Fixed {
         let removed = only_in(&before, &after).into_iter().map(Change::Remove);
         let changes = removed.chain(only_in(&after, &before).into_iter().map(Change::Add)).collect();
         let launch = &fixed.launch;
-        let is_spelt_out = |position: usize| launch.words[position].input == Input::CommandLine;
-        let hidden = launch.settings.iter().filter(|setting| setting.shown() != setting.text());
-        let mut private = hidden
-            .filter_map(|setting| setting.words.clone())
-            .flatten()
-            .chain(launch.application_arguments.clone());
-        Self { args: fixed.setup.invocation.args.clone(), changes, holds_secrets: private.any(is_spelt_out) }
+        let is_secret = |(position, word): (usize, &Word)| {
+            word.input == Input::CommandLine
+                && (word.shown() != word.text || launch.application_arguments.contains(&position))
+        };
+        let holds_secrets = !fixed.setup.shows_secrets && launch.words.iter().enumerate().any(is_secret);
+        Self { args: fixed.setup.invocation.args.clone(), changes, holds_secrets }
     }
-}
-
-/// The options of the command line and its argfiles. A main class that was not found is left out,
-/// since it can be the stray half of a property's value.
-fn options(launch: &Launch) -> Vec<Vec<String>> {
-    let is_stray = |setting: &Setting| setting.meaning == Meaning::Target && launch.follows_secret(setting);
-    let written = launch.settings.iter().filter(|setting| setting.words.is_some() && !is_stray(setting));
-    let arguments = |setting: &Setting| match setting.meaning {
-        Meaning::Agent | Meaning::Other => vec![redacted(&setting.text())],
-        Meaning::Target if setting.prefix.is_empty() => vec![setting.shown()],
-        _ => setting.with_value(&setting.value),
-    };
-    written.map(arguments).collect()
 }

@@ -9,7 +9,7 @@ use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::parallel;
 use bootlayer_modules::resolve::Module;
-use bootlayer_modules::source::{Jar, Root, directory_of};
+use bootlayer_modules::source::{Jar, Root, directory_of, read_directory};
 
 use crate::simulation::Simulation;
 
@@ -97,7 +97,7 @@ fn walk(root: &Path) -> (Vec<Cow<'static, str>>, bool) {
     while others < MOST_OTHER_NAMES
         && let Some(prefix) = pending.pop_front()
     {
-        let children = std::fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten();
+        let children = read_directory(&root.join(&prefix)).into_iter().flatten().flatten();
         let mut children: Vec<_> = children
             .map(|child| (child.file_name(), child.file_type().is_ok_and(|kind| kind.is_dir())))
             .collect();

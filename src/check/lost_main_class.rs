@@ -4,7 +4,7 @@ use super::Context;
 use crate::copies::Sighting;
 use crate::finding::Severity::Error;
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Meaning, OversightKind, Setting, Target, redacted};
+use crate::launch::{Meaning, OversightKind, Setting, Target};
 use crate::report::text::simple_name;
 use crate::whereabouts::nearest;
 use bootlayer_modules::boot::PATH_SEPARATOR;
@@ -51,13 +51,22 @@ impl Main<'_, '_> {
         }
     }
 
-    pub fn not_found(&self, name: &str) -> Finding {
-        let cx = self.cx;
-        let shown = redacted(name);
+    /// The main class as it was written. Messages repeat it only once it is known to name something.
+    pub fn written_name(&self, shown: &str) -> String {
+        let written = self.setting.written_value();
+        match self.target() {
+            _ if !self.setting.is_partly_hidden() => shown.into(),
+            Some(Target::Module { .. }) => written.split_once('/').map_or(written, |(_, class)| class).into(),
+            _ => written.replace('/', "."),
+        }
+    }
+
+    pub fn not_found(&self, shown: &str) -> Finding {
+        let (cx, name) = (self.cx, &self.written_name(shown));
         let finding = Finding::new(
             code::MAIN_CLASS_NOT_FOUND,
             Error,
-            &shown,
+            shown,
             format!("the main class {shown} is not found"),
         )
         .at(self.origin);

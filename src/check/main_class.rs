@@ -86,11 +86,7 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
             error(code::MAIN_CLASS_UNUSABLE, &cx.classes.get(id).dotted_name(), reason.into()).fix(fix)
         }
     };
-    found.push(if cx.launch.follows_secret(setting) || setting.shown() != setting.text() {
-        finding
-    } else {
-        finding.detail("jvm_message", message)
-    });
+    found.push(finding.detail("jvm_message", message));
     found[first..].iter_mut().filter(|_| is_in_doubt).for_each(doubt);
 }
 

@@ -21,6 +21,7 @@ mod modules;
 mod options;
 mod patch;
 mod paths;
+mod permissions;
 mod references;
 mod remedies;
 mod services;
@@ -43,7 +44,7 @@ use crate::launch::Launch;
 use crate::link;
 use crate::simulation::Simulation;
 use inventory::Inventory;
-pub use patch::{PatchAudit, originals, write_patches};
+pub use patch::{PatchAudit, is_unapplied_patch, originals, write_patches};
 pub(crate) use services::SOUND_PROVIDER;
 
 /// What every check can look at.
@@ -129,5 +130,6 @@ fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Finding
         );
     }
     found.extend(crate::layers::findings(simulation));
+    permissions::check(&cx, &mut found);
     (settle(found), patches)
 }

@@ -9,9 +9,7 @@ use super::Context;
 use super::inventory::is_class;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{
-    Input, Meaning, OversightKind, Refusal, RefusalKind, Setting, Target, Variables, redacted,
-};
+use crate::launch::{Input, Meaning, OversightKind, Refusal, RefusalKind, Setting, Target, Variables};
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     found.extend(cx.launch.refusals.iter().map(|refusal| refused(cx, refusal)));
@@ -62,8 +60,10 @@ fn refused(cx: &Context<'_>, Refusal { message, reason, kind, origin }: &Refusal
                 .marking(path, "");
             match (cx.near_path(path.as_ref()), setting) {
                 (Some(near), Some(setting)) => {
-                    let edit =
-                        Edit::Replace(*origin, setting.with_value(&setting.value.replacen(path, &near, 1)));
+                    let edit = Edit::Replace(
+                        *origin,
+                        setting.with_value(&setting.written_value().replacen(path, &near, 1)),
+                    );
                     finding.note(said).fix(format!("write {near}")).edit(edit)
                 }
                 _ => finding.note(said).fix(format!(
@@ -81,6 +81,14 @@ fn refused(cx: &Context<'_>, Refusal { message, reason, kind, origin }: &Refusal
                 (code::OPTION_REJECTED, "mend or remove it")
             };
             Finding::new(code, Error, path, reason).at(*origin).note(said).fix(fix)
+        }
+        (RefusalKind::UnreadPipe(path), _) => {
+            let message = format!(
+                "the argfile {path} is a pipe or a device, and was not read, so the launch is not known"
+            );
+            Finding::new(code::PATH_UNREADABLE, Error, path, message)
+                .at(*origin)
+                .fix("save its content in a file, and name that")
         }
         (_, None) => Finding::new(code::OPTION_REJECTED, Error, message, reason).fix("remove it"),
         (_, Some(setting)) => {
@@ -251,17 +259,17 @@ fn without_jar_option(
 fn repeated_properties(cx: &Context<'_>, found: &mut Vec<Finding>) {
     let mut earlier: HashMap<&str, (Origin, &Setting)> = HashMap::new();
     for (origin, setting) in cx.launch.options(Meaning::Other) {
-        let text = setting.value.as_str();
+        let text = setting.written_value();
         let key = match text.get(..4) {
             Some(size @ ("-Xmx" | "-Xms" | "-Xss")) => size,
             _ if text.starts_with("-D") => text.split('=').next().unwrap_or(text),
             _ => continue,
         };
         if let Some((loser, old)) =
-            earlier.insert(key, (origin, setting)).filter(|(_, old)| old.value != text)
+            earlier.insert(key, (origin, setting)).filter(|(_, old)| old.written_value() != text)
         {
-            let message =
-                format!("{} is set again, in {}, and the last value counts", redacted(key), setting.place());
+            let name = if setting.value.starts_with(key) { key } else { "a property" };
+            let message = format!("{name} is set again, in {}, and the last value counts", setting.place());
             found.push(
                 Finding::new(code::OPTION_HAS_NO_EFFECT, Note, old.shown(), message)
                     .at(loser)

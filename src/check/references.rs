@@ -45,7 +45,14 @@ pub(super) fn unloadable(cx: &Context<'_>, user: Option<&Class<'_>>, error: &Loa
             finding(code::SEALED_PACKAGE_SPLIT, package_of(&error.class), "keep the package in one jar")
         }
         Cause::Prohibited => finding(code::PROHIBITED_PACKAGE, &location, "rename the package"),
-        Cause::Unreadable(_) => finding(code::INVALID_JAR, &location, "build or fetch it again"),
+        Cause::Unreadable(_) => {
+            let file = format!("{location}/{}", class_entry(&error.class));
+            finding(
+                code::INVALID_JAR,
+                if cx.files.is_denied(&file) { &file } else { &location },
+                "build or fetch it again",
+            )
+        }
         Cause::Format | Cause::WrongName(_) | Cause::Circular | Cause::Incompatible(_) => finding(
             code::CLASS_NOT_LOADABLE,
             &error.class,

@@ -16,7 +16,9 @@ impl Main<'_, '_> {
             let setting =
                 launch.setting(oversight.origin).filter(|setting| setting.input == self.setting.input)?;
             let is_mangled = match oversight.kind {
-                OversightKind::Argfile(Quirk::ByteOrderMark) => self.setting.value.starts_with('\u{feff}'),
+                OversightKind::Argfile(Quirk::ByteOrderMark) => {
+                    self.setting.written_value().starts_with('\u{feff}')
+                }
                 OversightKind::Argfile(_) => true,
                 _ => false,
             };
@@ -37,7 +39,7 @@ impl Main<'_, '_> {
             })
         };
         let joined = |end: usize| {
-            [&*before.value].into_iter().chain((first..end).map(text)).collect::<Vec<_>>().join(" ")
+            [before.written_value()].into_iter().chain((first..end).map(text)).collect::<Vec<_>>().join(" ")
         };
         let mut ends = (first + 1..launch.words.len().min(first + 9)).map(|end| (end, joined(end)));
         let rejoin = |finding: Finding, end: usize, value: &str| {
@@ -60,20 +62,23 @@ impl Main<'_, '_> {
             let finding = Finding::new(code::MAIN_CLASS_NOT_FOUND, Error, before.shown(), message).at(origin);
             let finding =
                 finding.fix("put the option in quotes if its value has a space; else correct the main class");
-            let plausible = self.near_name(&finding, &self.setting.value).is_some() && end.is_none();
+            let plausible = self.near_name(&finding, self.setting.written_value()).is_some() && end.is_none();
             return (!plausible).then(|| {
                 end.zip(value).into_iter().fold(finding, |finding, (end, value)| rejoin(finding, end, &value))
             });
         }
-        let exists =
-            |path: &str| path.contains(' ') && cx.files.kind(path.trim_end_matches('*')) != PathKind::Missing;
+        let exists = |path: &str| {
+            path.contains(' ')
+                && !before.written_value().contains(path)
+                && cx.files.kind(path.trim_end_matches('*')) != PathKind::Missing
+        };
         if let Some((end, value)) = ends.find(|(_, value)| value.split([PATH_SEPARATOR, '=']).any(exists)) {
             let split = format!(
                 "{} was split at the space: {} got `{}`, and `{}` became the main class",
                 before.input,
                 before.flag(),
                 before.value,
-                self.setting.value
+                self.setting.written_value()
             );
             return Some(rejoin(
                 finding.clone().note(split).fix(format!("put quotes around {value}")),
@@ -99,7 +104,7 @@ impl Main<'_, '_> {
 
     pub(super) fn mistaken_form(&self, finding: &Finding) -> Option<Finding> {
         let written = match self.target()? {
-            Target::Class(written) => written,
+            Target::Class(_) => self.setting.written_value(),
             Target::Jar { main_class: Ok(written), .. } => {
                 return Some(self.renamed(finding.clone(), None, written.strip_suffix(".class")?));
             }
@@ -108,9 +113,10 @@ impl Main<'_, '_> {
         let module =
             written.split('/').next().filter(|name| self.cx.simulation.boot.unlimited.find(name).is_some());
         let is_file = self.cx.files.kind(written) == PathKind::File;
-        let arguments = match written.strip_suffix(".class") {
+        let is_shown = !self.setting.is_partly_hidden();
+        let arguments = match written.strip_suffix(".class").filter(|_| is_shown) {
             Some(name) => vec![name.into()],
-            None if written.ends_with(".jar") && is_file => vec!["-jar".into(), written.clone()],
+            None if written.ends_with(".jar") && is_file => vec!["-jar".into(), written.into()],
             None if written.starts_with('@') && self.setting.input != Input::CommandLine => {
                 return Some(
                     finding
@@ -124,7 +130,7 @@ impl Main<'_, '_> {
                     if written.starts_with('\u{2014}') || written[3..].contains('-') { "--" } else { "-" };
                 vec![format!("{dashes}{}", &written[3..])]
             }
-            None => module.map(|_| vec!["-m".into(), written.clone()])?,
+            None => module.filter(|_| is_shown).map(|_| vec!["-m".into(), written.into()])?,
         };
         Some(finding.clone().fix_by_replacing(arguments))
     }

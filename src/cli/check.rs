@@ -1,16 +1,17 @@
 //! `bootlayer check`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::sync::Arc;
 
 use clap::Args;
 
-use super::findings::{FindingArgs, FindingFormat};
+use super::findings::FindingArgs;
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, output};
 use crate::check;
 use crate::finding::policy::Policy;
-use crate::report::text::some_of;
+use crate::finding::report::Report;
+use crate::report::text::{Text, some_of};
 use crate::simulation::{Setup, Simulation};
 use crate::watch::{Footprint, Snapshot, Watcher};
 
@@ -34,6 +35,9 @@ impl Check {
         let policy = self.report.policy()?;
         if self.watch {
             self.keep_checking(self.launch.setup(outer)?, &policy, out)
+        } else if let Some(launches) = self.launch.recorded(&outer)? {
+            let reports = launches.into_iter().map(|(file, launch)| (file, check::report(launch, &policy).0));
+            self.report.print_all(reports.collect(), &|_, text| text, out)
         } else {
             self.print(self.launch.simulate(outer)?, &policy, out)
         }
@@ -41,10 +45,12 @@ impl Check {
 
     fn print(&self, simulation: &Simulation, policy: &Policy, out: &mut dyn Write) -> Outcome {
         let (report, patches) = check::report(simulation, policy);
-        if self.report.format == FindingFormat::Text {
-            output::text(out, |text| check::write_patches(simulation, &patches, self.report.verbose, text))?;
-        }
-        self.report.print(&report, out)
+        let after_patches = |_: &Report<'_>, findings: String| {
+            let mut text = Text::default();
+            check::write_patches(simulation, &patches, self.report.verbose, &mut text);
+            [text.as_str(), &findings].concat()
+        };
+        self.report.print(report, &after_patches, out)
     }
 
     /// Reports go to `out`, one after another, and what changed between them to stderr.
@@ -58,20 +64,23 @@ impl Check {
                     let outcome = self.print(&snapshot.simulation, policy, &mut report);
                     // If a file changed meanwhile, the watcher is about to say so.
                     if !snapshot.is_disturbed() {
-                        outcome?;
-                        out.write_all(&report).and_then(|()| out.flush())?;
+                        let is_sound = outcome?;
+                        out.write_all(&report)?;
+                        if !output::flush(out)? {
+                            return Ok(is_sound);
+                        }
                     }
                     (setup, footprint) = (snapshot.simulation.setup, snapshot.footprint);
                 }
                 Err(unreadable) => {
-                    output::text(&mut io::stderr(), |text| text.line(&unreadable.mistake))?;
+                    output::text(&mut output::stderr(), |text| text.line(&unreadable.mistake))?;
                     footprint = unreadable.footprint;
                 }
             }
             let changed = watcher.wait(&footprint, || true).unwrap_or_default();
             let changed =
                 changed.iter().map(|path| path.strip_prefix(setup.files.cwd()).unwrap_or(path).display());
-            output::text(&mut io::stderr(), |text| {
+            output::text(&mut output::stderr(), |text| {
                 text.line("");
                 text.line(format_args!("changed: {}", some_of(changed, 3)));
             })?;

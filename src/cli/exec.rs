@@ -19,7 +19,6 @@ use crate::finding::Severity;
 use crate::finding::baseline::Baseline;
 use crate::finding::policy::{Allowance, Policy};
 use crate::finding::report::{Report, TextOptions};
-use crate::launch::RefusalKind;
 use crate::report::text::printable;
 use crate::simulation::Simulation;
 
@@ -46,6 +45,9 @@ pub struct Shim {
     /// The real JDK [default: JAVA_HOME, or java on PATH]
     #[arg(long, value_name = "HOME")]
     jdk: Option<PathBuf>,
+    /// Let reports hold the application's arguments, and the values of all properties and agent options
+    #[arg(long)]
+    show_secrets: bool,
     #[command(flatten)]
     gate: Gate,
 }
@@ -58,13 +60,13 @@ pub struct Gate {
     /// Write each launch and its findings as JSON: to FILE, beside it if it is taken, or into it if it ends in /
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Run the launch even if it has an error
+    /// Run the launch even if a patch would not be applied, or --deny warnings would stop it
     #[arg(long)]
     never_block: bool,
     /// Print nothing unless there is an error
     #[arg(long, short)]
     quiet: bool,
-    /// Count warnings as errors
+    /// Stop the launch for any warning or error
     #[arg(long, value_name = "WHAT", value_parser = ["warnings"])]
     deny: Option<String>,
     /// Count the findings of a code, or those about one subject, as notes; repeatable
@@ -73,6 +75,9 @@ pub struct Gate {
     /// Count the findings in FILE, which `check --write-baseline` writes, as notes
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// A shim's `--show-secrets`.
+    #[arg(skip)]
+    show_secrets: bool,
 }
 
 impl Exec {
@@ -91,6 +96,7 @@ impl Exec {
 impl Shim {
     pub fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
         self.gate.policy()?;
+        self.gate.show_secrets = self.show_secrets || outer.show_secrets;
         for path in [&mut self.gate.report, &mut self.gate.baseline].into_iter().flatten() {
             *path = std::path::absolute(&path)?;
         }
@@ -143,9 +149,11 @@ impl Gate {
         Err(format!("{} can't be run: {error}", Path::new(&line[0]).display()).into())
     }
 
+    /// Whether the launch may run.
     fn judge(&self, selection: &Selection, line: &[OsString], format: FindingFormat) -> Outcome {
         let policy = self.policy()?;
-        let setup = selection.setup(line)?;
+        let show_secrets = selection.show_secrets || self.show_secrets;
+        let setup = Selection { leaves_pipes: true, show_secrets, ..selection.clone() }.setup(line)?;
         if setup.runtime.home.is_none() && selection.jdk.is_none() && selection.release.is_none() {
             return Err("its runtime was not found".into());
         }
@@ -164,20 +172,16 @@ impl Gate {
             // A closed standard error changes nothing about the launch.
             let _ = print(report, format);
         }
-        Ok(report.is_sound())
+        // A JVM that fails says so itself, and a mistake here must not take a service down.
+        let is_unapplied = |finding| check::is_unapplied_patch(&simulation.launch, finding);
+        let runs_unpatched = report.findings.iter().any(is_unapplied) && simulation.runs();
+        Ok(!runs_unpatched && (report.is_sound() || !policy.denies_warnings))
     }
 }
 
-/// The JVM can read what bootlayer can't: a name that is not UTF-8, or a pipe, which reading would drain.
+/// The JVM can read what bootlayer can't: a name that is not UTF-8.
 fn ensure_judgeable(simulation: &Simulation, line: &[OsString]) -> Result<(), Failure> {
     let (launch, files) = (&simulation.launch, &simulation.setup.files);
-    for refusal in &launch.refusals {
-        if let RefusalKind::BadFile(path) = &refusal.kind
-            && files.absolute(path).metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
-        {
-            return Err(format!("{path} is a pipe or a device, which can be read only once").into());
-        }
-    }
     let options = &line[..line.len().saturating_sub(launch.application_arguments.len())];
     let is_path = |word: &&OsString| !word.as_encoded_bytes().starts_with(b"-D");
     if options.iter().filter(is_path).any(|word| word.to_str().is_none()) || files.cwd().to_str().is_none() {

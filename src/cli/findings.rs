@@ -8,7 +8,8 @@ use clap::{Args, ValueEnum};
 use super::{Failure, Outcome, output};
 use crate::finding::baseline::Baseline;
 use crate::finding::policy::{Allowance, Policy};
-use crate::finding::report::{Report, TextOptions};
+use crate::finding::report::{Report, TextOptions, json_of_all, sarif_of_all};
+use crate::report::text::counted;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum FindingFormat {
@@ -28,7 +29,7 @@ enum Denied {
 pub struct FindingArgs {
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
-    pub format: FindingFormat,
+    format: FindingFormat,
     /// Count warnings as errors
     #[arg(long, value_enum, value_name = "WHAT")]
     deny: Option<Denied>,
@@ -62,21 +63,62 @@ impl FindingArgs {
     }
 
     /// Prints the report, and writes the baseline if that is asked for.
-    pub fn print(&self, report: &Report<'_>, out: &mut dyn Write) -> Outcome {
-        let simulation = report.simulation;
-        output::ensure_unchanged(simulation)?;
-        if let Some(path) = &self.write_baseline {
-            Baseline::new(simulation.runtime_name(), &report.findings, crate::check::originals(simulation))
-                .write(path)?;
-        }
+    pub fn print(&self, mut report: Report<'_>, frame: Frame<'_>, out: &mut dyn Write) -> Outcome {
+        let is_sound = self.conclude(std::slice::from_mut(&mut report))?;
         match self.format {
-            FindingFormat::Text => {
-                out.write_all(report.to_text(self.text_options(&io::stdout())).as_bytes())?
-            }
-            FindingFormat::Json => output::json(out, report)?,
+            FindingFormat::Text => self.write_text(&report, frame, out)?,
+            FindingFormat::Json => output::json(out, &report)?,
             FindingFormat::Sarif => output::json(out, &report.to_sarif())?,
         }
+        Ok(is_sound)
+    }
+
+    /// The same for the launches in a directory of reports, each with its file.
+    pub fn print_all(
+        &self,
+        launches: Vec<(PathBuf, Report<'_>)>,
+        frame: Frame<'_>,
+        out: &mut dyn Write,
+    ) -> Outcome {
+        let (files, mut reports): (Vec<_>, Vec<_>) = launches.into_iter().unzip();
+        let is_sound = self.conclude(&mut reports)?;
+        match self.format {
+            FindingFormat::Text => {
+                for (file, report) in files.iter().zip(&reports) {
+                    output::text(out, |text| text.line(format_args!("== {}", file.display())))?;
+                    self.write_text(report, frame, out)?;
+                    writeln!(out)?;
+                }
+                let failing = reports.iter().filter(|report| !report.is_sound()).count();
+                writeln!(out, "{}, {failing} with errors", counted(reports.len(), "distinct launch"))?;
+            }
+            FindingFormat::Json => output::json(out, &json_of_all(&files, &reports)?)?,
+            FindingFormat::Sarif => output::json(out, &sarif_of_all(&reports))?,
+        }
+        Ok(is_sound)
+    }
+
+    fn conclude(&self, reports: &mut [Report<'_>]) -> Outcome {
+        for report in reports.iter_mut() {
+            output::ensure_unchanged(report.simulation)?;
+            report.fixed.iter_mut().for_each(|fixed| fixed.holds_secrets &= !self.print_args);
+        }
+        if let Some(path) = &self.write_baseline {
+            let findings: Vec<_> = reports.iter().flat_map(|report| &report.findings).cloned().collect();
+            let originals = reports.iter().flat_map(|report| crate::check::originals(report.simulation));
+            let runtime = reports.first().map(|report| report.simulation.runtime_name()).unwrap_or_default();
+            Baseline::new(runtime, &findings, originals.collect()).write(path)?;
+        }
         // What was just accepted does not count, as it won't in the next run.
-        Ok(report.is_sound() || (self.write_baseline.is_some() && simulation.runs()))
+        Ok(reports
+            .iter()
+            .all(|report| report.is_sound() || (self.write_baseline.is_some() && report.simulation.runs())))
+    }
+
+    fn write_text(&self, report: &Report<'_>, frame: Frame<'_>, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(frame(report, report.to_text(self.text_options(&io::stdout()))).as_bytes())
     }
 }
+
+/// Puts what a command has to say besides around the text of its report.
+pub type Frame<'a> = &'a dyn Fn(&Report<'_>, String) -> String;

@@ -1,7 +1,7 @@
 //! `bootlayer java`.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::Args;
 
@@ -34,9 +34,13 @@ impl Java {
                     .into(),
             );
         }
+        let starts_main = matches!(launch.action, Action::Run | Action::DryRun) && simulation.boots();
+        if starts_main && simulation.start_is_in_doubt() {
+            return Err("can't tell whether the main class loads: an agent or a system class loader may supply or rewrite it".into());
+        }
         let printed = Output::of(simulation);
         output::ensure_unchanged(simulation)?;
-        io::stderr().write_all(printed.err.as_str().as_bytes())?;
+        output::stderr().write_all(printed.err.as_str().as_bytes())?;
         out.write_all(printed.out.as_str().as_bytes())?;
         Ok(printed.succeeds)
     }

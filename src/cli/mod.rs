@@ -12,11 +12,13 @@ mod jmod;
 mod link;
 mod manual;
 mod output;
+mod replay;
 mod resolve;
 mod runtime;
 mod selection;
 mod serve;
 mod which;
+mod wrapper;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -76,10 +78,8 @@ enum Command {
 
 /// Runs the command that this process was called with.
 pub fn main() -> ExitCode {
-    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match exec::as_shim().unwrap_or_else(|| run(parse())) {
         Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
-        Err(failure) if failure.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(failure) => {
             complain(failure);
             ExitCode::from(2)
@@ -102,7 +102,7 @@ fn complain(message: impl std::fmt::Display) {
 }
 
 fn run(Cli { selection, command }: Cli) -> Outcome {
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = io::BufWriter::with_capacity(1 << 16, output::MayClose::new(io::stdout().lock()));
     let is_sound = match command {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),
@@ -120,6 +120,6 @@ fn run(Cli { selection, command }: Cli) -> Outcome {
         Command::Completions(command) => command.run(&mut out),
         Command::Man(command) => command.run(&mut out),
     }?;
-    out.flush()?;
+    output::flush(&mut out)?;
     Ok(is_sound)
 }

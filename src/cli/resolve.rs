@@ -1,6 +1,6 @@
 //! `bootlayer resolve`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::{Args, ValueEnum};
 
@@ -68,7 +68,7 @@ impl Resolve {
             (Format::Svg, None) => out.write_all(graph().to_svg()?.as_bytes())?,
         }
         if !simulation.boots() && !matches!(self.format, Format::Text | Format::Json) {
-            output::text(&mut io::stderr(), |text| resolve::write_errors(simulation, text))?;
+            output::text(&mut output::stderr(), |text| resolve::write_errors(simulation, text))?;
         }
         Ok(is_sound)
     }

@@ -3,10 +3,12 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use bootlayer_modules::legacy::LegacyPaths;
 use bootlayer_modules::runtime::Runtime;
 
+use super::wrapper::home_behind;
 use super::{Failure, Selection};
-use crate::exec::shim::Shim;
+use crate::exec::shim::{Shim, java_of};
 use crate::releases;
 
 /// Whether the first word of a command line is the launcher, and not an option or a main class.
@@ -19,7 +21,20 @@ pub fn is_java(word: &OsStr) -> bool {
 
 /// Opens a home, or a description.
 pub fn open(path: &Path) -> Result<Runtime, Failure> {
-    if path.is_file() { Ok(releases::open(path)?) } else { Ok(Runtime::open(&std::path::absolute(path)?)?) }
+    if path.is_file() {
+        Ok(releases::open(path)?)
+    } else {
+        Ok(Runtime::open(&unwrapped(std::path::absolute(path)?))?)
+    }
+}
+
+fn is_runtime(home: &Path) -> bool {
+    Runtime::image_of(home).is_some() || LegacyPaths::jre_of(home).is_some()
+}
+
+/// The home itself, or the runtime behind its `bin/java` if it has nothing else of one.
+fn unwrapped(home: PathBuf) -> PathBuf {
+    if is_runtime(&home) { home } else { home_behind(&java_of(&home), Path::new(".")).unwrap_or(home) }
 }
 
 /// The runtime of a command line that names none with an option.
@@ -31,7 +46,7 @@ pub fn default(program: Option<&OsStr>, cwd: &Path) -> Result<Runtime, Failure> 
 pub fn real_home(given: Option<&Path>) -> Result<PathBuf, String> {
     let home = given.map_or_else(|| default_home(None, Path::new(".")), |home| Ok(Some(home.into())))?;
     let home = home.ok_or("no Java runtime was found: name one with --jdk, or set JAVA_HOME")?;
-    let home = std::path::absolute(home).map_err(|error| error.to_string())?;
+    let home = unwrapped(std::path::absolute(home).map_err(|error| error.to_string())?);
     let in_bundle = Some(home.join("Contents/Home")).filter(|home| home.is_dir());
     Ok(Shim::<serde_json::Value>::at(&home)?.map(|shim| shim.jdk).or(in_bundle).unwrap_or(home))
 }
@@ -50,18 +65,25 @@ pub fn image(home: Option<&Path>, selection: &Selection) -> Result<PathBuf, Stri
 
 /// The home of the command line's `java`, else `JAVA_HOME`, else that of the `java` on `PATH`.
 fn default_home(program: Option<&OsStr>, cwd: &Path) -> Result<Option<PathBuf>, String> {
-    let home_of = |program: &OsStr| {
-        let found = which::which_in(program, std::env::var_os("PATH"), cwd).ok()?.canonicalize().ok()?;
-        found.ancestors().nth(2).map(PathBuf::from)
+    let find = |program: &OsStr| which::which_in(program, std::env::var_os("PATH"), cwd).ok();
+    // A version manager's stub may go by the name that it is called by, so it is asked under that.
+    let home_of = |found: &Path| {
+        let home = found.canonicalize().ok().and_then(|real| real.ancestors().nth(2).map(PathBuf::from));
+        home.filter(|home| is_runtime(home)).or_else(|| home_behind(found, cwd))
     };
-    match (program, program.and_then(home_of)) {
-        (_, Some(home)) => Ok(Some(home)),
+    let java_home = || std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let found = match (program, program.and_then(find)) {
+        (_, Some(found)) => found,
         (Some(program), None) if Path::new(program).components().count() > 1 => {
-            Err(format!("{}: no such program; name the runtime with --jdk", program.display()))
+            return Err(format!("{}: no such program; name the runtime with --jdk", program.display()));
         }
-        _ => {
-            let java_home = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-            Ok(java_home.map(PathBuf::from).or_else(|| home_of(OsStr::new("java"))))
-        }
-    }
+        _ => return Ok(java_home().or_else(|| home_of(&find(OsStr::new("java"))?))),
+    };
+    let silent = || {
+        format!(
+            "{} is not part of a runtime, and does not start one; name the runtime with --jdk",
+            found.display()
+        )
+    };
+    home_of(&found).or_else(java_home).map(Some).ok_or_else(silent)
 }

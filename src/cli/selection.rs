@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::runtime::Runtime;
-use bootlayer_modules::source::Files;
+use bootlayer_modules::source::{Files, PathKind};
 use clap::Args;
 
-use super::{Failure, runtime};
+use super::{Failure, replay, runtime};
 use crate::exec::Record;
 use crate::exec::process::Process;
-use crate::launch::{Invocation, Launch, Meaning, RefusalKind, Variables};
+use crate::launch::{Invocation, Launch, MAX_ARGFILE_SIZE, Meaning, RefusalKind, Variables};
 use crate::releases;
 use crate::simulation::{Setup, Simulation};
 
@@ -26,8 +26,8 @@ pub struct Selection {
     /// Take the command line, directory, variables and JDK from a running JVM
     #[arg(long, value_name = "N")]
     pub pid: Option<u32>,
-    /// Take them from a file that exec --report wrote
-    #[arg(long, value_name = "FILE", conflicts_with = "pid")]
+    /// Take them from a file that exec --report wrote, or from each such file in a directory
+    #[arg(long, value_name = "PATH", conflicts_with = "pid")]
     pub replay: Option<PathBuf>,
     /// Read relative paths as if from DIR
     #[arg(long, value_name = "DIR")]
@@ -38,6 +38,12 @@ pub struct Selection {
     /// A Java properties file that fills in each {{name}} of Layrry's file
     #[arg(long, value_name = "FILE", visible_alias = "properties")]
     pub layers_properties: Option<PathBuf>,
+    /// Let reports hold the application's arguments, and the values of all properties and agent options
+    #[arg(long)]
+    pub show_secrets: bool,
+    /// The JVM is yet to read the argfiles, so one that is a pipe must be left alone.
+    #[arg(skip)]
+    pub leaves_pipes: bool,
 }
 
 // A doc comment here would become the summary of each command that has this.
@@ -63,6 +69,8 @@ impl Selection {
             cwd: self.cwd.or(outer.cwd),
             layers: self.layers.or(outer.layers),
             layers_properties: self.layers_properties.or(outer.layers_properties),
+            show_secrets: self.show_secrets || outer.show_secrets,
+            leaves_pipes: self.leaves_pipes,
         }
     }
 
@@ -71,12 +79,38 @@ impl Selection {
         if !line.is_empty() && (self.pid.is_some() || self.replay.is_some()) {
             return Err("--pid and --replay give the command line, so none may follow".into());
         }
-        let setup = match (self.pid, &self.replay) {
+        let mut setup = match (self.pid, &self.replay) {
             (Some(pid), _) => self.of_process(pid).map_err(|cause| format!("--pid {pid}: {cause}"))?,
-            (_, Some(report)) => self.of_record(Record::read(report)?)?,
+            (_, Some(report)) => self.of_record(Record::read(&replay::only_launch(report)?)?)?,
             _ => self.of_line(line)?,
         };
+        setup.shows_secrets = self.show_secrets;
+        self.read_pipes(&setup)?;
         Ok(setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?)
+    }
+
+    /// Reads each argfile that is a pipe, such as `@<(command)`.
+    fn read_pipes(&self, setup: &Setup) -> Result<(), Failure> {
+        let may_be_pipe = |word: &str| {
+            word.strip_prefix('@').is_some_and(|path| setup.files.kind(path) == PathKind::Special)
+        };
+        let in_variable =
+            setup.invocation.variables.get(Variables::LAUNCHER).is_some_and(|text| text.contains('@'));
+        while in_variable || setup.invocation.args.iter().any(|word| may_be_pipe(word)) {
+            let refusals = Launch::read(&setup.invocation, &setup.runtime, &setup.files).refusals;
+            let pipe = refusals.into_iter().find_map(|refusal| match refusal.kind {
+                RefusalKind::UnreadPipe(path) => Some(path),
+                _ => None,
+            });
+            let Some(path) = pipe else { break };
+            if self.leaves_pipes || self.pid.is_some() {
+                return Err(
+                    format!("the argfile {path} is a pipe or a device, which can be read only once").into()
+                );
+            }
+            setup.files.drain(&path, MAX_ARGFILE_SIZE).map_err(|error| format!("{path}: {error}"))?;
+        }
+        Ok(())
     }
 
     /// The runtime that `--jdk` or `--release` names, or else the one that `default` opens.
@@ -150,6 +184,23 @@ fn either<A, B>(first: (Option<A>, Option<B>), second: (Option<A>, Option<B>)) -
 impl LaunchArgs {
     pub fn setup(&self, outer: Selection) -> Result<Setup, Failure> {
         self.selection.clone().or(outer).setup(&self.line)
+    }
+
+    /// Each recorded launch with its file, if `--replay` names a directory.
+    pub fn recorded(
+        &self,
+        outer: &Selection,
+    ) -> Result<Option<Vec<(PathBuf, &'static Simulation)>>, Failure> {
+        let selection = self.selection.clone().or(outer.clone());
+        let Some(directory) = selection.replay.as_deref().filter(|path| path.is_dir()) else {
+            return Ok(None);
+        };
+        let simulate = |file: PathBuf| -> Result<_, Failure> {
+            let setup = Selection { replay: Some(file.clone()), ..selection.clone() }.setup(&self.line);
+            let setup = setup.map_err(|failure| format!("{}: {failure}", file.display()))?;
+            Ok((file, &*Box::leak(Box::new(setup.simulate()))))
+        };
+        replay::launches(directory)?.into_iter().map(simulate).collect::<Result<_, _>>().map(Some)
     }
 
     /// The simulation is never freed, since the process is about to end and freeing takes time.

@@ -1,13 +1,13 @@
 //! `bootlayer serve`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::net::TcpListener;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::selection::LaunchArgs;
-use super::{Failure, Outcome, Selection};
+use super::{Failure, Outcome, Selection, output};
 use crate::serve::{self, Options, Token};
 
 const TOKEN_VARIABLE: &str = "BOOTLAYER_TOKEN";
@@ -47,9 +47,9 @@ impl ServeCommand {
             ),
         ];
         serve::run(setup, listener, options, |base| {
-            writeln!(out, "listening on {base}").and_then(|()| out.flush())?;
+            writeln!(out, "listening on {base}").and_then(|()| output::flush(out))?;
             let mut warnings = warnings.iter().filter(|(applies, _)| *applies);
-            warnings.try_for_each(|(_, warning)| writeln!(io::stderr(), "warning: {warning}"))
+            warnings.try_for_each(|(_, warning)| writeln!(output::stderr(), "warning: {warning}"))
         })?;
         Ok(true)
     }

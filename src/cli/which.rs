@@ -53,7 +53,7 @@ impl Which {
         let rows = match simulation.which(&question, &self.names()?) {
             // The loader may well be missing because its layer could not be made.
             Err(mistake) if !simulation.boots() => {
-                output::text(&mut io::stderr(), |text| write_errors(simulation, text))?;
+                output::text(&mut output::stderr(), |text| write_errors(simulation, text))?;
                 return Err(mistake.into());
             }
             rows => rows?,
@@ -66,7 +66,7 @@ impl Which {
             }
         }
         if !simulation.boots() {
-            let mut stderr = io::stderr();
+            let mut stderr = output::stderr();
             output::text(if self.format == Format::Text { out } else { &mut stderr }, |text| {
                 write_errors(simulation, text)
             })?;

@@ -7,18 +7,20 @@ use std::path::{Path, PathBuf};
 
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::release::Release;
+use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::{Files, Source, class_of};
 use serde::{Deserialize, Serialize};
 
 use crate::finding::report::Report;
-use crate::launch::{Input, Invocation, Launch, Meaning, Target, Variables, redacted};
+use crate::launch::{Input, Invocation, Launch, Target, Variables};
 use crate::simulation::Simulation;
 
 const MAX_REPORT_SIZE: u64 = 256 << 20;
+const NO_REPORT: &str = "is not a report from `bootlayer exec --report`";
 
 /// A launch, with its argfiles expanded, and without the application's arguments or any value that does
 /// not bear on loading.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Record {
     /// The working directory.
     pub cwd: PathBuf,
@@ -37,9 +39,14 @@ impl Record {
     pub fn of(simulation: &Simulation) -> Self {
         let (setup, release) = (&simulation.setup, simulation.release());
         let variable = |name: &'static str| {
-            let value = setup.invocation.variables.get(name)?;
-            let options = || options_without_secrets(&simulation.launch, &Input::Variable(name));
-            Some((name.into(), if name == Variables::CLASSPATH { value.into() } else { options() }))
+            setup.invocation.variables.get(name)?;
+            let (launch, input) = (&simulation.launch, Input::Variable(name));
+            let path =
+                launch.settings.iter().find(|setting| setting.input == input && name == Variables::CLASSPATH);
+            Some((
+                name.into(),
+                path.map_or_else(|| options_without_secrets(launch, &input), |path| path.value.clone()),
+            ))
         };
         let names = [Variables::CLASSPATH, Variables::FIRST, Variables::LAST];
         Self {
@@ -53,16 +60,36 @@ impl Record {
 
     /// Reads the launch in a file that [`write_report`] wrote.
     pub fn read(path: &Path) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct File {
-            launch: Record,
-        }
+        Self::find_in(path)?.ok_or_else(|| format!("{} {NO_REPORT}: it has no launch", path.display()))
+    }
+
+    /// The launch in a file of JSON. None if that is some other JSON, or is empty since it is yet to be written.
+    pub fn find_in(path: &Path) -> Result<Option<Self>, String> {
         let place = path.display();
         let bytes =
             Files::new("").read(path, MAX_REPORT_SIZE).map_err(|error| format!("{place}: {error}"))?;
-        let file: File = serde_json::from_slice(&bytes)
-            .map_err(|error| format!("{place} is not a report from `bootlayer exec --report`: {error}"))?;
-        Ok(file.launch)
+        let read = || {
+            let mut json: serde_json::Value = serde_json::from_str(&crate::text::decoded(&bytes))?;
+            json.get_mut("launch").map(|launch| serde_json::from_value(launch.take())).transpose()
+        };
+        if bytes.is_empty() {
+            Ok(None)
+        } else {
+            read().map_err(|error| format!("{place} {NO_REPORT}: {error}"))
+        }
+    }
+
+    /// Whether it runs a class, a jar, a module or a source file, as a probe with `-version` does not.
+    pub fn has_target(&self) -> bool {
+        let runtime = Runtime {
+            home: None,
+            version: String::new(),
+            release: Release(self.release),
+            modules: Vec::new(),
+            loader_map: Default::default(),
+            legacy: Default::default(),
+        };
+        Launch::read(&self.invocation(), &runtime, &Files::new(&self.cwd)).target.is_some()
     }
 
     /// The call of `java` that was recorded.
@@ -74,18 +101,12 @@ impl Record {
 
 fn arguments(simulation: &Simulation) -> Vec<String> {
     let launch = &simulation.launch;
-    let rest = &launch.application_arguments;
-    let mut end = if rest.is_empty() { launch.words.len() } else { rest.start };
-    let target = launch.target.as_ref().and_then(|target| launch.setting(target.origin));
-    let last_words = match target {
-        Some(setting) if launch.follows_secret(setting) && !simulation.runs() => vec!["...".into()],
-        _ => booter_unpacked(simulation).unwrap_or_default(),
-    };
-    if !last_words.is_empty() {
-        end = launch.end_of_options.min(end);
-    }
-    let words = launch.words[..end].iter().map(|word| &*word.text);
-    [public_words(words, simulation.release()), last_words].concat()
+    let (options, rest) = launch.words.split_at(launch.application_arguments.start);
+    let unpacked = booter_unpacked(simulation);
+    let end = if unpacked.is_some() { launch.end_of_options.min(options.len()) } else { options.len() };
+    let options = options[..end].iter().map(|word| word.shown().to_owned());
+    let rest = rest.iter().filter(|_| simulation.setup.shows_secrets).map(|word| word.text.clone());
+    options.chain(unpacked.unwrap_or_default()).chain(rest).collect()
 }
 
 /// Surefire and IDEs start a jar that is a mere manifest, and delete it. This is the same launch without it.
@@ -104,27 +125,11 @@ fn booter_unpacked(simulation: &Simulation) -> Option<Vec<String>> {
     Some(vec!["-cp".into(), class_path.into_string().ok()?, main_class.clone()])
 }
 
-fn public_words<'a>(words: impl Iterator<Item = &'a str>, release: Release) -> Vec<String> {
-    let mut previous = "";
-    let keep = |word: &'a str| {
-        let flag = std::mem::replace(&mut previous, word);
-        let is_value = flag == "-jar" || Meaning::of_flag(flag, release).is_some();
-        match Meaning::of(word, release).0 {
-            Meaning::Agent | Meaning::Other if !is_value => redacted(word),
-            _ => word.into(),
-        }
-    };
-    words.map(keep).collect()
-}
-
 /// The JVM options that came from one input, as a variable would hold them, less the values that do not
 /// bear on loading.
 pub fn options_without_secrets(launch: &Launch, input: &Input) -> String {
     let settings = launch.settings.iter().filter(|setting| setting.input == *input);
-    // A word that is no option is most likely the rest of a value with a space in it.
-    let words = settings
-        .map(|setting| setting.shown())
-        .map(|word| if word.starts_with('-') { word } else { "...".into() });
+    let words = settings.map(|setting| setting.shown());
     let quoted = |word: String| match word.contains(|c: char| c.is_whitespace() || "'\"".contains(c)) {
         true => format!("\"{}\"", word.replace('"', "\"'\"'\"")),
         false => word,
@@ -132,13 +137,10 @@ pub fn options_without_secrets(launch: &Launch, input: &Input) -> String {
     words.map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-/// `check`'s JSON with the [`Record`] as `launch`, and without `fixed_args` where those could hold a secret.
+/// `check`'s JSON with the [`Record`] as `launch`.
 pub fn without_secrets(report: &Report<'_>) -> serde_json::Result<serde_json::Value> {
     let mut json = serde_json::to_value(report)?;
     json["launch"] = serde_json::to_value(Record::of(report.simulation))?;
-    if report.fixed.as_ref().is_some_and(|fixed| fixed.holds_secrets) {
-        json["fixed_args"].take();
-    }
     Ok(json)
 }
 

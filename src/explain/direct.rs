@@ -29,7 +29,7 @@ pub fn cause(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
     Some(found.detail("reach", serde_json::json!(Reach::Possible)))
 }
 
-fn names_in(message: &str) -> impl Iterator<Item = String> {
+pub fn names_in(message: &str) -> impl Iterator<Item = String> {
     let words = message.split(|c: char| !c.is_alphanumeric() && !"_$./".contains(c));
     words.filter(|word| !word.is_empty()).map(|word| word.trim_end_matches('.').replace('/', "."))
 }

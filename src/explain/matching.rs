@@ -47,13 +47,7 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
     (exception != CLOSED && (is_same || is_alike(&NOT_FOUND) || is_alike(&INCOMPATIBLE))).then_some(())?;
     let name_of = |id| analysis.cx.classes.get(id).dotted_name();
     let from = reached.site.from.map(name_of);
-    let depth = thrown
-        .frames
-        .iter()
-        .filter(|frame| {
-            !frame.starts_with("java.") && !frame.starts_with("jdk.") && !frame.starts_with("sun.")
-        })
-        .position(|frame| Some(frame) == from.as_ref());
+    let depth = thrown.own_frames().position(|frame| Some(frame) == from.as_deref());
     let is_at_top = depth == Some(0);
     let other = match &fault.cause {
         Breakage::Unloadable(error) => Some(error.class.clone()),

@@ -1,31 +1,24 @@
 //! The cause, in one launch, of an error that a JVM printed.
 
 mod direct;
+mod doubts;
 mod matching;
 mod pasted;
 
-use hashbrown::HashSet;
+use std::cell::LazyCell;
 
 use crate::finding::policy::Policy;
 use crate::finding::report::Report;
 use crate::finding::{Finding, Severity, settle};
 use crate::link::{self, Analysis, Options, code};
 use crate::simulation::Simulation;
-pub use pasted::{Thrown, errors_in};
+pub use pasted::{Thrown, errors_in, read_errors};
 
-/// A log can repeat itself without end; this many different errors are explained.
-const MOST_ERRORS: usize = 200;
-
-/// The cause of each error, as an error. If the launch would throw none of them, a note that says so.
+/// The cause of each error, as an error. If none has one, a note that this launch would not throw them, or
+/// that it can't be told.
 pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>) -> Vec<Finding> {
-    let mut seen = HashSet::new();
     // The last of a chain of causes is the first to blame.
-    let errors: Vec<&Thrown> = errors
-        .iter()
-        .rev()
-        .filter(|thrown| seen.insert((&thrown.exception, &thrown.message)))
-        .take(MOST_ERRORS)
-        .collect();
+    let errors: Vec<&Thrown> = errors.iter().rev().collect();
     let at_start = link::findings::of_start(simulation, &crate::check::findings(simulation), Vec::new());
     if !at_start.is_empty() && errors.iter().any(|thrown| thrown.is_from_start()) {
         return at_start;
@@ -35,7 +28,14 @@ pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>)
             matching::cause(analysis, thrown).or_else(|| direct::cause(&analysis.cx, thrown))
         };
         let causes = errors.iter().filter_map(|thrown| {
-            Some(Finding { severity: Severity::Error, ..cause(thrown)? }.detail("pasted", thrown.to_string()))
+            let finding = Finding { severity: Severity::Error, ..cause(thrown)? };
+            // A log's line can go on with anything that the application knew.
+            let pasted = if simulation.setup.shows_secrets {
+                Some(thrown.to_string())
+            } else {
+                thrown.exception.clone()
+            };
+            Some(finding.detail("pasted", pasted))
         });
         causes.collect::<Vec<_>>()
     };
@@ -43,10 +43,29 @@ pub fn explain(simulation: &Simulation, errors: &[Thrown], options: Options<'_>)
     let mut found =
         if needs_code { link::analyse(simulation, options, in_code).unwrap_or_default() } else { Vec::new() };
     if found.is_empty() {
-        found.extend(errors.first().map(|thrown| not_reproduced(simulation, thrown, !at_start.is_empty())));
+        let doubtful = errors.iter().filter(|_| at_start.is_empty());
+        let doubt = doubtful
+            .into_iter()
+            .find_map(|thrown| Some((thrown, doubts::about(simulation, thrown, &errors)?)));
+        found.extend(match doubt {
+            Some((thrown, reason)) => Some(not_explained(thrown, &reason)),
+            None => errors.first().map(|thrown| not_reproduced(simulation, thrown, !at_start.is_empty())),
+        });
         found.extend(at_start);
     }
     settle(found)
+}
+
+fn not_explained(thrown: &Thrown, reason: &str) -> Finding {
+    let what = thrown.exception.as_deref().unwrap_or("refusal to start");
+    Finding::new(
+        code::NOT_EXPLAINED,
+        Severity::Note,
+        what,
+        format!("can't tell what causes that {what}: {reason}"),
+    )
+    .fix("`bootlayer link` lists the faults that it can see in this launch")
+    .detail("exception", thrown.exception.clone())
 }
 
 /// The whole answer of `explain`, with a command line that mends what options can.
@@ -57,8 +76,25 @@ pub fn report<'s>(
     policy: &Policy,
 ) -> Report<'s> {
     let found = explain(simulation, errors, options);
-    let is_reproduced = found.iter().all(|finding| finding.code != code::NOT_REPRODUCED);
-    let mut report = Report::new(simulation, found, policy, &|attempt| explain(attempt, errors, options));
+    let is_reproduced =
+        found.iter().all(|finding| ![code::NOT_REPRODUCED, code::NOT_EXPLAINED].contains(&finding.code));
+    // The fixed line must not trade this error for another that is certain.
+    let certain = |launch: &Simulation| {
+        let mut findings = link::link(launch, options).unwrap_or_default().findings;
+        findings.retain(|finding| finding.severity == Severity::Error);
+        findings
+    };
+    let known = LazyCell::new(|| certain(simulation));
+    let again = |attempt: &Simulation| {
+        let is_new = |finding: &Finding| known.iter().all(|old| old.key() != finding.key());
+        settle(
+            explain(attempt, errors, options)
+                .into_iter()
+                .chain(certain(attempt).into_iter().filter(is_new))
+                .collect(),
+        )
+    };
+    let mut report = Report::new(simulation, found, policy, &again);
     report.details.insert("reproduced".into(), is_reproduced.into());
     report
 }

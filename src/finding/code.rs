@@ -47,7 +47,7 @@ codes! {
     OPTION_HAS_NO_EFFECT = "option-has-no-effect": "The JVM ignores part of the command line or of a manifest",
     ARGFILE_MISREAD = "argfile-misread": "The launcher reads an argfile otherwise than it looks",
     PATH_NOT_FOUND = "path-not-found": "A path does not exist, or a wildcard matches nothing",
-    PATH_UNREADABLE = "path-unreadable": "This user has no permission to read a file or directory of the launch",
+    PATH_UNREADABLE = "path-unreadable": "A file or directory of the launch is there, and this user can't read it",
     PATH_IGNORED = "path-ignored": "A path exists, but the JVM takes nothing from it",
     INVALID_JAR = "invalid-jar": "The JVM refuses a jar, over its zip structure, its manifest or its signature",
     ENTRY_IGNORED = "entry-ignored": "The JVM passes over entries of a jar or directory",

@@ -36,7 +36,7 @@ impl Reader<'_> {
                 Input::Variable(Variables::CLASSPATH),
                 None,
             );
-            reading.for_vm.push(self.launch.record(setting));
+            reading.for_vm.push(self.record_hiding(setting, 1));
         }
         while self.launch.target.is_none() && self.launch.action != Action::Inform {
             if !matches!(reading.mode, Mode::Jar(_)) {
@@ -150,6 +150,7 @@ impl Reader<'_> {
             Meaning::Other => self.record_words(meaning, "", &format!("{flag}={value}"), position, count),
             _ => self.record_words(meaning, &prefix, &value, position, count),
         };
+        let value = self.value_at(origin);
         match meaning {
             Meaning::Target => {
                 let (module, class) =
@@ -181,20 +182,20 @@ impl Reader<'_> {
     fn read_target(&mut self, text: String, reading: &mut Reading) {
         let position = reading.position;
         reading.position += 1;
+        let is_source = self.runtime.release.launches_source()
+            && text.ends_with(".java")
+            && self.files.kind(&text) != PathKind::Missing;
+        self.target_is_file = is_source || reading.mode != Mode::Class;
         let origin = match reading.mode {
             Mode::Jar(flag) if flag + 1 == position => {
                 self.record_words(Meaning::Target, "-jar ", &text, flag, 2)
             }
             _ => self.record_words(Meaning::Target, "", &text, position, 1),
         };
-        let is_source = || {
-            self.runtime.release.launches_source()
-                && text.ends_with(".java")
-                && self.files.kind(&text) != PathKind::Missing
-        };
+        let text = self.value_at(origin);
         let target = match reading.mode {
             Mode::Jar(_) => Target::Jar { path: text, main_class: Ok(String::new()) },
-            Mode::Class if !is_source() => Target::Class(text),
+            Mode::Class if !is_source => Target::Class(text),
             Mode::Class | Mode::Source => Target::Source(text),
         };
         self.launch.target = Some(Given { value: target, origin });
@@ -217,7 +218,18 @@ impl Reader<'_> {
             .filter(|word| word.input == setting.input)
             .filter_map(|word| word.line)
             .max();
-        self.launch.record(setting)
+        let last = position + count - 1;
+        let origin = self.record_hiding(setting, self.launch.words[last].number);
+        if let Some(setting) = self.launch.setting(origin).filter(|setting| setting.is_partly_hidden()) {
+            // An option of two words may be recorded as one.
+            let value = setting
+                .value
+                .split_once('=')
+                .filter(|_| prefix.is_empty())
+                .map_or(&*setting.value, |(_, value)| value);
+            self.launch.words[last].stand_in = Some(if count == 1 { setting.shown() } else { value.into() });
+        }
+        origin
     }
 }
 

@@ -78,23 +78,6 @@ impl Meaning {
         found.unwrap_or((Self::Other, "", option))
     }
 
-    /// Whether the text starts as a long option of the JVM's does, rightly spelt or not.
-    pub(super) fn is_known_long_option(text: &str) -> bool {
-        let stems = [
-            "add",
-            "patch",
-            "module",
-            "upgrade",
-            "limit",
-            "class",
-            "illegal",
-            "enable",
-            "finalization",
-            "sun-misc",
-        ];
-        stems.iter().any(|stem| text.trim_start_matches('-').starts_with(stem))
-    }
-
     /// Whether the newest launcher takes the next word for this option's value, where an older one may not.
     pub fn takes_value_on_some_release(flag: &str) -> bool {
         Self::of_flag(flag, Release(u16::MAX)).is_some()

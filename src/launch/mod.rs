@@ -10,6 +10,7 @@ mod launcher;
 mod meaning;
 mod option_files;
 mod overlays;
+mod secrets;
 mod setting;
 mod vm;
 mod wildcard;
@@ -23,9 +24,11 @@ use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 
+pub use crate::vm_options::redacted;
 pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
 pub use meaning::Meaning;
-pub use setting::{Input, Setting, redacted};
+pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, shown_variable};
+pub use setting::{Input, Setting};
 pub use words::Word;
 
 /// The variables that a JVM or its launcher reads.
@@ -131,6 +134,8 @@ pub enum RefusalKind {
     MissingFile(String),
     /// A file that can't serve.
     BadFile(String),
+    /// An argfile that is a pipe or a device. The JVM would read it; see [`Files::drain`].
+    UnreadPipe(String),
 }
 
 /// A part of the launch that the launcher or the JVM drops, overrides or reads otherwise than it seems.
@@ -221,13 +226,27 @@ struct Reader<'a> {
     runtime: &'a Runtime,
     files: &'a Arc<Files>,
     variables: &'a Variables,
+    secrets: Secrets,
+    /// Whether the target is a jar or a source file.
+    target_is_file: bool,
     launch: Launch,
 }
 
 impl Launch {
     /// Reads a call of `java` as the runtime would.
     pub fn read(invocation: &Invocation, runtime: &Runtime, files: &Arc<Files>) -> Self {
-        let mut reader = Reader { runtime, files, variables: &invocation.variables, launch: Self::default() };
+        Self::read_with(invocation, runtime, files, Secrets::Hidden)
+    }
+
+    pub(crate) fn read_with(
+        invocation: &Invocation,
+        runtime: &Runtime,
+        files: &Arc<Files>,
+        secrets: Secrets,
+    ) -> Self {
+        let variables = &invocation.variables;
+        let mut reader =
+            Reader { runtime, files, variables, secrets, target_is_file: false, launch: Self::default() };
         reader.expand(&invocation.args);
         let from_launcher = reader.run_launcher();
         reader.open_main_jar();
@@ -269,13 +288,9 @@ impl Launch {
             self.settings.iter().filter_map(|setting| Some((setting.words.clone()?, setting))).collect();
         written.sort_by_key(|(words, _)| words.start);
         written.dedup_by_key(|(words, _)| words.start);
-        written.into_iter().filter(|(_, setting)| !self.follows_secret(setting)).map(|(words, setting)| {
-            if setting.shown() == setting.text() {
-                self.words[words].iter().map(|word| word.text.clone()).collect()
-            } else {
-                vec![setting.shown()]
-            }
-        })
+        written
+            .into_iter()
+            .map(|(words, _)| self.words[words].iter().map(|word| word.shown().into()).collect())
     }
 
     /// The option whose words end where those of `setting` start.
@@ -293,7 +308,7 @@ impl Launch {
         let has_more_words = !self.application_arguments.is_empty();
         has_more_words
             && setting.prefix.is_empty()
-            && self.preceding(setting).is_some_and(|(_, before)| before.shown() != before.text())
+            && self.preceding(setting).is_some_and(|(_, before)| before.is_partly_hidden())
     }
 
     /// The options that the JVM gets with this meaning, in its order.
@@ -312,6 +327,11 @@ impl Reader<'_> {
         reason: impl Into<String>,
     ) {
         self.launch.refusals.push(Refusal { message: message.into(), reason: reason.into(), kind, origin });
+    }
+
+    /// The value of a setting that was just recorded, less its secrets.
+    fn value_at(&self, origin: Origin) -> String {
+        self.launch.setting(origin).map(|setting| setting.value.clone()).unwrap_or_default()
     }
 
     fn overlook(&mut self, origin: Origin, kind: OversightKind) {

@@ -3,6 +3,7 @@
 use super::argfile::{MAX_ARGFILE_SIZE, split_options};
 use super::{Input, Meaning, Reader, RefusalKind, Setting, Variables};
 use bootlayer_modules::origin::Origin;
+use bootlayer_modules::source::PathKind;
 
 impl Reader<'_> {
     pub(super) fn record_options(&mut self, text: &str, input: &Input) -> Vec<Origin> {
@@ -17,17 +18,21 @@ impl Reader<'_> {
             );
             return Vec::new();
         };
-        let record = |(option, line): (String, usize)| {
+        let record = |(number, (option, line)): (usize, (String, usize))| {
             let (meaning, prefix, value) = Meaning::of(&option, self.runtime.release);
             let line = matches!(input, Input::File(_)).then_some(line);
-            self.launch.record(Setting::new(meaning, prefix, value, input.clone(), line))
+            self.record_hiding(Setting::new(meaning, prefix, value, input.clone(), line), number)
         };
-        options.into_iter().map(record).collect()
+        (1..).zip(options).map(record).collect()
     }
 
     pub(super) fn read_options_file(&mut self, origin: Origin) -> Vec<Origin> {
         let setting = self.launch.setting(origin).filter(|setting| setting.meaning == Meaning::OptionsFile);
         let Some(path) = setting.map(|setting| setting.value.clone()) else { return Vec::new() };
+        // The JVM reads as many bytes as the file's size says, which for a pipe is none.
+        if self.files.kind(&path) == PathKind::Special {
+            return Vec::new();
+        }
         match self.files.read(&path, MAX_ARGFILE_SIZE) {
             Ok(bytes) => self.record_options(&String::from_utf8_lossy(&bytes), &Input::File(path.into())),
             Err(error) => {
@@ -51,7 +56,7 @@ impl Reader<'_> {
             .map(|(origin, setting)| (origin, setting.clone()))
             .collect();
         for ((_, first), (origin, second)) in files.iter().zip(files.iter().skip(1)) {
-            let (earlier, later, place) = (first.text(), second.text(), container(first));
+            let (earlier, later, place) = (first.shown(), second.shown(), container(first));
             let message = if second.input == Input::File(first.value.as_str().into()) {
                 format!(
                     "A VM options file may not refer to a VM options file. Specification of '-XX:VMOptionsFile=<file-name>' \

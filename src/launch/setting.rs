@@ -29,8 +29,10 @@ pub struct Setting {
     pub meaning: Meaning,
     /// What stands before the value, with its separator: `-cp ` or `--add-opens=`.
     pub prefix: String,
-    /// The value; all of the text for an option that does not bear on loading.
+    /// The value, or all of the text for an option that does not bear on loading, less what could be a secret.
     pub value: String,
+    /// The value as it was written, if that differs.
+    pub(super) hidden_value: Option<String>,
     /// Where it was written.
     pub input: Input,
     /// The line there, counted from 1, if the input has lines.
@@ -48,7 +50,15 @@ impl Setting {
         input: Input,
         line: Option<usize>,
     ) -> Self {
-        Self { meaning, prefix: prefix.into(), value: value.into(), input, line, words: None }
+        Self {
+            meaning,
+            prefix: prefix.into(),
+            value: value.into(),
+            hidden_value: None,
+            input,
+            line,
+            words: None,
+        }
     }
 
     /// The setting that spans `words`, of which `first` is the first.
@@ -68,19 +78,24 @@ impl Setting {
         self.prefix.trim_end_matches([' ', '=', ':'])
     }
 
-    /// The text as it was written. It can hold secrets: reports use [`Self::shown`].
-    pub fn text(&self) -> String {
-        [&*self.prefix, &self.value].concat()
+    /// The value as it was written. It can hold secrets.
+    pub fn written_value(&self) -> &str {
+        self.hidden_value.as_ref().unwrap_or(&self.value)
     }
 
-    /// The text without any value that does not bear on loading and could be a secret.
+    /// Whether [`Self::value`] leaves out some of what was written.
+    pub fn is_partly_hidden(&self) -> bool {
+        self.hidden_value.is_some()
+    }
+
+    /// The text as it was written. It can hold secrets: reports use [`Self::shown`].
+    pub fn text(&self) -> String {
+        [&*self.prefix, self.written_value()].concat()
+    }
+
+    /// The text, less what is not known to be harmless.
     pub fn shown(&self) -> String {
-        match self.meaning {
-            Meaning::Agent | Meaning::Other => redacted(&self.text()),
-            // A mangled option ends up as the main class.
-            Meaning::Target if self.prefix.is_empty() => redacted(&self.value),
-            _ => self.text(),
-        }
+        [&*self.prefix, &self.value].concat()
     }
 
     /// The arguments that write this option with another value.
@@ -95,21 +110,6 @@ impl Setting {
     pub fn place(&self) -> String {
         self.line.map_or_else(|| self.input.to_string(), |line| format!("{}:{line}", self.input))
     }
-}
-
-/// One argument, less the value of a property, an agent's options or a command to run.
-/// It errs towards hiding, since a mistyped option is as secret as the one that was meant.
-pub fn redacted(argument: &str) -> String {
-    let bare = argument.trim_start_matches('-');
-    let is_plain_vm_option = bare.starts_with('X') && !bare.starts_with("Xrun") && !bare.starts_with("XX:On");
-    let is_long_option = argument.starts_with("--") && Meaning::is_known_long_option(argument);
-    let is_public = is_plain_vm_option || is_long_option || argument.starts_with("-Djava.security.manager=");
-    let hidden_from = match argument.find(" -") {
-        Some(next) if is_public => argument[next..].find('=').map(|at| next + at),
-        None if is_public => None,
-        _ => argument.find('='),
-    };
-    hidden_from.map_or_else(|| argument.into(), |at| format!("{}=...", &argument[..at]))
 }
 
 impl std::fmt::Display for Input {

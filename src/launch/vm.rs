@@ -7,7 +7,7 @@ use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
 
 use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
-use crate::vm_options::{Verdict, judge};
+use crate::vm_options::{Verdict, judge_quoting};
 
 /// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
 const RESERVED_PROPERTIES: [(&str, &str); 8] = [
@@ -67,11 +67,14 @@ impl Reader<'_> {
 
     fn judge_other_options(&mut self) {
         let options = self.values(Meaning::Other);
-        let texts: Vec<&str> = options.iter().map(|option| option.value.as_str()).collect();
+        let settings = self.launch.options(Meaning::Other);
+        let (written, shown): (Vec<&str>, Vec<&str>) =
+            settings.map(|(_, setting)| (setting.written_value(), setting.value.as_str())).unzip();
+        let verdicts = judge_quoting(self.runtime.release, &written, &shown);
         let arguments = |replacement: Option<String>| {
             replacement.iter().flat_map(|text| text.split(' ')).map(String::from).collect()
         };
-        for (option, verdict) in options.iter().zip(judge(self.runtime.release, &texts)) {
+        for (option, verdict) in options.iter().zip(verdicts) {
             match verdict {
                 Verdict::Rejected { message, reason, replacement } => {
                     self.refuse(option.origin, RefusalKind::Option(arguments(replacement)), message, reason);

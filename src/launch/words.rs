@@ -36,6 +36,21 @@ pub struct Word {
     pub line: Option<usize>,
     /// The argument of the command line that is this word or its argfile. None if it came from the variable.
     pub argument: Option<usize>,
+    /// Its place among the words of its input, counted from 1.
+    pub(super) number: usize,
+    /// What reports show in its place, if it could hold a secret.
+    pub(super) stand_in: Option<String>,
+}
+
+impl Word {
+    fn new(text: String, input: Input, index: usize, argument: Option<usize>) -> Self {
+        Self { text, input, line: None, argument, number: index + 1, stand_in: None }
+    }
+
+    /// An option's word as reports may show it. The application's arguments are never to be shown.
+    pub fn shown(&self) -> &str {
+        self.stand_in.as_ref().unwrap_or(&self.text)
+    }
 }
 
 /// How far the words have got. Argfiles are expanded only up to the main class.
@@ -54,10 +69,7 @@ impl Reader<'_> {
             self.expand_variable(&mut progress);
         }
         for (index, text) in args.iter().enumerate() {
-            self.add(
-                Word { text: text.clone(), input: Input::CommandLine, line: None, argument: Some(index) },
-                &mut progress,
-            );
+            self.add(Word::new(text.clone(), Input::CommandLine, index, Some(index)), &mut progress);
         }
     }
 
@@ -68,9 +80,9 @@ impl Reader<'_> {
             let message = format!("Error: Unmatched quote in environment variable {name}");
             return self.refuse(origin, RefusalKind::Malformed, message, "a quote is never closed");
         };
-        for (text, _) in options {
+        for (index, (text, _)) in options.into_iter().enumerate() {
             let start = self.launch.words.len();
-            self.add(Word { text, input: input.clone(), line: None, argument: None }, progress);
+            self.add(Word::new(text, input.clone(), index, None), progress);
             let is_final =
                 |word: &&Word| FINAL_OPTIONS.contains(&&*word.text) || word.text.starts_with("--module=");
             let (message, text) = match self.launch.words[start..].iter().find(is_final) {
@@ -114,12 +126,13 @@ impl Reader<'_> {
         let bytes = match self.files.read(path, MAX_ARGFILE_SIZE) {
             Ok(bytes) => bytes,
             Err(error) => {
-                let origin =
-                    self.launch.record(Setting::new(Meaning::Launcher, "@", path, word.input.clone(), None));
-                let kind = if error.kind() == ErrorKind::NotFound {
-                    RefusalKind::MissingFile
-                } else {
-                    RefusalKind::BadFile
+                let setting = Setting::new(Meaning::Launcher, "@", path, word.input.clone(), None);
+                let origin = self.record_hiding(setting, word.number);
+                let path = &self.value_at(origin);
+                let kind = match error.kind() {
+                    ErrorKind::NotFound => RefusalKind::MissingFile,
+                    _ if self.files.kind(path) == PathKind::Special => RefusalKind::UnreadPipe,
+                    _ => RefusalKind::BadFile,
                 };
                 let message = match self.files.kind(path) {
                     PathKind::Directory if self.runtime.release.words_unreadable_argfile() => {
@@ -139,9 +152,9 @@ impl Reader<'_> {
                 self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), Some(line)));
             self.overlook(origin, OversightKind::Argfile(quirk));
         }
-        for (text, line) in arguments {
+        for (index, (text, line)) in arguments.into_iter().enumerate() {
             self.push(
-                Word { text, input: input.clone(), line: Some(line), argument: word.argument },
+                Word { line: Some(line), ..Word::new(text, input.clone(), index, word.argument) },
                 progress,
             );
         }

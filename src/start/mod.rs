@@ -1,5 +1,6 @@
 //! What the launcher does once the JVM is up: it loads the main class, links it and finds its `main`.
 
+mod harmless_target;
 mod hooks;
 mod linking;
 mod main_method;
@@ -74,6 +75,12 @@ impl Simulation {
         self.boots()
             && self.broken_hooks(&classes).is_empty()
             && self.start(&classes).err().is_none_or(|error| self.is_in_doubt(&error.kind))
+    }
+
+    /// Whether the main class fails to load or link, unless an agent or a system class loader steps in.
+    pub fn start_is_in_doubt(&self) -> bool {
+        self.launch.has_code_before_main()
+            && self.start(&Classes::new(self.jvm())).is_err_and(|error| self.is_in_doubt(&error.kind))
     }
 
     /// Whether code that is not simulated may supply, or rewrite, the class that the start fails on.

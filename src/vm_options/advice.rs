@@ -32,7 +32,7 @@ const SUCCESSORS: &[(&str, &str)] = &[
 ];
 
 /// The options of the module system, which are judged elsewhere but misspelt here.
-const MODULE_OPTIONS: &str = "--add-opens --add-exports --add-reads --add-modules --patch-module \
+pub(super) const MODULE_OPTIONS: &str = "--add-opens --add-exports --add-reads --add-modules --patch-module \
     --limit-modules --module-path --upgrade-module-path";
 
 /// The replacements that the JVM would take where `option` stands, best first.
@@ -131,7 +131,7 @@ fn respelt(vm: Vm, option: &str) -> Option<String> {
 }
 
 /// The name within a slip or two of `name`, whatever the case. Short names are too alike to guess at.
-fn nearest<'a>(
+pub(super) fn nearest<'a>(
     name: &str,
     names: impl Iterator<Item = &'a str>,
     is_wanted: impl Fn(&str) -> bool,

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use bootlayer_modules::release::Release;
 
 use super::table::{self, Flag, Lock, Row, Status};
-use super::{Verdict, Vm, history, number, plain, shown, varying};
+use super::{Verdict, Vm, history, number, plain, varying};
 
 /// The flags whose value is any text. Other strings name a file or have a syntax of their own.
 const FREE_TEXT: [&str; 5] = ["ErrorFile", "HeapDumpPath", "LogFile", "OnError", "OnOutOfMemoryError"];
@@ -72,8 +72,8 @@ fn is_outside_later_range(release: Release, row: &Row, written: &Written) -> boo
 
 /// The verdict if the release treats the flag as the measured release `rules` does.
 fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written) -> Verdict {
-    let (name, release) = (shown(written.name), vm.release);
-    let unknown = || format!("Unrecognized VM option '{}'", shown(written.text));
+    let (name, release) = (written.name, vm.release);
+    let unknown = || format!("Unrecognized VM option '{}'", written.text);
     match status {
         Status::Varying => Verdict::Unchecked,
         Status::Obsolete => {
@@ -94,7 +94,7 @@ fn judge_as(vm: Vm, rules: Release, status: Status, row: &Row, written: &Written
             format!("only a debug build of JDK {release} has {name}"),
         ),
         Status::Flag(flag) => {
-            match judge_lock(vm, &name, flag).unwrap_or_else(|| judge_value(rules, flag, written)) {
+            match judge_lock(vm, name, flag).unwrap_or_else(|| judge_value(rules, flag, written)) {
                 Verdict::Rejected { reason, .. } if flag.is_alias => vm.unrecognized(unknown(), reason),
                 Verdict::Rejected { message, reason, .. } if history::lenience_hides_any_bad_flag(rules) => {
                     vm.unrecognized(message, reason)
@@ -124,7 +124,7 @@ fn judge_lock(vm: Vm, name: &str, flag: Flag) -> Option<Verdict> {
 fn judge_value(rules: Release, flag: Flag, written: &Written) -> Verdict {
     let name = written.name;
     let refuse = |start: &str, reason: String| {
-        Verdict::rejected(format!("{start} VM option '{}'", shown(written.text)), reason)
+        Verdict::rejected(format!("{start} VM option '{}'", written.text), reason)
     };
     let improper = |reason| refuse("Improperly specified", reason);
     let is_a_switch = || format!("{name} is a switch, written -XX:+{name} or -XX:-{name}");

@@ -3,7 +3,7 @@
 use bootlayer_modules::release::Release;
 
 use super::table::{self, Row, Status};
-use super::{Verdict, history, shown};
+use super::{Verdict, history};
 
 const LEVELS: &str = "off trace debug info warning error";
 const DECORATORS: &str = "time t utctime utc uptime u timemillis tm uptimemillis um timenanos tn uptimenanos un \
@@ -19,7 +19,7 @@ pub(super) fn judge(release: Release, option: &str) -> Verdict {
     let Some(text) = text else {
         let end = if history::names_log_selections(release) { ", see error log for details." } else { "" };
         return Verdict::rejected(
-            format!("Invalid -Xlog option '{}'{end}", shown(option)),
+            format!("Invalid -Xlog option '{option}'{end}"),
             "a colon must follow -Xlog",
         );
     };

@@ -14,12 +14,15 @@
 mod advice;
 mod conflict;
 mod flag;
+pub(crate) mod harmless;
 mod history;
 mod log;
 mod number;
 mod plain;
 mod table;
 mod varying;
+
+use std::cell::LazyCell;
 
 use bootlayer_modules::release::Release;
 
@@ -66,6 +69,43 @@ impl Verdict {
 
 /// Judges each option. They are in the order in which the VM reads them, and in its spelling (`--x=y`).
 pub fn judge(release: Release, options: &[&str]) -> Vec<Verdict> {
+    let shown: Vec<String> = options.iter().map(|option| redacted(option)).collect();
+    judge_quoting(release, options, &shown.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// An option with `...` in place of all that is not known to be harmless.
+pub fn redacted(option: &str) -> String {
+    match harmless::harmless_length(option) {
+        length if length == option.len() => option.into(),
+        length => format!("{}...", &option[..length]),
+    }
+}
+
+/// Judges `options`, in words that quote only their counterparts in `shown`.
+pub(crate) fn judge_quoting(release: Release, options: &[&str], shown: &[&str]) -> Vec<Verdict> {
+    const WITHHELD: &str = "(left out, since it may repeat a secret; --show-secrets shows it)";
+    let mut verdicts = judge_in_full(release, options);
+    let of_shown = LazyCell::new(|| judge_in_full(release, shown));
+    for (at, verdict) in verdicts.iter_mut().enumerate().filter(|(at, _)| options[*at] != shown[*at]) {
+        match verdict {
+            Verdict::Rejected { message, reason, .. } => match &of_shown[at] {
+                Verdict::Rejected { message: said, reason: why, .. } => {
+                    (*message, *reason) = (said.clone(), why.clone())
+                }
+                _ if message == plain::NO_TRANSPORT => {}
+                _ => (*message, *reason) = (WITHHELD.into(), "its value is not valid".into()),
+            },
+            Verdict::Ignored { reason, .. } => match &of_shown[at] {
+                Verdict::Ignored { reason: why, .. } => reason.clone_from(why),
+                _ => *reason = WITHHELD.into(),
+            },
+            Verdict::Accepted | Verdict::Unchecked => {}
+        }
+    }
+    verdicts
+}
+
+fn judge_in_full(release: Release, options: &[&str]) -> Vec<Verdict> {
     let lenient = options.iter().rev().find_map(|option| switch(option, "IgnoreUnrecognizedVMOptions"));
     let mut vm = Vm { release, lenient: lenient == Some(true), diagnostic: false, experimental: false };
     let mut settings = Settings::new(release);
@@ -132,15 +172,4 @@ fn switch(option: &str, name: &str) -> Option<bool> {
         "-XX:-" => Some(false),
         _ => None,
     }
-}
-
-/// An option as a message may repeat it: cut where the value of a property or an agent's options may start,
-/// even if it is misspelt or several options were passed as one word.
-fn shown(option: &str) -> String {
-    let lower = option.to_ascii_lowercase();
-    let property =
-        lower.trim_start_matches('-').starts_with('d').then_some(0).filter(|_| lower.starts_with('-'));
-    let starts = [property, lower.find("agent"), lower.find("-xrun"), option.find("-D")];
-    let cut = starts.into_iter().flatten().min().and_then(|start| Some(start + option[start..].find('=')?));
-    cut.map_or_else(|| option.to_owned(), |cut| format!("{}=...", &option[..cut]))
 }

@@ -3,7 +3,9 @@
 use bootlayer_modules::release::Release;
 
 use super::history::{self, History, Life};
-use super::{Verdict, Vm, log, number, shown, table, varying};
+use super::{Verdict, Vm, log, number, table, varying};
+
+pub(super) const NO_TRANSPORT: &str = "ERROR: JDWP no transport specified: -agentlib:jdwp=...";
 
 /// An option that sets a size, apart from the table of flags.
 pub(super) struct SizeOption {
@@ -46,8 +48,7 @@ impl SizeOption {
             _ => return Verdict::Accepted,
         };
         // The launcher turns `-mx` into `-Xmx`, and the VM ends just one of these messages with a full stop.
-        let option =
-            if option.starts_with("-X") { shown(option) } else { shown(&option.replacen('-', "-X", 1)) };
+        let option = if option.starts_with("-X") { option.into() } else { option.replacen('-', "-X", 1) };
         let stop = if self.flag == "ReservedCodeCacheSize" { "." } else { "" };
         Verdict::rejected(format!("Invalid {} size: {option}{stop}", self.noun), reason)
     }
@@ -81,9 +82,9 @@ pub(super) fn judge(vm: Vm, option: &str) -> Verdict {
         Some((Life::Absent, _)) => format!("{name} was removed, and JDK {release} no longer knows it"),
         None if table::is_beyond(release) => return Verdict::Unchecked,
         None if option.contains(' ') => "this is one word with a space in it, not several".to_owned(),
-        None => format!("the VM of JDK {release} has no option {}", shown(option)),
+        None => format!("the VM of JDK {release} has no option {option}"),
     };
-    vm.unrecognized(format!("Unrecognized option: {}", shown(option)), reason)
+    vm.unrecognized(format!("Unrecognized option: {option}"), reason)
 }
 
 fn judge_value(vm: Vm, option: &str) -> Verdict {
@@ -91,9 +92,8 @@ fn judge_value(vm: Vm, option: &str) -> Verdict {
         return size.judge(vm.release, option, value);
     }
     let starts = |prefix| option.starts_with(prefix);
-    let unknown_mode = |kind, reason: &str| {
-        vm.unrecognized(format!("Unrecognized {kind} option: {}", shown(option)), reason.into())
-    };
+    let unknown_mode =
+        |kind, reason: &str| vm.unrecognized(format!("Unrecognized {kind} option: {option}"), reason.into());
     match option {
         "-Xverify" | "-Xverify:all" | "-Xverify:remote" | "-Xverify:none" | "-Xcheck:jni" => {
             Verdict::Accepted
@@ -111,7 +111,6 @@ fn judge_value(vm: Vm, option: &str) -> Verdict {
 }
 
 fn judge_choice(name: &str, value: &str) -> Verdict {
-    let value = shown(value);
     let unknown = format!("Value specified to {name} not recognized: '{value}'");
     let (choices, message): (&[&str], _) = match name {
         "--illegal-access" => {
@@ -133,7 +132,7 @@ fn judge_choice(name: &str, value: &str) -> Verdict {
         }
         _ => return Verdict::Accepted,
     };
-    if choices.contains(&value.as_str()) {
+    if choices.contains(&value) {
         return Verdict::Accepted;
     }
     Verdict::rejected(message, format!("{name} takes one of {}", choices.join(", ")))
@@ -154,9 +153,8 @@ fn judge_debugger(option: &str) -> Verdict {
     };
     let has = |start| options.split(',').any(|part| part.starts_with(start));
     if !has("transport=") && (options.is_empty() || options.split(',').all(is_usual)) {
-        let message = "ERROR: JDWP no transport specified: -agentlib:jdwp=...";
         return Verdict::rejected(
-            message,
+            NO_TRANSPORT,
             "the debugger agent needs a transport, such as transport=dt_socket",
         );
     }

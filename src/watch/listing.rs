@@ -37,7 +37,9 @@ impl Listing {
                 names.insert(prefix.trim_end_matches('/').into(), Listed::Unwatched);
                 continue;
             }
-            for child in std::fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten() {
+            for child in
+                bootlayer_modules::source::read_directory(&root.join(&prefix)).into_iter().flatten().flatten()
+            {
                 let name = format!("{prefix}{}", child.file_name().to_string_lossy());
                 let listed = classify(&child, &name);
                 pending.extend((listed == Listed::Directory).then(|| format!("{name}/")));

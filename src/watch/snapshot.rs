@@ -62,7 +62,8 @@ impl Snapshot {
 
     /// Whether some read has met a file that changed, so that an answer may rest on that failure.
     pub fn is_disturbed(&self) -> bool {
-        self.disturbed.load(Ordering::Relaxed) || self.simulation.setup.files.rewritten().is_some()
+        let files = &self.simulation.setup.files;
+        self.disturbed.load(Ordering::Relaxed) || files.rewritten().is_some() || files.ran_out_of_handles()
     }
 }
 

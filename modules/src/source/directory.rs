@@ -53,7 +53,7 @@ impl Source for Directory {
         let mut names = Vec::new();
         let mut pending = vec![String::new()];
         while let Some(prefix) = pending.pop() {
-            for child in std::fs::read_dir(self.path.join(&prefix)).into_iter().flatten().flatten() {
+            for child in super::read_directory(&self.path.join(&prefix)).into_iter().flatten().flatten() {
                 let name = format!("{prefix}{}", child.file_name().to_string_lossy());
                 match child.file_type() {
                     Ok(kind) if kind.is_dir() => pending.push(name + "/"),

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
 
+use super::handles::{open_patiently, shortages};
 use super::{Directory, Jar, Root, Source};
 use crate::classfile::Throwable;
 use crate::release::Release;
@@ -36,6 +37,9 @@ pub struct Files {
     jars: Arc<Mutex<HashMap<PathBuf, Arc<Jar>>>>,
     probed: Arc<Mutex<BTreeSet<PathBuf>>>,
     newest_overlay: Option<u16>,
+    /// What has been read from pipes, which give their content once.
+    piped: Arc<Mutex<HashMap<PathBuf, Vec<u8>>>>,
+    earlier_shortages: usize,
 }
 
 impl Files {
@@ -49,7 +53,7 @@ impl Files {
     pub fn fork(&self, gate: Option<Gate>) -> Arc<Self> {
         let mut jars = lock(&self.jars).clone();
         jars.retain(|_, jar| jar.is_current());
-        Arc::new(Self::with_gate(self.cwd.clone(), gate, jars))
+        Arc::new(Self { piped: self.piped.clone(), ..Self::with_gate(self.cwd.clone(), gate, jars) })
     }
 
     /// A fork for a watcher. `gate` hears of each path before it is touched, `wrapper` stands
@@ -59,13 +63,23 @@ impl Files {
         jars.retain(|path, jar| keep(path) && jar.is_current());
         Arc::new(Self {
             wrapper: Some(wrapper.into()),
+            piped: self.piped.clone(),
             ..Self::with_gate(self.cwd.clone(), Some(gate), jars)
         })
     }
 
     fn with_gate(cwd: PathBuf, gate: Option<Gate>, jars: HashMap<PathBuf, Arc<Jar>>) -> Self {
         let (gate, jars) = (gate.map(Arc::new), Arc::new(Mutex::new(jars)));
-        Self { cwd, gate, wrapper: None, jars, probed: Arc::default(), newest_overlay: None }
+        Self {
+            cwd,
+            gate,
+            wrapper: None,
+            jars,
+            probed: Arc::default(),
+            newest_overlay: None,
+            piped: Arc::default(),
+            earlier_shortages: shortages(),
+        }
     }
 
     /// The same files, in whose multi-release jars no overlay above `newest` counts.
@@ -105,13 +119,41 @@ impl Files {
 
     /// The names in a directory, in the file system's own order, which is the JVM's too.
     pub fn list(&self, directory: impl AsRef<Path>) -> io::Result<Vec<String>> {
-        let children = std::fs::read_dir(self.probe(directory.as_ref())?)?;
+        let children = read_directory(&self.probe(directory.as_ref())?)?;
         children.map(|child| Ok(child?.file_name().to_string_lossy().into_owned())).collect()
     }
 
     /// The content of a regular file of at most `limit` bytes.
     pub fn read(&self, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
-        read_regular(&self.probe(path.as_ref())?, limit)
+        let path = self.probe(path.as_ref())?;
+        let piped = lock(&self.piped).get(&path).cloned();
+        piped.map_or_else(|| read_regular(&path, limit), Ok)
+    }
+
+    /// Reads a pipe or a device to its end, so that [`Self::read`] gives that content from now on.
+    pub fn drain(&self, path: impl AsRef<Path>, limit: u64) -> io::Result<()> {
+        let (path, mut bytes) = (self.probe(path.as_ref())?, Vec::new());
+        if std::fs::File::open(&path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            return Err(too_large(limit));
+        }
+        lock(&self.piped).insert(path, bytes);
+        Ok(())
+    }
+
+    /// Whether this process lacks the permission to read a path, or to get to it.
+    pub fn is_denied(&self, path: impl AsRef<Path>) -> bool {
+        let Ok(path) = self.probe(path.as_ref()) else { return false };
+        let opened = if path.is_dir() {
+            std::fs::metadata(path.join(".")).map(drop)
+        } else {
+            open_regular(&path).map(drop)
+        };
+        opened.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    }
+
+    /// Whether a file could not be opened for want of a handle. No answer can be trusted then.
+    pub fn ran_out_of_handles(&self) -> bool {
+        shortages() > self.earlier_shortages
     }
 
     /// A directory as a source. It need not exist.
@@ -165,12 +207,17 @@ impl Throwable {
     }
 }
 
+/// [`std::fs::read_dir`], with a want of handles noted for [`Files::ran_out_of_handles`].
+pub fn read_directory(path: &Path) -> io::Result<std::fs::ReadDir> {
+    open_patiently(|| std::fs::read_dir(path))
+}
+
 /// Opening a pipe would wait for its writer, so anything but a regular file is refused first.
 pub(super) fn open_regular(path: &Path) -> io::Result<(std::fs::File, std::fs::Metadata)> {
     if !std::fs::metadata(path)?.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
-    let file = std::fs::File::open(path)?;
+    let file = open_patiently(|| std::fs::File::open(path))?;
     file.metadata().map(|metadata| (file, metadata))
 }
 

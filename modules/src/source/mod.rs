@@ -2,6 +2,7 @@
 
 mod directory;
 mod files;
+mod handles;
 mod image;
 mod jar;
 mod manifest;
@@ -13,7 +14,7 @@ use std::borrow::Cow;
 use std::io;
 
 pub use directory::Directory;
-pub use files::{Files, PathKind};
+pub use files::{Files, PathKind, read_directory};
 pub use image::ImageModule;
 pub use jar::{Jar, MANIFEST};
 pub use manifest::{Manifest, ManifestError};

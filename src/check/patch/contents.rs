@@ -79,6 +79,17 @@ impl<'s> Contents<'s> {
         applied.filter_map(|entry| Some((entry, entry.name.strip_suffix(".class")?, entry.bytes.as_deref()?)))
     }
 
+    /// Whether a class or a resource takes effect. Sources, jars and hidden files are there to no purpose.
+    pub fn applies_something(&self) -> bool {
+        let is_idle = |name: &str| {
+            [".java", ".kt", ".scala", ".jar"].iter().any(|end| name.ends_with(end))
+                || name.split('/').any(|part| part.starts_with('.'))
+        };
+        self.entries
+            .iter()
+            .any(|entry| entry.fate == Fate::Replaces || entry.fate == Fate::Adds && !is_idle(&entry.name))
+    }
+
     /// The names of the entries with a fate of some kind.
     pub fn named(&self, has_fate: impl Fn(&Fate) -> bool) -> Vec<&str> {
         self.entries.iter().filter(|entry| has_fate(&entry.fate)).map(|entry| entry.name.as_str()).collect()

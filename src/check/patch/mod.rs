@@ -16,6 +16,7 @@ use super::Context;
 use crate::finding::Severity::Error;
 use crate::finding::baseline::Baseline;
 use crate::finding::{Finding, code};
+use crate::launch::{Launch, Meaning};
 use crate::report::text::{Text, some_of};
 use crate::report::why::left_out;
 use crate::simulation::Simulation;
@@ -55,15 +56,45 @@ pub(super) fn check(
             found.push(misaimed(cx, patches));
             continue;
         };
+        let first = found.len();
         for contents in &contents {
             placement::check(cx, module, contents, found);
             descriptor::check(cx, module, contents, found);
+        }
+        if !contents.is_empty() && !contents.iter().any(Contents::applies_something) {
+            let cause = unapplied(patches, &found[first..]);
+            found.insert(first, cause);
         }
         uses::check(cx, module, &contents, found);
         users::check(cx, module, &contents, found);
         found.extend(baseline.and_then(|baseline| stale::check(cx, module, baseline)));
     }
     audits
+}
+
+/// The error for a patch of which nothing applies: the worst that was found in its paths, if anything was.
+fn unapplied(patches: &Patches, found: &[Finding]) -> Finding {
+    let name = &*patches.module;
+    let general = || {
+        Finding::new(
+            code::PATH_IGNORED,
+            Error,
+            name,
+            format!("the patch for {name} has no class or resource that applies"),
+        )
+        .at(patches.origin)
+        .fix("name the jar, or the directory at the root of its compiled classes")
+    };
+    let worst = found.iter().min_by_key(|finding| finding.severity).cloned();
+    Finding { severity: Error, ..worst.unwrap_or_else(general) }
+}
+
+/// Whether a finding is the error for a patch that the JVM leaves unapplied, and runs without.
+pub fn is_unapplied_patch(launch: &Launch, finding: &Finding) -> bool {
+    let is_loud = [code::CLASS_VERSION_TOO_NEW, code::OPTION_REJECTED].contains(&finding.code);
+    finding.own_severity() == Error
+        && !is_loud
+        && launch.setting(finding.origin).is_some_and(|setting| setting.meaning == Meaning::PatchModule)
 }
 
 fn audit(module: &str, contents: &Contents<'_>) -> PatchAudit {

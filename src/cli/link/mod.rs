@@ -6,11 +6,16 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::findings::{FindingArgs, FindingFormat};
+use super::findings::FindingArgs;
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection, output};
 use crate::explain;
-use crate::link::{self, Options, Progress};
+use crate::finding::policy::Policy;
+use crate::finding::report::Report;
+use crate::finding::{Code, Finding};
+use crate::link::{self, Options, Progress, code};
+use crate::report::text::{Text, counted};
+use crate::simulation::Simulation;
 
 /// Shorter runs are over before a bar could be read.
 const WORTH_A_BAR: usize = 10_000;
@@ -79,23 +84,62 @@ fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> 
 impl Link {
     fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let policy = self.report.policy()?;
+        if let Some(launches) = self.launch.recorded(&outer)?.filter(|_| !self.print_module_deps) {
+            return self.link_all(launches, &policy, out);
+        }
         let simulation = self.launch.simulate(outer)?;
         if self.print_module_deps && simulation.boots() {
             let linkage = with_progress(&self.entry, |options| link::link(simulation, options))?;
             output::ensure_unchanged(simulation)?;
+            refuse_on(code::NOTHING_TO_LINK, &linkage.findings)?;
             output::text(out, |text| text.line(linkage.jdk_modules.join(",")))?;
             return Ok(true);
         }
         let report = with_progress(&self.entry, |options| link::report(simulation, options, &policy))?;
-        let is_sound = self.report.print(&report, out)?;
-        let modules = report.details["jdk_modules"].as_array().filter(|modules| !modules.is_empty());
-        if let Some(modules) = modules.filter(|_| self.report.format == FindingFormat::Text) {
-            output::text(out, |text| {
-                text.wrapped("JDK modules needed: ", modules.iter().filter_map(|name| name.as_str()))
-            })?;
-        }
-        Ok(is_sound)
+        output::ensure_unchanged(simulation)?;
+        refuse_on(code::NOTHING_TO_LINK, &report.findings)?;
+        self.report.print(report, &with_extent, out)
     }
+
+    /// Some launches of a build run only the JDK's own tools.
+    fn link_all(
+        &self,
+        launches: Vec<(PathBuf, &Simulation)>,
+        policy: &Policy,
+        out: &mut dyn Write,
+    ) -> Outcome {
+        let (mut reports, mut refusal) = (Vec::new(), None);
+        for (file, launch) in launches {
+            let report = with_progress(&self.entry, |options| {
+                link::report(launch, Options { is_last: false, ..options }, policy)
+            })?;
+            match refuse_on(code::NOTHING_TO_LINK, &report.findings) {
+                Ok(()) => reports.push((file, report)),
+                Err(failure) => refusal = Some(failure),
+            }
+        }
+        refusal
+            .filter(|_| reports.is_empty())
+            .map_or_else(|| self.report.print_all(reports, &with_extent, out), Err)
+    }
+}
+
+/// The text of a report, and how much it covers.
+fn with_extent(report: &Report<'_>, findings: String) -> String {
+    let mut text = Text::default();
+    if let Some(count) = report.details["classes"].as_u64().filter(|&count| count > 0) {
+        text.line(format_args!("{} linked", counted(count as usize, "class")));
+    }
+    if let Some(modules) = report.details["jdk_modules"].as_array().filter(|modules| !modules.is_empty()) {
+        text.wrapped("JDK modules needed: ", modules.iter().filter_map(|name| name.as_str()));
+    }
+    findings + text.as_str()
+}
+
+/// A finding of this code says that the command could not do its job.
+fn refuse_on(code: Code, findings: &[Finding]) -> Result<(), Failure> {
+    let finding = findings.iter().find(|finding| finding.code == code);
+    finding.map_or(Ok(()), |finding| Err(format!("{}; {}", finding.message, finding.fix).into()))
 }
 
 impl Explain {
@@ -104,32 +148,26 @@ impl Explain {
         let simulation = self.launch.simulate(outer)?;
         let errors = self.errors()?;
         let report = with_progress(&[], |options| explain::report(simulation, &errors, options, &policy));
-        self.report.print(&report, out)
+        refuse_on(code::NOT_EXPLAINED, &report.findings)?;
+        self.report.print(report, &|_, text| text, out)
     }
 
     fn errors(&self) -> Result<Vec<explain::Thrown>, Failure> {
         let file = self.file.as_deref().filter(|path| path.as_os_str() != "-");
-        let (name, mut bytes) = (file.map_or("stdin".into(), |path| path.display().to_string()), Vec::new());
+        let name = file.map_or("stdin".into(), |path| path.display().to_string());
         let source: io::Result<Box<dyn Read>> = match file {
             Some(path) => std::fs::File::open(path).map(|file| Box::new(file) as _),
             None => Ok(Box::new(io::stdin())),
         };
-        source
-            .and_then(|source| source.take(MAX_LOG_SIZE + 1).read_to_end(&mut bytes))
-            .map_err(|error| format!("{name}: {error}"))?;
-        if bytes.len() as u64 > MAX_LOG_SIZE {
-            return Err(format!(
-                "{name}: more than {} MiB; give the part that holds the error",
-                MAX_LOG_SIZE >> 20
-            )
-            .into());
+        let failed = |error: io::Error| format!("{name}: {error}");
+        let mut source = source.map_err(failed)?.take(MAX_LOG_SIZE + 1);
+        let errors = explain::read_errors(&mut source).map_err(failed)?;
+        if source.limit() == 0 {
+            let most = MAX_LOG_SIZE >> 20;
+            return Err(format!("{name}: more than {most} MiB; give the part that holds the error").into());
         }
-        let errors = explain::errors_in(&String::from_utf8_lossy(&bytes));
         if errors.is_empty() {
-            return Err(format!(
-                "{name}: no error of class loading, linking or starting a JVM is in this text"
-            )
-            .into());
+            return Err(format!("{name}: can't tell, since no error of class loading, linking or starting a JVM is in this text").into());
         }
         Ok(errors)
     }

@@ -4,6 +4,8 @@ mod diagnostic;
 mod sarif;
 mod text;
 
+use std::path::PathBuf;
+
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
@@ -13,6 +15,7 @@ use super::{Finding, Severity};
 use crate::check::fixing::{Change, Fixed, mend};
 use crate::report::RuntimeInfo;
 use crate::simulation::Simulation;
+pub use sarif::sarif_of_all;
 pub use text::{TextOptions, quoted};
 
 /// The answer of `check`, `link` and `explain`. It serialises to their JSON.
@@ -67,6 +70,25 @@ impl<'s> Report<'s> {
     }
 }
 
+/// The JSON for several launches: their findings together, each with its `launch`, and each report under
+/// `launches`. Of a single launch, the other fields stand at the top too.
+pub fn json_of_all(files: &[PathBuf], reports: &[Report<'_>]) -> serde_json::Result<Value> {
+    let (mut launches, mut findings) = (Vec::new(), Vec::new());
+    for (file, report) in files.iter().zip(reports) {
+        let mut launch = serde_json::to_value(report)?;
+        launch["file"] = file.to_string_lossy().into();
+        for mut finding in report.findings.iter().map(|finding| finding.to_json(report.simulation)) {
+            finding["launch"] = launch["file"].clone();
+            findings.push(finding);
+        }
+        launches.push(launch);
+    }
+    let mut all = if let [only] = &launches[..] { only.clone() } else { json!({"fixed_args": null}) };
+    all["starts"] = reports.iter().all(|report| report.starts).into();
+    (all["findings"], all["launches"]) = (findings.into(), launches.into());
+    Ok(all)
+}
+
 /// The JSON of a report of findings.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Report)]
@@ -77,7 +99,7 @@ pub struct Document<'r> {
     starts: bool,
     /// Worst first, and each cause before what follows from it.
     findings: Vec<FindingRow<'r>>,
-    /// The whole command line with every fix that options can make, if there is one that works.
+    /// The whole command line with every fix that options can make, if there is one that works and it holds no secret.
     fixed_args: Option<&'r [String]>,
     /// The same as options to `add` and to `remove`, without secrets.
     #[schema(value_type = Option<Vec<Object>>)]
@@ -164,7 +186,11 @@ impl Serialize for Report<'_> {
             runtime: RuntimeInfo::of(simulation),
             starts: self.starts,
             findings: self.findings.iter().map(|finding| finding.row(simulation)).collect(),
-            fixed_args: self.fixed.as_ref().map(|fixed| fixed.args.as_slice()),
+            fixed_args: self
+                .fixed
+                .as_ref()
+                .filter(|fixed| !fixed.holds_secrets)
+                .map(|fixed| fixed.args.as_slice()),
             fixed_options: self.fixed.as_ref().map(|fixed| fixed.changes.as_slice()),
             unchecked_options: unchecked.collect(),
             details: &self.details,

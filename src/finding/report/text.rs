@@ -6,7 +6,7 @@ use super::Report;
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
 use crate::check::fixing::{Change, Fixed};
 use crate::finding::{Finding, Severity};
-use crate::launch::{Input, Meaning};
+use crate::launch::Input;
 use crate::report::text::{counted, printable};
 
 /// Without `verbose`, no more findings of one code are shown. A note gets one line.
@@ -21,7 +21,7 @@ const LONGEST_LINE: usize = 2000;
 pub struct TextOptions {
     /// Every finding in full, and the options in force with their origins.
     pub verbose: bool,
-    /// The whole fixed command line, even if it holds the application's arguments or properties.
+    /// The whole fixed command line, even if it is long or holds secrets.
     pub prints_args: bool,
     /// Colour, by ANSI escapes.
     pub colour: bool,
@@ -94,9 +94,7 @@ impl Report<'_> {
         text.push_str("options in force, in the JVM's order\n");
         for origin in launch.vm_options.iter().copied().chain(target) {
             let is_dead = launch.oversights.iter().any(|oversight| oversight.origin == origin);
-            if let Some(setting) = launch.setting(origin).filter(|setting| {
-                !(is_dead || setting.meaning == Meaning::Target && launch.follows_secret(setting))
-            }) {
+            if let Some(setting) = launch.setting(origin).filter(|_| !is_dead) {
                 let _ =
                     writeln!(text, "  {}  ({})", printable(&setting.shown()), printable(&setting.place()));
             }
@@ -121,6 +119,7 @@ impl Report<'_> {
         counts.extend((allowed > 0).then(|| format!("{allowed} allowed")));
         let counts = if counts.is_empty() { "nothing to report".into() } else { counts.join(", ") };
         let verdict = match (self.starts, launch.has_purpose() || !simulation.boots()) {
+            (true, _) if simulation.start_is_in_doubt() => "may start",
             (true, _) => "starts",
             (false, true) => "does not start",
             (false, false) => "boots, with no main class,",

@@ -1,7 +1,7 @@
 //! What the launcher and the JVM print before there is a boot layer.
 
 use super::{BOOT_FAILED, Output};
-use crate::launch::{Input, Meaning, Refusal, Variables};
+use crate::launch::{Input, Meaning, Refusal, Variables, shown_variable};
 use crate::simulation::Simulation;
 
 const VM_FAILED: &str = "Error occurred during initialization of VM";
@@ -24,7 +24,11 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
     let variables = &simulation.setup.invocation.variables;
     let refusal = launch.refusals.first();
     let setting = refusal.and_then(|refusal| launch.setting(refusal.origin));
-    if let Some(value) = variables.get(Variables::LAUNCHER).filter(|_| release.reads_option_files()) {
+    let shown = |name| {
+        let value = variables.get(name)?;
+        Some(if simulation.setup.shows_secrets { value.into() } else { shown_variable(value, release) })
+    };
+    if let Some(value) = shown(Variables::LAUNCHER).filter(|_| release.reads_option_files()) {
         output.err.lines(&format!("NOTE: Picked up {}: {value}", Variables::LAUNCHER));
     }
     if let Some(refusal) = refusal.filter(|refusal| refusal.message.starts_with("Error:")) {
@@ -35,7 +39,7 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
         return false;
     }
     for name in [Variables::FIRST, Variables::LAST] {
-        variables.get(name).iter().for_each(|value| output.err.lines(&format!("Picked up {name}: {value}")));
+        shown(name).iter().for_each(|value| output.err.lines(&format!("Picked up {name}: {value}")));
         if setting.is_some_and(|setting| {
             setting.meaning == Meaning::Launcher && setting.input == Input::Variable(name)
         }) {

@@ -4,14 +4,11 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use crate::source::files::open_regular;
-
-/// Past this many open jars, a jar is opened for each read. macOS allows 256 handles by default.
-const MAX_HANDLES: usize = if cfg!(target_os = "macos") { 128 } else { 400 };
-static HANDLES: AtomicUsize = AtomicUsize::new(0);
+use crate::source::handles::KeptFile;
 
 /// A range of a file, or bytes in memory.
 pub enum Backing {
@@ -22,7 +19,7 @@ pub enum Backing {
 pub struct OnDisk {
     path: PathBuf,
     stamp: Stamp,
-    handle: Option<File>,
+    handle: Option<KeptFile>,
     rewritten: AtomicBool,
 }
 
@@ -35,17 +32,10 @@ impl Stamp {
     }
 }
 
-impl Drop for OnDisk {
-    fn drop(&mut self) {
-        HANDLES.fetch_sub(usize::from(self.handle.is_some()), Ordering::Relaxed);
-    }
-}
-
 impl Backing {
     pub fn open(path: &Path) -> io::Result<Self> {
         let (file, metadata) = open_regular(path)?;
-        let one_more = |open| (open < MAX_HANDLES).then_some(open + 1);
-        let handle = HANDLES.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok().map(|_| file);
+        let handle = KeptFile::new(file);
         let file = OnDisk { path: path.into(), stamp: Stamp::of(&metadata), handle, rewritten: false.into() };
         Ok(Self::File { file: Arc::new(file), start: 0, length: metadata.len() })
     }
@@ -75,7 +65,7 @@ impl Backing {
         match self {
             Self::Memory(whole) => bytes.copy_from_slice(&whole[offset as usize..][..length]),
             Self::File { file, start, .. } => match &file.handle {
-                Some(handle) => read_at(handle, bytes, start + offset)?,
+                Some(handle) => read_at(&handle.0, bytes, start + offset)?,
                 None => read_at(&open_regular(&file.path)?.0, bytes, start + offset)?,
             },
         }

@@ -1,0 +1,44 @@
+//! The launches in a directory of reports.
+
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use crate::exec::Record;
+use crate::report::text::some_of;
+
+/// A file for each distinct launch that has a main class, in the order of their names.
+pub fn launches(directory: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let place = directory.display();
+    let children =
+        std::fs::read_dir(directory).and_then(|children| children.map(|child| Ok(child?.path())).collect());
+    let mut files: Vec<PathBuf> = children.map_err(|error| format!("{place}: {error}"))?;
+    files.retain(|file| file.extension().is_some_and(|end| end == "json") && file.is_file());
+    // The first report is NAME.json, and later ones are NAME-PID-N.json.
+    files.sort_unstable_by(|a, b| a.file_stem().cmp(&b.file_stem()));
+    let (mut seen, mut launches) = (hashbrown::HashSet::new(), Vec::new());
+    for file in files {
+        if Record::find_in(&file)?.is_some_and(|record| record.has_target() && seen.insert(record)) {
+            launches.push(file);
+        }
+    }
+    if launches.is_empty() {
+        return Err(format!("{place} has no report of a launch with a main class; `bootlayer exec --report` and a shim write them").into());
+    }
+    Ok(launches)
+}
+
+/// The report at a path, for a command that takes one launch.
+pub fn only_launch(path: &Path) -> Result<PathBuf, Failure> {
+    if !path.is_dir() {
+        return Ok(path.into());
+    }
+    <[_; 1]>::try_from(launches(path)?).map(|[only]| only).map_err(|several| {
+        let files = some_of(several.iter().map(|file| file.display()), 8);
+        format!(
+            "this command takes one launch, and {} has {}: name one of {files}",
+            path.display(),
+            several.len()
+        )
+        .into()
+    })
+}
