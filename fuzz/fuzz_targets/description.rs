@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|content: &[u8]| {
     let mut checksum = flate2::Crc::new();
     checksum.update(content);
     let file = tempfile::NamedTempFile::new().unwrap();
-    let whole = [releases::MAGIC.as_bytes(), b"1\n", &checksum.sum().to_be_bytes(), content].concat();
+    let whole = [releases::MAGIC.as_bytes(), b"2\n", &checksum.sum().to_be_bytes(), content].concat();
     std::fs::write(&file, whole).unwrap();
     let Ok(runtime) = releases::open(file.path()) else { return };
     let simulation = Setup::new(runtime.into(), Files::new("/nowhere"), Invocation::default()).simulate();

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::Meaning;
+use crate::launch::{Meaning, Setting};
 use bootlayer_modules::ignored::PathRole;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
@@ -66,10 +66,15 @@ pub(super) fn missing(cx: &Context<'_>, path: &Path, role: PathRole, origin: Ori
 }
 
 fn is_on_path(cx: &Context<'_>, origin: Origin, path: &str) -> bool {
-    let separators = [bootlayer_modules::boot::PATH_SEPARATOR, '='];
-    cx.launch
-        .setting(origin)
-        .is_some_and(|setting| setting.value.split(separators).any(|element| element == path))
+    let is_edge = |neighbour: Option<char>| {
+        neighbour.is_none_or(|c| [bootlayer_modules::boot::PATH_SEPARATOR, '='].contains(&c))
+    };
+    cx.launch.setting(origin).is_some_and(|Setting { value, .. }| {
+        let mut places = memchr::memmem::find_iter(value.as_bytes(), path);
+        places.any(|at| {
+            is_edge(value[..at].chars().next_back()) && is_edge(value[at + path.len()..].chars().next())
+        })
+    })
 }
 
 fn is_empty_build_output(cx: &Context<'_>, path: &str) -> bool {

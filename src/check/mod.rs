@@ -31,6 +31,7 @@ mod tests_in_modules;
 mod unresolved;
 
 use std::cell::LazyCell;
+use std::sync::Mutex;
 
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::jvm::Jvm;
@@ -55,6 +56,7 @@ struct Context<'s> {
     files: &'s Files,
     classes: Classes<'s>,
     inventory: Inventory<'s>,
+    siblings: Mutex<remedies::Siblings>,
 }
 
 impl Context<'_> {
@@ -108,6 +110,7 @@ fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Finding
         files,
         classes: Classes::new(jvm),
         inventory: Inventory::of(simulation),
+        siblings: Mutex::default(),
     };
     let mut found = Vec::new();
     options::check(&cx, &mut found);

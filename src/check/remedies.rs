@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
+use hashbrown::HashMap;
 
 use super::Context;
 use crate::finding::{Edit, Finding};
@@ -58,8 +59,7 @@ impl Context<'_> {
             path = match component {
                 Component::Normal(name) if name != "*" && self.files.kind(&exact) == PathKind::Missing => {
                     slips += 1;
-                    let siblings = self.files.list(&path).ok()?;
-                    path.join(near_file(name.to_str()?, &siblings)?)
+                    path.join(self.near_file(&path, name.to_str()?)?)
                 }
                 _ => exact,
             };
@@ -68,16 +68,47 @@ impl Context<'_> {
     }
 }
 
-/// The one other version of a jar, or else the nearest name.
-fn near_file<'a>(name: &str, siblings: &'a [String]) -> Option<&'a str> {
-    let artifact =
-        |name: &str| name.ends_with(".jar").then(|| bootlayer_modules::descriptor::automatic_name(name).0);
-    let mut versions =
-        siblings.iter().filter(|sibling| artifact(sibling).is_some() && artifact(sibling) == artifact(name));
-    match (versions.next(), versions.next()) {
-        (Some(only), None) => Some(only),
-        (Some(_), Some(_)) => None,
-        _ => nearest(name, siblings.iter().map(String::as_str)),
+/// Comparing a name with all of a directory's takes long, so only this many names are.
+const MOST_COMPARED: usize = 20;
+
+/// The directories in which something missing was looked for, each listed once.
+#[derive(Default)]
+pub(super) struct Siblings {
+    by_directory: HashMap<PathBuf, Listing>,
+    compared: usize,
+}
+
+#[derive(Default)]
+struct Listing {
+    names: Vec<String>,
+    /// The jars, by their names without a version.
+    versions: HashMap<String, Vec<String>>,
+}
+
+fn artifact(name: &str) -> Option<String> {
+    name.ends_with(".jar").then(|| bootlayer_modules::descriptor::automatic_name(name).0)
+}
+
+impl Context<'_> {
+    /// The one other version of a jar, or else the nearest name.
+    fn near_file(&self, directory: &Path, name: &str) -> Option<String> {
+        let Siblings { by_directory, compared } = &mut *self.siblings.lock().ok()?;
+        let listing = by_directory.entry(directory.into()).or_insert_with(|| {
+            let mut listing =
+                Listing { names: self.files.list(directory).unwrap_or_default(), ..Listing::default() };
+            for (artifact, name) in listing.names.iter().filter_map(|name| Some((artifact(name)?, name))) {
+                listing.versions.entry(artifact).or_default().push(name.clone());
+            }
+            listing
+        });
+        match artifact(name).and_then(|artifact| listing.versions.get(&artifact)) {
+            Some(versions) => (versions.len() == 1).then(|| versions[0].clone()),
+            None if *compared < MOST_COMPARED => {
+                *compared += 1;
+                nearest(name, listing.names.iter().map(String::as_str)).map(String::from)
+            }
+            None => None,
+        }
     }
 }
 

@@ -83,11 +83,13 @@ fn flaw(
     })
 }
 
-/// Some APIs, such as JAXB's, read the file by rules of their own, under which a provider is a factory.
+/// Some libraries, such as JAXB and Jersey 1, read the file by rules of their own. Their code for that lies near the service.
 fn reads_service_files_itself(cx: &Context<'_>, service: ClassId) -> bool {
     let (root, directory) = (cx.classes.get(service).place.root, directory_of(&cx.classes.get(service).name));
+    let above =
+        Some(directory_of(directory)).filter(|above| above.matches('/').count() >= 2).unwrap_or(directory);
     let names_files = |entry: &Cow<'_, str>| {
-        directory_of(entry) == directory
+        (directory_of(entry) == directory || above != directory && entry.starts_with(above))
             && entry.ends_with(".class")
             && root.read(entry).is_ok_and(|bytes| memchr::memmem::find(&bytes, SERVICES.as_bytes()).is_some())
     };

@@ -3,6 +3,7 @@
 use bootlayer_modules::define::{ClassId, Classes};
 
 use super::direct::names_in;
+use super::matching::has_parameters;
 use super::pasted::{Thrown, mentions};
 use crate::report::text::simple_name;
 use crate::simulation::Simulation;
@@ -144,7 +145,9 @@ impl Loaded<'_> {
                 .classes
                 .ancestry(id)
                 .flat_map(|(_, class)| class.methods.iter().chain(class.fields.iter()));
-            members.any(|member| mentions(&thrown.message, member.name))
+            members.any(|member| {
+                mentions(&thrown.message, member.name) && has_parameters(&thrown.message, member.descriptor)
+            })
         };
         // Old releases name a field without its class.
         let is_terse = !thrown.message.contains(['.', '/']) && thrown.own_frame().is_some();

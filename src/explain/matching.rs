@@ -1,6 +1,8 @@
 //! Finding the fault of the launch that an error describes. Each release words its messages in its own
 //! way, so only the names in them count.
 
+use bootlayer_modules::classfile::signature;
+
 use super::pasted::{Thrown, mentions};
 use crate::finding::Finding;
 use crate::link::{Analysis, Breakage, CLOSED, Reached};
@@ -70,12 +72,8 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
         }
     };
     let has_member = fault.member.as_ref().is_some_and(|member| {
-        let spelt = member.to_string();
-        let parameters = &spelt[spelt.find('(').unwrap_or(spelt.len())..];
-        let fits = !text.contains('(')
-            || text.contains(&member.descriptor.replace('/', "."))
-            || text.replace(", ", ",").contains(&parameters.replace(", ", ","));
-        mentions(text, &member.name) && (fits || !exception.ends_with("NoSuchMethodError"))
+        mentions(text, &member.name)
+            && (has_parameters(text, &member.descriptor) || !exception.ends_with("NoSuchMethodError"))
     });
     // Old releases name a field without its class, and some faults have a fixed message or none.
     let is_terse = !text.contains('.');
@@ -102,4 +100,13 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
             + 2 * u8::from(is_at_top || names_user)
             + u8::from(depth.is_some())
     })
+}
+
+/// Whether a message names a method with these parameters, in the words of any release, or gives none.
+pub fn has_parameters(message: &str, descriptor: &str) -> bool {
+    let spelt: Vec<_> = signature::parameters(descriptor).map(signature::java_type).collect();
+    let message = message.replace('/', ".").replace(", ", ",");
+    !message.contains('(')
+        || message.contains(&descriptor.replace('/', "."))
+        || message.contains(&format!("({})", spelt.join(",")))
 }

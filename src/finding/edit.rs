@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Origin;
+use hashbrown::HashMap;
 
 use crate::launch::{Input, Invocation, Launch, Meaning, Setting};
 
@@ -79,6 +80,7 @@ pub fn edited<'a>(
         spans: Vec::new(),
         added: Vec::new(),
         new_paths: Vec::new(),
+        removals: BTreeMap::new(),
     };
     edits.into_iter().filter(|edit| edit.is_possible(launch)).for_each(|edit| editor.take(edit));
     editor.finish(invocation)
@@ -91,6 +93,8 @@ struct Editor<'a> {
     added: Vec<Vec<String>>,
     /// Elements for paths that the launch does not have yet.
     new_paths: Vec<(Meaning, Vec<String>)>,
+    /// For each option, how often each item is yet to be taken out. Thousands go in one pass.
+    removals: BTreeMap<Origin, HashMap<String, usize>>,
 }
 
 impl Editor<'_> {
@@ -98,8 +102,12 @@ impl Editor<'_> {
         match edit {
             Edit::Add(arguments) if self.added.contains(arguments) => {}
             Edit::Add(arguments) => self.added.push(arguments.clone()),
+            Edit::Replace(origin, _) if self.removals.contains_key(origin) => {}
             Edit::Replace(origin, arguments) => {
                 self.fates.entry(*origin).or_insert_with(|| Fate::Replaced(arguments.clone()));
+            }
+            Edit::ReplaceItem(origin, old, new) if new.is_empty() => {
+                *self.removals.entry(*origin).or_default().entry_ref(old).or_default() += 1;
             }
             Edit::ReplaceItem(origin, old, new) => {
                 if let Some(items) = self.items(*origin)
@@ -127,7 +135,16 @@ impl Editor<'_> {
     fn items(&mut self, origin: Origin) -> Option<&mut Vec<String>> {
         let setting = self.launch.setting(origin)?;
         match self.fates.entry(origin).or_insert_with(|| Fate::Items(items_of(setting).2)) {
-            Fate::Items(items) => Some(items),
+            Fate::Items(items) => {
+                if let Some(mut counts) = self.removals.remove(&origin) {
+                    items.reverse();
+                    items.retain(|item| {
+                        counts.get_mut(item).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+                    });
+                    items.reverse();
+                }
+                Some(items)
+            }
             Fate::Replaced(_) => None,
         }
     }
@@ -141,6 +158,9 @@ impl Editor<'_> {
     }
 
     fn finish(mut self, invocation: &Invocation) -> Vec<String> {
+        for origin in Vec::from_iter(self.removals.keys().copied()) {
+            self.items(origin);
+        }
         let words = &self.launch.words;
         // For each word, the arguments that stand in its place, if an edit touches it.
         let mut replacements: Vec<Option<Vec<String>>> = vec![None; words.len()];

@@ -1,11 +1,16 @@
 //! The layout of a description.
 //!
 //! ```text
-//! file   = MAGIC, the format's version and "\n", CRC-32 of the rest, field(deflated head), deflated blocks
-//! head   = version, release, boot modules, platform modules, and then each part
-//! part   = kind, name, list of (entry, content), list of (a block's first entry, its length)
-//! block  = a line for each entry: how much it shares with the one before, the rest, and its outline
+//! file    = MAGIC, the format's version and "\n", CRC-32 of the rest, list of runtime, members
+//! runtime = field(deflated head), field(deflated blocks)
+//! head    = version, release, boot modules, platform modules, and then each part
+//! part    = kind, name, list of (entry, content), list of (a block's first entry, its length)
+//! block   = a line for each entry: how much it shares with the one before, the rest, and its outline
+//! members = field(deflated list of (a block's first class, its length)), deflated blocks as in `members`
 //! ```
+//!
+//! A user's file has one runtime. The built-in releases share a file, since most members are in them all.
+//! In format 1, the checksum is followed by one head and its blocks, and there are no members.
 //!
 //! A number is four bytes, big-endian. A field is a length and that many bytes, and a list starts with its length.
 
@@ -15,14 +20,15 @@ use flate2::{Compression, Crc};
 
 /// How every description starts.
 pub const MAGIC: &str = "bootlayer runtime description ";
-const VERSION: &str = "1";
+/// The format that is written.
+pub const VERSION: u8 = 2;
 
 /// The limit on a file, and on its head once inflated.
 pub const MAX_SIZE: usize = 64 << 20;
 /// A block ends with the line that takes it past this size.
 pub const BLOCK_SIZE: usize = 24 << 10;
 /// The limit on an inflated block.
-pub const MAX_BLOCK_SIZE: usize = 1 << 20;
+pub const MAX_BLOCK_SIZE: usize = 8 << 20;
 /// A line starts with the character that is as far above this as the prefix that it shares is long.
 pub const NOTHING_SHARED: u8 = b' ';
 pub const MOST_SHARED: u8 = b'~' - NOTHING_SHARED;
@@ -37,25 +43,26 @@ pub const DAMAGED: &str = "the description is damaged; make it again with `bootl
 
 /// Puts the first line and the checksum before the content.
 pub fn sealed(content: &[u8]) -> Vec<u8> {
-    [MAGIC.as_bytes(), VERSION.as_bytes(), b"\n", &checksum(content).to_be_bytes(), content].concat()
+    [MAGIC.as_bytes(), format!("{VERSION}\n").as_bytes(), &checksum(content).to_be_bytes(), content].concat()
 }
 
-/// The recorded checksum, and the content after it.
-pub fn unsealed(file: &[u8]) -> Result<(usize, Fields<'_>), String> {
+/// The format's version, the recorded checksum, and the content after it.
+pub fn unsealed(file: &[u8]) -> Result<(u8, usize, Fields<'_>), String> {
     let rest = file.strip_prefix(MAGIC.as_bytes());
     let rest = rest.ok_or("neither a runtime's directory nor a file from `bootlayer describe-jdk`")?;
     let end = rest.iter().take(8).position(|&byte| byte == b'\n').ok_or(DAMAGED)?;
-    if rest[..end] != *VERSION.as_bytes() {
-        let found = String::from_utf8_lossy(&rest[..end]);
-        return Err(format!("the description has format {found}, and this bootlayer reads format {VERSION}"));
-    }
+    let found = String::from_utf8_lossy(&rest[..end]);
+    let version = found.parse().ok().filter(|version| (1..=VERSION).contains(version));
+    let version = version.ok_or_else(|| {
+        format!("the description has format {found}, and this bootlayer reads formats up to {VERSION}")
+    })?;
     let mut fields = Fields(&rest[end + 1..]);
-    Ok((fields.number().ok_or(DAMAGED)?, fields))
+    Ok((version, fields.number().ok_or(DAMAGED)?, fields))
 }
 
 /// Checks a whole file at once, since damage in a block that is read later would look like a missing class.
 pub fn verify(file: &[u8]) -> Result<(), String> {
-    let (recorded, content) = unsealed(file)?;
+    let (_, recorded, content) = unsealed(file)?;
     if recorded == checksum(content.0) as usize { Ok(()) } else { Err(DAMAGED.into()) }
 }
 

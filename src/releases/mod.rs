@@ -1,8 +1,8 @@
 //! Descriptions of runtimes, which stand in for a JDK that is not at hand.
 //!
 //! A description holds a runtime's module descriptors, the loader of each module, the name of every
-//! entry, and an outline of each class: its access flags, supertypes, permitted subclasses, final
-//! methods, and the deprecated ones that only throw. It holds no code. Entries are kept in sorted blocks, each inflated when first asked for.
+//! entry, and each class's supertypes, fields and methods. It holds no code. Entries and members are kept in
+//! sorted blocks, each inflated when first asked for.
 //!
 //! ```
 //! let runtime = bootlayer::releases::built_in(17)?;
@@ -12,6 +12,7 @@
 //! ```
 
 mod format;
+mod members;
 mod outline;
 mod read;
 mod source;
@@ -25,7 +26,7 @@ use bootlayer_modules::source::Files;
 
 use crate::report::text::some_of;
 pub use format::MAGIC;
-pub use write::describe;
+pub use write::{describe, describe_all};
 
 /// The releases that are built in, oldest first.
 pub const BUILT_IN: [u16; 5] = [8, 11, 17, 21, 25];
@@ -33,13 +34,8 @@ pub const BUILT_IN: [u16; 5] = [8, 11, 17, 21, 25];
 /// The newest of them.
 pub const NEWEST: u16 = BUILT_IN[BUILT_IN.len() - 1];
 
-static DATA: [&[u8]; BUILT_IN.len()] = [
-    include_bytes!("data/8.jdk"),
-    include_bytes!("data/11.jdk"),
-    include_bytes!("data/17.jdk"),
-    include_bytes!("data/21.jdk"),
-    include_bytes!("data/25.jdk"),
-];
+/// The runtimes of [`BUILT_IN`], in its order.
+static DATA: &[u8] = include_bytes!("data/built-in.jdk");
 
 /// Why a description can't be read or made.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +56,7 @@ pub enum Error {
 /// The built-in description of a release.
 pub fn built_in(release: u16) -> Result<Runtime, Error> {
     let index = BUILT_IN.iter().position(|&known| known == release).ok_or(Error::NotBuiltIn(release))?;
-    read::runtime(Cow::Borrowed(DATA[index]))
+    read::runtime(Cow::Borrowed(DATA), index)
         .map_err(|cause| Error::Unreadable { place: format!("the built-in JDK {release}"), cause })
 }
 
@@ -70,5 +66,5 @@ pub fn open(path: &Path) -> Result<Runtime, Error> {
     let bytes = Files::new("").read(path, format::MAX_SIZE as u64);
     let bytes = bytes.map_err(|error| unreadable(error.to_string()))?;
     format::verify(&bytes).map_err(unreadable)?;
-    read::runtime(Cow::Owned(bytes)).map_err(unreadable)
+    read::runtime(Cow::Owned(bytes), 0).map_err(unreadable)
 }

@@ -12,17 +12,33 @@ use bootlayer_modules::runtime::{JAVA_BASE, LoaderMap, Runtime};
 use bootlayer_modules::source::{Root, Source};
 
 use super::format::{self, DAMAGED, Fields};
+use super::members::MemberTable;
 use super::source::{Block, Described};
 
-/// Reads the head alone.
-pub fn runtime(file: Cow<'static, [u8]>) -> Result<Runtime, String> {
+/// Reads the head of the runtime at a position in the file, and no more.
+pub fn runtime(file: Cow<'static, [u8]>, position: usize) -> Result<Runtime, String> {
     let file = Arc::new(file);
-    let (_, mut content) = format::unsealed(&file)?;
-    let head = content.bytes().and_then(|head| format::inflate(head, format::MAX_SIZE)).ok_or(DAMAGED)?;
-    Ok(from_head(Fields(&head), &file, file.len() - content.0.len()).ok_or(DAMAGED)?)
+    let (version, _, mut content) = format::unsealed(&file)?;
+    let offset = |rest: &Fields<'_>| file.len() - rest.0.len();
+    let mut read = || {
+        let (head, blocks, members) = if version == 1 {
+            (content.bytes()?, offset(&content), None)
+        } else {
+            let runtimes = content.list(|rest| Some((rest.bytes()?, rest.bytes()?.len(), offset(rest))))?;
+            let &(head, length, end) = runtimes.get(position)?;
+            (head, end - length, Some(Arc::new(MemberTable::new(file.clone(), offset(&content), position))))
+        };
+        from_head(Fields(&format::inflate(head, format::MAX_SIZE)?), &file, blocks, members)
+    };
+    Ok(read().ok_or(DAMAGED)?)
 }
 
-fn from_head(mut head: Fields<'_>, file: &Arc<Cow<'static, [u8]>>, mut offset: usize) -> Option<Runtime> {
+fn from_head(
+    mut head: Fields<'_>,
+    file: &Arc<Cow<'static, [u8]>>,
+    mut offset: usize,
+    members: Option<Arc<MemberTable>>,
+) -> Option<Runtime> {
     let version = head.text()?.to_owned();
     let release = Release(head.number()?.try_into().ok()?);
     let mut names = || head.list(|head| head.text().map(Name::from));
@@ -36,7 +52,14 @@ fn from_head(mut head: Fields<'_>, file: &Arc<Cow<'static, [u8]>>, mut offset: u
             offset = start.checked_add(head.number()?).filter(|&end| end <= file.len())?;
             Some(Block::new(first, start..offset))
         })?;
-        let source = Arc::new(Described { location, release, file: file.clone(), kept, blocks });
+        let source = Arc::new(Described {
+            location,
+            release,
+            file: file.clone(),
+            kept,
+            blocks,
+            members: members.clone(),
+        });
         let root = Root::plain(source.clone());
         match kind {
             format::MODULE => {

@@ -9,6 +9,7 @@ use bootlayer_modules::release::Release;
 use bootlayer_modules::source::Source;
 
 use super::format::{self, MAX_BLOCK_SIZE, MOST_SHARED, NOTHING_SHARED};
+use super::members::MemberTable;
 use super::outline;
 
 pub struct Described {
@@ -19,6 +20,8 @@ pub struct Described {
     /// The entries that are there in full.
     pub kept: Vec<(String, Vec<u8>)>,
     pub blocks: Vec<Block>,
+    /// None in format 1.
+    pub members: Option<Arc<MemberTable>>,
 }
 
 pub struct Block {
@@ -90,7 +93,11 @@ impl Source for Described {
         }
         let line = self.outline(entry).ok_or(io::ErrorKind::NotFound)?;
         let class = entry.strip_suffix(".class");
-        let file = class.and_then(|name| outline::class_file(name, line, self.release.class_version()));
+        let file = class.and_then(|name| {
+            let members = self.members.as_ref().and_then(|table| table.of(name));
+            (members.is_some() == self.has_members()).then_some(())?;
+            outline::class_file(name, line, members.into_iter().flatten(), self.release.class_version())
+        });
         let lacking = "the runtime's description has the name of this entry, and not its content";
         file.map(Cow::Owned).ok_or_else(|| io::Error::new(io::ErrorKind::Unsupported, lacking))
     }
@@ -102,6 +109,10 @@ impl Source for Described {
     }
 
     fn has_members(&self) -> bool {
+        self.members.is_some()
+    }
+
+    fn has_code(&self) -> bool {
         false
     }
 }

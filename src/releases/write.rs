@@ -9,6 +9,7 @@ use bootlayer_modules::runtime::{BUILT_IN_OPTIONS, OLD_PACKAGES, Runtime};
 use bootlayer_modules::source::{Files, Root, class_of};
 
 use super::format::{self, BLOCK_SIZE, MOST_SHARED, NOTHING_SHARED, Writer};
+use super::members::{MOST_RUNTIMES, MemberTableWriter};
 use super::{Error, outline};
 use crate::exec::options_without_secrets;
 use crate::launch::{Input, Invocation, Launch};
@@ -16,6 +17,24 @@ use crate::launch::{Input, Invocation, Launch};
 /// Describes a runtime, less the entries whose names start with one of `omitted` and the jars of
 /// JDK 8 that have one of them as their file name. The same runtime always gives the same bytes.
 pub fn describe(runtime: &Runtime, omitted: &[String]) -> Result<Vec<u8>, Error> {
+    describe_all(&[runtime], omitted)
+}
+
+/// Describes up to six runtimes in one file, as the built-in releases are. [`open`](super::open) gives the first.
+pub fn describe_all(runtimes: &[&Runtime], omitted: &[String]) -> Result<Vec<u8>, Error> {
+    assert!(runtimes.len() <= MOST_RUNTIMES, "a description holds at most {MOST_RUNTIMES} runtimes");
+    let (mut content, mut members) = (Writer::default(), MemberTableWriter::default());
+    content.number(runtimes.len());
+    for (position, runtime) in runtimes.iter().enumerate() {
+        let Part { head, blocks, classes } = whole(runtime, omitted)?;
+        content.field(format::deflate(&head.0)).field(blocks);
+        classes.into_iter().for_each(|(class, lines)| members.add(position, class, lines));
+    }
+    members.finish(&mut content);
+    Ok(format::sealed(&content.0))
+}
+
+fn whole(runtime: &Runtime, omitted: &[String]) -> Result<Part, Error> {
     let LegacyPaths { endorsed, boot, extensions } = &runtime.legacy;
     let mut parts: Vec<_> = runtime.modules.iter().map(|module| (format::MODULE, &module.root)).collect();
     for (kind, roots) in [(format::ENDORSED, endorsed), (format::BOOT, boot), (format::EXTENSION, extensions)]
@@ -28,22 +47,23 @@ pub fn describe(runtime: &Runtime, omitted: &[String]) -> Result<Vec<u8>, Error>
     for names in [&runtime.loader_map.boot, &runtime.loader_map.platform] {
         names.iter().fold(head.number(names.len()), |head, name| head.field(&**name));
     }
-    let mut blocks = Vec::new();
+    let (mut blocks, mut classes) = (Vec::new(), Vec::new());
     for part in parallel::map(&parts, |(kind, root)| Part::of(runtime, kind, root, omitted)) {
         let part = part?;
         head.0.extend(part.head.0);
         blocks.extend(part.blocks);
+        classes.extend(part.classes);
     }
-    let mut content = Writer::default();
-    content.field(format::deflate(&head.0)).0.extend(blocks);
-    Ok(format::sealed(&content.0))
+    Ok(Part { head, blocks, classes })
 }
 
-/// What one module or jar adds to the head and to the blocks.
+/// What one module or jar adds to the head, the blocks and the members.
 #[derive(Default)]
 struct Part {
     head: Writer,
     blocks: Vec<u8>,
+    /// Each class, with the lines of its members.
+    classes: Vec<(String, Vec<String>)>,
 }
 
 impl Part {
@@ -53,6 +73,7 @@ impl Part {
         names.sort_unstable();
         names.dedup();
         let (mut kept, mut blocks, mut previous) = (Vec::new(), Vec::<(&str, String)>::new(), "");
+        let mut part = Self::default();
         for name in &names {
             let unreadable =
                 |cause| Error::Unreadable { place: format!("{}/{name}", root.location()), cause };
@@ -60,7 +81,7 @@ impl Part {
                 kept.push((name, content));
                 continue;
             }
-            let line = line_of(root, name).map_err(unreadable)?;
+            let line = line_of(root, name, &mut part.classes).map_err(unreadable)?;
             if blocks.last().is_none_or(|(_, text)| text.len() > BLOCK_SIZE) {
                 blocks.push((name, String::new()));
                 previous = "";
@@ -73,7 +94,6 @@ impl Part {
             text.extend([&line[shared..], "\n"]);
             previous = name;
         }
-        let mut part = Self::default();
         part.head.field(kind).field(location(runtime, root)).number(kept.len());
         for (name, content) in kept {
             part.head.field(&**name).field(content);
@@ -108,8 +128,8 @@ fn content_to_keep(runtime: &Runtime, root: &Root, name: &str) -> Result<Option<
     }))
 }
 
-/// A resource's name; or a class's name without `.class`, and its outline.
-fn line_of(root: &Root, name: &str) -> Result<String, String> {
+/// A resource's name; or a class's name without `.class`, and its outline. Members go to `classes`.
+fn line_of(root: &Root, name: &str, classes: &mut Vec<(String, Vec<String>)>) -> Result<String, String> {
     const UNFIT: &str = "a description can't hold a name with white space in it";
     if name.contains(['\t', '\n']) {
         return Err(UNFIT.into());
@@ -119,6 +139,7 @@ fn line_of(root: &Root, name: &str) -> Result<String, String> {
     };
     let bytes = root.source.read(name).map_err(|error| error.to_string())?;
     let class = ClassFile::parse(&bytes).map_err(|error| error.to_string())?;
+    classes.push((stem.into(), outline::member_lines(&class).ok_or(UNFIT)?));
     Ok(format!("{stem}\t{}", outline::line(&class).ok_or(UNFIT)?))
 }
 

@@ -25,7 +25,7 @@ pub struct RuntimeInfo {
     pub release: u16,
     /// Its directory, unless it is a description.
     pub home: Option<String>,
-    /// Whether it is a description, against which uses of fields and methods are not checked.
+    /// Whether it is a description.
     pub described: bool,
 }
 

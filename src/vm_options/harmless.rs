@@ -12,6 +12,8 @@ use super::{table, varying};
 
 /// Properties that the simulation reads, and that can stand without a value.
 const KNOWN_PROPERTIES: [&str; 2] = ["-Djava.security.manager", "-Dcom.sun.management.jmxremote"];
+/// Any property that starts so adds a module.
+const MANAGEMENT: &str = "-Dcom.sun.management";
 /// The starts of the options that can hold a secret.
 const SECRET_BEARERS: [&str; 5] = ["-D", "-X", "-agent", "-javaagent", "--"];
 const LAUNCHER_OPTIONS: [&str; 4] = ["-classpath", "-version", "-showversion", "-javaagent"];
@@ -78,6 +80,8 @@ fn of_known_property(word: &str) -> Option<usize> {
     let is_class = value.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
     if KNOWN_PROPERTIES.contains(&word) || key == KNOWN_PROPERTIES[0] && is_class {
         Some(word.len())
+    } else if key.starts_with(MANAGEMENT) && name_before_value(word).is_none() {
+        Some(MANAGEMENT.len())
     } else {
         key.starts_with("-Djdk.module.").then_some(())?;
         Some(2 + name_before_value(&word[2..])? + before_next_option(value))
@@ -119,7 +123,11 @@ fn of_other(word: &str) -> usize {
         ["-ms", "-mx", "-ss", "-oss"].into_iter().find_map(|start| word.strip_prefix(start)).map(is_number);
     let is_of_the_jvm = is_size.unwrap_or_else(|| History::of(name).is_some())
         || varying::is_varying_option(word)
-        || ["X", "xm", "xs", "xx"].iter().any(|start| bare.starts_with(start)) && !name.contains("run");
+        || ["X", "xm", "xs", "xx"].iter().any(|start| bare.starts_with(start))
+            && !name.contains("run")
+            && name.find(':').is_none_or(|at| {
+                at <= dashes + "XX".len() || name.starts_with("-Xshare") || name.starts_with("-Xboot")
+            });
     let is_word =
         |most: usize| bare.len() <= most && bare.chars().all(|c| c.is_ascii_lowercase() || "-@?".contains(c));
     let is_near = || nearest(name, history::names().chain(LAUNCHER_OPTIONS), |_| true).is_some();
@@ -143,7 +151,8 @@ fn of_other(word: &str) -> usize {
 /// Whether it is an option whose value names modules or paths, or a slip away from one.
 fn is_module_option(name: &str) -> bool {
     name.starts_with('-')
-        && nearest(name, MODULE_OPTIONS.split(' ').chain(["--class-path"]), |_| true).is_some()
+        && nearest(name, MODULE_OPTIONS.split(' ').chain(["--class-path", "-classpath", "-cp"]), |_| true)
+            .is_some()
 }
 
 /// A number, perhaps with a unit, or a switch's setting.

@@ -67,9 +67,9 @@ fn expansion_has_limits() {
     project.java("-cp @path @main @gone").ask(COPIES).on_every_jdk().agrees();
     project.java("@option @path app.Main").ask(COPIES).starts();
     project.java("@jar @gone").on_every_jdk().agrees();
-    project.java("@nested").fails_with("Could not find or load main class @path");
+    project.java("@nested").showing_secrets().fails_with("Could not find or load main class @path");
     project.java("-cp @@at.jar").ask(COPIES).boots();
-    project.java("-cp app.jar @").agrees();
+    project.java("-cp app.jar @").showing_secrets().agrees();
     project.java("--disable-@files -cp @at.jar").ask(COPIES).on_every_jdk().agrees();
 }
 

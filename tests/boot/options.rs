@@ -85,10 +85,10 @@ fn misspelt_options_are_fatal() {
         "'--add-opens java.base/java.lang=ALL-UNNAMED'",
         "-cp=a.jar",
         "--classpath a.jar",
-        "-p=mods",
     ] {
         project.java(&format!("{option} -jar app.jar")).fails_with("Unrecognized option");
     }
+    project.java("-p=mods -jar app.jar").showing_secrets().fails_with("Unrecognized option");
 }
 
 #[test]

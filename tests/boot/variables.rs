@@ -50,7 +50,7 @@ fn the_vm_reads_only_its_own_spellings() {
         (TOOL, "-Dx='a", "Unmatched quote"),
         (LAST, "-cp a.jar", "Unrecognized option: -cp"),
     ] {
-        project.java("-jar app.jar").env(variable, value).fails_with(words);
+        project.java("-jar app.jar").env(variable, value).showing_secrets().fails_with(words);
     }
 }
 
@@ -68,7 +68,7 @@ fn the_launchers_variable_cannot_name_what_to_run() {
         ("-cp app.jar app.Main", "Cannot specify main class"),
         ("-Dx=\"a", "Unmatched quote"),
     ] {
-        project.java("-jar app.jar").env(LAUNCHER, value).fails_with(words);
+        project.java("-jar app.jar").env(LAUNCHER, value).showing_secrets().fails_with(words);
     }
 }
 

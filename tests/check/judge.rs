@@ -40,7 +40,7 @@ impl Judged for Launch<'_> {
 
 #[track_caller]
 fn judge(launch: &Launch<'_>, jdk: &Jdk, codes: &str) -> Checked {
-    let output = launch.run_bootlayer(jdk, &["check", "--format", "json"]);
+    let output = launch.run_bootlayer(jdk, &["check", "--format", "json", "--print-args"]);
     let report = output.json();
     let context = format!("java {} on {}: {report:#}", launch.args.join(" "), jdk.release);
     let findings = report["findings"].as_array().unwrap();

@@ -26,7 +26,7 @@ error[patch-wrong-root]: the patch for `app` replaces nothing
 }
 
 #[test]
-fn only_the_fixed_arguments_hold_secrets() {
+fn no_report_holds_a_secret() {
     let project = project();
     project.write("args", "-Dkey=SECRET -cp main:gone -Dkey=SECRET2 Main SECRET");
     let lines = [
@@ -43,8 +43,7 @@ fn only_the_fixed_arguments_hold_secrets() {
             let output = check(&project, options, line);
             assert!(output.status != Some(2) && !output.says("SECRET"), "{line}: {output:?}");
         }
-        let mut report = check(&project, "--format json", line).json();
-        report["fixed_args"].take();
+        let report = check(&project, "--format json", line).json();
         assert!(!report.to_string().contains("SECRET"), "{line}: {report:#}");
     }
     assert!(check(&project, "", "@args").says("  + -cp main\n"));
@@ -82,7 +81,7 @@ fn deny_allow_and_the_baseline_move_the_line() {
 #[test]
 fn a_baseline_is_never_written_over_another_file_and_states_its_format() {
     let project = project();
-    project.write("pom.xml", "<project/>").write("later.json", r#"{"bootlayer-baseline": 2}"#);
+    project.write("pom.xml", "<project/>").write("later.json", r#"{"bootlayer-baseline": 3}"#);
     project.write(
         "saved.json",
         "\u{feff}{\"bootlayer-baseline\": 1,\r\n\"findings\": {\"path-not-found\": [\"gone\"]}}\r\n",

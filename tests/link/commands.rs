@@ -51,12 +51,17 @@ fn errors_are_found_in_logs_and_in_the_words_of_any_release() {
         assert_eq!(findings(&explain(&broken, newest_jdk(), text))[0]["code"], "method-missing", "{text}");
         assert_eq!(findings(&explain(&sound, newest_jdk(), text))[0]["code"], "not-reproduced", "{text}");
     }
-    for other in [
-        "java.lang.NoSuchMethodError: lib.Tool.run()V",
-        "java.lang.NoSuchMethodError: lib.Api.run(I)V",
-        "java.lang.NoClassDefFoundError: lib/Api",
-    ] {
-        assert_eq!(explain(&broken, newest_jdk(), other)["reproduced"], false, "{other}");
+    assert_eq!(
+        explain(&broken, newest_jdk(), "java.lang.NoClassDefFoundError: lib/Api")["reproduced"],
+        false
+    );
+    for other in ["lib.Tool.run()V", "lib.Api.run(I)V"] {
+        project.write("other.log", format!("java.lang.NoSuchMethodError: {other}"));
+        let output = broken.run_bootlayer(newest_jdk(), &["explain", "other.log"]);
+        assert!(
+            output.status == Some(2) && output.says("no code of this launch refers to that member"),
+            "{output}"
+        );
     }
     assert_eq!(
         findings(&explain(&sound, newest_jdk(), "java.lang.ClassNotFoundException: org.h2.Driver"))[0]["subject"],

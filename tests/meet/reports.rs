@@ -20,7 +20,7 @@ fn launches_at_once_each_get_a_file() {
         for (number, report) in (0..12).zip(["out/r.json", "out/"].iter().cycle()) {
             let project = &project;
             scope.spawn(move || {
-                project.bootlayer(&format!("exec --report {report} -- {} Absent{number}", java()))
+                project.bootlayer(&format!("exec --report {report} -- {} app.Absent{number}", java()))
             });
         }
     });
@@ -50,7 +50,7 @@ fn a_report_has_no_secret_and_replays_once_its_argfile_is_gone() {
     };
     let (checked, resolved) =
         (in_launch(&["check", "--format=json"]).json(), in_launch(&["resolve", "--format=json"]).json());
-    let stopped = in_launch(&["exec", "--format=json", "--report", "r.json"]);
+    let stopped = in_launch(&["exec", "--deny=warnings", "--format=json", "--report", "r.json"]);
     let report = fs::read_to_string(project.path("r.json")).unwrap();
     assert!(report.contains("module-not-found") && !report.contains("hunter"), "{report}");
     assert!(stopped.says("module-not-found") && !stopped.says("hunter"), "{stopped}");

@@ -39,7 +39,17 @@ pub fn outlines(simulation: &Simulation) -> BTreeMap<String, String> {
         let supertypes: Vec<_> = class.superclass.iter().chain(&class.interfaces).map(name).collect();
         let (loader, file) =
             (&jvm.loader(class.place.loader).name, class.place.root.location().rsplit('/').next());
-        format!("{loader} {file:?} {:x} {supertypes:?} {:?}", class.access, class.permitted)
+        let members = class
+            .fields
+            .iter()
+            .chain(class.methods.iter())
+            .filter(|member| !member.name.starts_with("lambda$"));
+        let members: Vec<_> = members.map(|member| (member.access, member.name, member.descriptor)).collect();
+        let nest = (&class.nest_host, &class.nest_members);
+        format!(
+            "{loader} {file:?} {:x} {supertypes:?} {:?}\n{nest:?} {members:?}",
+            class.access, class.permitted
+        )
     };
     let load = |name: String| {
         let loaded = classes.load(LoaderId::APP, &name.replace('.', "/"));
@@ -56,9 +66,9 @@ fn each_has_the_modules_and_classes_of_the_real_jdk() {
         let (mut expected, found) = (outlines(&real), outlines(&described));
         expected.retain(|name, outline| !name.starts_with("com.azul.") && !outline.contains("crs-agent.jar"));
         let modules = |side| serde_json::to_value(Resolution::of(side).modules).unwrap();
-        if is_same_version
-            && modules(&real).pointer("/0/version") == modules(&described).pointer("/0/version")
-        {
+        let is_same_build = is_same_version
+            && modules(&real).pointer("/0/version") == modules(&described).pointer("/0/version");
+        if is_same_build {
             assert!(modules(&real) == modules(&described), "the modules of JDK {}", jdk.release);
             assert_eq!(expected.len(), found.len(), "JDK {}", jdk.release);
         } else {
@@ -72,7 +82,15 @@ fn each_has_the_modules_and_classes_of_the_real_jdk() {
         }
         assert!(expected.len() > 1000);
         for (name, outline) in &expected {
-            assert_eq!(found.get(name), Some(outline), "{name} on JDK {}", jdk.release);
+            // Another build has other private members.
+            let lines =
+                |outline: &str| outline.lines().take(1 + usize::from(is_same_build)).collect::<String>();
+            assert_eq!(
+                found.get(name).map(|found| lines(found)),
+                Some(lines(outline)),
+                "{name} on JDK {}",
+                jdk.release
+            );
         }
     }
 }
@@ -127,8 +145,6 @@ fn an_unknown_release_is_refused_with_those_that_are_known() {
 }
 
 #[test]
-fn together_they_fit_in_two_megabytes() {
-    let size = |release| format!("{}/src/releases/data/{release}.jdk", env!("CARGO_MANIFEST_DIR"));
-    let sizes = releases::BUILT_IN.map(|release| std::fs::metadata(size(release)).unwrap().len());
-    assert!(sizes.iter().sum::<u64>() <= 2_000_000, "{sizes:?}");
+fn together_they_fit_in_six_megabytes() {
+    assert!(include_bytes!("../../src/releases/data/built-in.jdk").len() < 6_000_000);
 }

@@ -48,11 +48,11 @@ fn a_file_that_is_no_description_is_neither_read_nor_replaced() {
 
 #[test]
 fn damage_and_other_formats_are_named() {
-    let (project, sound) = (Project::new(), include_bytes!("../../src/releases/data/17.jdk"));
+    let (project, sound) = (Project::new(), include_bytes!("../../src/releases/data/built-in.jdk"));
     let error =
         |bytes: &[u8]| releases::open(&project.write("a.jdk", bytes).path("a.jdk")).unwrap_err().to_string();
     let start = releases::MAGIC.len();
-    assert!(error(&[&sound[..start], b"2", &sound[start + 1..]].concat()).contains("has format 2"));
+    assert!(error(&[&sound[..start], b"3", &sound[start + 1..]].concat()).contains("has format 3"));
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..50 {
         let (mut bytes, at) = (sound.to_vec(), random.usize(start + 2..sound.len()));

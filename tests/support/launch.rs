@@ -23,6 +23,7 @@ pub struct Launch<'a> {
     pub variables: Vec<(String, String)>,
     jdks: Vec<Jdk>,
     on_every_jdk: bool,
+    shows_secrets: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -33,6 +34,7 @@ impl<'a> Launch<'a> {
             classes: Vec::new(),
             has_rival_faults: false,
             variables: Vec::new(),
+            shows_secrets: false,
             jdks: modular_jdks().to_vec(),
             on_every_jdk: setting("BOOTLAYER_TEST_EVERY_JDK", 0) != 0,
         }
@@ -52,6 +54,11 @@ impl<'a> Launch<'a> {
     /// Accepts the JVM's error anywhere in bootlayer's list, if the first is of the same class.
     pub fn with_rival_faults(self) -> Self {
         Self { has_rival_faults: true, ..self }
+    }
+
+    /// For a launch whose error quotes a word that bootlayer hides by default.
+    pub fn showing_secrets(self) -> Self {
+        Self { shows_secrets: true, ..self }
     }
 
     /// Runs on every JDK, for behaviour that differs between releases. Otherwise a launch runs on the newest
@@ -116,12 +123,12 @@ impl<'a> Launch<'a> {
 
     /// Runs `bootlayer --jdk HOME java OPTIONS ARGS`.
     pub fn run_stand_in(&self, jdk: &Jdk, options: &[&str]) -> Output {
-        self.finish(bootlayer().arg("--jdk").arg(&jdk.home).arg("java").args(options))
+        self.finish(self.bootlayer().arg("--jdk").arg(&jdk.home).arg("java").args(options))
     }
 
     /// Runs `bootlayer WORDS --jdk HOME -- ARGS`.
     pub fn run_bootlayer(&self, jdk: &Jdk, words: &[&str]) -> Output {
-        self.finish(bootlayer().args(words).arg("--jdk").arg(&jdk.home).arg("--"))
+        self.finish(self.bootlayer().args(words).arg("--jdk").arg(&jdk.home).arg("--"))
     }
 
     /// The JDKs that this launch runs on.
@@ -152,6 +159,12 @@ impl<'a> Launch<'a> {
             }
             self.report(jdk, differences);
         }
+    }
+
+    fn bootlayer(&self) -> Command {
+        let mut command = bootlayer();
+        command.args(self.shows_secrets.then_some("--show-secrets"));
+        command
     }
 
     fn finish(&self, command: &mut Command) -> Output {

@@ -2,6 +2,7 @@
 
 mod contents;
 mod descriptor;
+mod mentions;
 mod placement;
 mod stale;
 mod users;
@@ -46,7 +47,7 @@ pub(super) fn check(
     baseline: Option<&Baseline>,
     found: &mut Vec<Finding>,
 ) -> Vec<PatchAudit> {
-    let mut audits = Vec::new();
+    let (mut audits, mut applied) = (Vec::new(), Vec::new());
     for patches in &cx.simulation.boot.patches {
         let module = cx.jvm.boot_layer().configuration.find_own(&patches.module);
         let contents: Vec<Contents<'_>> =
@@ -66,9 +67,12 @@ pub(super) fn check(
             found.insert(first, cause);
         }
         uses::check(cx, module, &contents, found);
-        users::check(cx, module, &contents, found);
         found.extend(baseline.and_then(|baseline| stale::check(cx, module, baseline)));
+        applied.push((module, contents));
     }
+    uses::check_added_packages(cx, &applied, found);
+    let paths = applied.iter().flat_map(|(module, paths)| paths.iter().map(|contents| (*module, contents)));
+    users::check(cx, &Vec::from_iter(paths), found);
     audits
 }
 

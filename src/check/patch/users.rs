@@ -3,104 +3,70 @@
 //! Only a patch that takes something away is followed further, and only into the classes that could
 //! see that thing and that mention its name.
 
-use bootlayer_modules::access::{Access, Party};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
 use bootlayer_modules::boot::boot;
-use bootlayer_modules::classfile::{ClassFile, Member, access, tag};
+use bootlayer_modules::classfile::{ClassFile, Member, access};
 use bootlayer_modules::define::Classes;
-use bootlayer_modules::finder::Site;
+use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
 use bootlayer_modules::resolve::Module;
-use bootlayer_modules::source::{Root, directory_of};
+use bootlayer_modules::source::directory_of;
 use hashbrown::HashSet;
 
 use super::contents::{Contents, Fate};
+use super::mentions::{self, Constant, Sought};
 use super::uses::{describe, with_reasons};
-use crate::check::inventory::is_class;
 use crate::check::{Context, references};
 use crate::finding::Severity::Warning;
 use crate::finding::{Finding, code};
 use crate::link::broken_references;
 
-/// Something of a replaced class that its users may miss.
-struct Loss {
-    needle: Needle,
-    directory: String,
-    is_visible_outside: bool,
-}
-
-/// What any class that depends on a loss has in its constant pool.
-#[derive(PartialEq, Eq, Hash)]
-enum Needle {
-    /// A name and a descriptor.
-    Member(String, String),
-    Class(String),
-    /// Any class of the loss's directory.
-    Package,
-}
-
-/// Many needles, to be sought in one pass over a constant pool.
-#[derive(Default)]
-struct Needles<'a> {
-    members: HashSet<(&'a [u8], &'a [u8])>,
-    classes: HashSet<&'a [u8]>,
-    directories: Vec<&'a str>,
-}
-
-impl<'a> Needles<'a> {
-    fn of(losses: impl Iterator<Item = &'a Loss>) -> Option<Self> {
-        losses.fold(None, |needles: Option<Self>, loss| {
-            let mut needles = needles.unwrap_or_default();
-            match &loss.needle {
-                Needle::Member(name, descriptor) => {
-                    needles.members.extend([(name.as_bytes(), descriptor.as_bytes())])
-                }
-                Needle::Class(name) => needles.classes.extend([name.as_bytes()]),
-                Needle::Package => needles.directories.push(&loss.directory),
-            }
-            Some(needles)
-        })
-    }
-
-    fn are_in(&self, file: &ClassFile<'_>) -> bool {
-        let pool = file.pool();
-        let is_sought = |class: &[u8]| {
-            self.classes.contains(class)
-                || self
-                    .directories
-                    .iter()
-                    .any(|directory| str::from_utf8(class).is_ok_and(|name| directory_of(name) == *directory))
-        };
-        pool.tags().any(|(index, kind)| match kind {
-            tag::CLASS => pool.class_bytes(index).is_some_and(is_sought),
-            tag::NAME_AND_TYPE => {
-                pool.name_and_type_bytes(index).is_some_and(|member| self.members.contains(&member))
-            }
-            _ => false,
-        })
-    }
-}
-
-pub(super) fn check(cx: &Context<'_>, module: &Module, patches: &[Contents<'_>], found: &mut Vec<Finding>) {
-    for contents in patches {
-        let replaced = contents
-            .classes()
-            .filter(|(entry, ..)| entry.fate == Fate::Replaces && module.reference.root.source.has_members());
+pub(super) fn check(cx: &Context<'_>, patches: &[(&Module, &Contents<'_>)], found: &mut Vec<Finding>) {
+    let (mut all_losses, mut lossy) = (Vec::new(), Vec::new());
+    for &(module, contents) in patches.iter().filter(|(module, _)| module.reference.root.source.has_members())
+    {
         let compare = |(entry, _, bytes): (&super::contents::Entry<'_>, &str, &[u8])| {
             let original = module.reference.root.read(&entry.name).ok()?;
-            Some(losses(&ClassFile::parse(&original).ok()?, &ClassFile::parse(bytes).ok()?))
+            Some(losses(module, &ClassFile::parse(&original).ok()?, &ClassFile::parse(bytes).ok()?))
         };
-        let losses: Vec<Loss> = replaced.filter_map(compare).flatten().collect();
-        if losses.is_empty() {
-            continue;
-        }
-        let suspects = suspects(cx, module, &losses, true);
+        let (first, replaced) =
+            (all_losses.len(), contents.classes().filter(|(entry, ..)| entry.fate == Fate::Replaces));
+        all_losses.extend(replaced.filter_map(compare).flatten());
+        lossy.extend((all_losses.len() > first).then_some((module, contents, first..all_losses.len())));
+    }
+    let users = mentions::users(cx, &all_losses);
+    let lossy_modules: HashSet<&str> = lossy.iter().map(|(module, ..)| module.name()).collect();
+    let unpatched = LazyCell::new(|| {
+        let mut options = cx.launch.boot.clone();
+        options
+            .patches
+            .retain(|patch| !patch.value.split('=').next().is_some_and(|name| lossy_modules.contains(name)));
+        boot(&cx.jvm.runtime, &cx.simulation.setup.files, &options).jvm
+    });
+    let unpatched = LazyCell::new(|| Classes::new(&unpatched));
+    for (module, contents, own_losses) in lossy {
+        let suspects = Vec::from_iter(BTreeSet::from_iter(users[own_losses].iter().flatten()));
         let broken = parallel::map(&suspects, |(loader, name)| faults_of(&cx.classes, *loader, name));
-        let reasons = caused_by_patch(
-            cx,
-            module,
-            suspects.iter().zip(broken).filter(|(_, faults)| !faults.is_empty()).collect(),
-        );
+        let is_of_another_patch = |class: &str| {
+            let owner = cx.jvm.boot_layer().configuration.packages().owner(package_of(class));
+            owner.is_some_and(|owner| {
+                owner != module.id && lossy_modules.contains(cx.jvm.module(owner).name())
+            })
+        };
+        let mut reasons = Vec::new();
+        for ((loader, name), faults) in
+            suspects.into_iter().zip(broken).filter(|(_, faults)| !faults.is_empty())
+        {
+            let without =
+                if *loader <= LoaderId::APP { faults_of(&unpatched, *loader, name) } else { Vec::new() };
+            let caused =
+                faults.into_iter().filter(|fault| !without.contains(fault) && !is_of_another_patch(&fault.0));
+            reasons.extend(caused.map(|(_, sentence)| sentence));
+        }
+        reasons.dedup();
         if !reasons.is_empty() {
             let name = cx.short(contents.patch.root.location());
             let message = format!("the patch {name} drops or changes something that other code still uses");
@@ -115,10 +81,8 @@ pub(super) fn check(cx: &Context<'_>, module: &Module, patches: &[Contents<'_>],
     }
 }
 
-/// Findings for the code of other modules, and of the class path, that uses a concealed package.
-pub(super) fn denied_outside(cx: &Context<'_>, module: &Module, package: &str) -> Vec<Finding> {
-    let directory = package.replace('.', "/");
-    let loss = Loss { needle: Needle::Package, directory, is_visible_outside: true };
+/// Findings for those of these classes that use a package which a patch adds, and which is concealed.
+pub(super) fn denied(cx: &Context<'_>, users: &[(LoaderId, String)]) -> Vec<Finding> {
     let denials = |(loader, name): &(LoaderId, String)| {
         let id = match cx.classes.load(*loader, name) {
             Ok(id) => id,
@@ -130,14 +94,19 @@ pub(super) fn denied_outside(cx: &Context<'_>, module: &Module, package: &str) -
             .filter_map(|broken| references::of_breakage(cx, cx.classes.get(id), &broken.cause))
             .collect()
     };
-    let findings = suspects(cx, module, &[loss], false).iter().flat_map(denials).collect::<Vec<_>>();
-    findings.into_iter().filter(|finding| finding.code == code::PATCH_PACKAGE_NOT_EXPORTED).collect()
+    users
+        .iter()
+        .flat_map(denials)
+        .filter(|finding| finding.code == code::PATCH_PACKAGE_NOT_EXPORTED)
+        .collect()
 }
 
-fn losses(old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Loss> {
+/// What of a replaced class its users may miss.
+fn losses<'s>(module: &'s Module, old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Sought<'s>> {
     let name = old.name();
-    let loss = |needle: Needle, flags: u16| Loss {
-        needle,
+    let loss = |constant: Constant, flags: u16| Sought {
+        module,
+        constant,
         directory: directory_of(&name).into(),
         is_visible_outside: flags & (access::PUBLIC | access::PROTECTED) != 0,
     };
@@ -166,105 +135,31 @@ fn losses(old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Loss> {
             && (flags & access::PRIVATE == 0 || name.contains('$') || !old.nest_members().is_empty())
     });
     let members = gone.map(|(member, descriptor, flags)| {
-        let needle = if member == "<init>" {
-            Needle::Class(name.to_string())
+        let constant = if member == "<init>" {
+            Constant::Class(name.to_string())
         } else {
-            Needle::Member(member.clone(), descriptor.clone())
+            Constant::Member(member.clone(), descriptor.clone())
         };
-        loss(needle, *flags)
+        loss(constant, *flags)
     });
     members
         .chain(
             (!has_same_outline || burdens_subclasses)
-                .then(|| loss(Needle::Class(name.to_string()), old.access())),
+                .then(|| loss(Constant::Class(name.to_string()), old.access())),
         )
         .collect()
 }
 
-/// The classes that could see one of the losses and that mention it, each with its loader.
-fn suspects(
-    cx: &Context<'_>,
-    module: &Module,
-    losses: &[Loss],
-    needs_export: bool,
-) -> Vec<(LoaderId, String)> {
-    let owner = Party::Module(module.id);
-    let sees = |party: Party, loss: &Loss| {
-        loss.is_visible_outside
-            && cx.jvm.reads(party, owner)
-            && (!needs_export
-                || cx.jvm.grants(owner, &loss.directory.replace('/', "."), Access::Export, party))
-    };
-    let modules = cx
-        .jvm
-        .modules()
-        .filter(|other| needs_export || (other.id != module.id && other.reference.site != Site::System));
-    let modules =
-        modules.map(|other| (&other.reference.root, cx.jvm.loader_of(other.id), Party::Module(other.id)));
-    let paths = cx
-        .inventory
-        .own()
-        .filter(|holding| holding.module.is_none())
-        .map(|holding| (holding.root, holding.loader, Party::Unnamed));
-    let roots: Vec<(&Root, LoaderId, Party)> =
-        modules.chain(paths).filter(|(root, ..)| root.source.has_code()).collect();
-    let search = |&(root, loader, party): &(&Root, LoaderId, Party)| {
-        let relevant = || losses.iter().filter(|loss| party == owner || sees(party, loss));
-        let Some(needles) = Needles::of(relevant()) else { return Vec::new() };
-        let is_public = relevant().any(|loss| loss.is_visible_outside);
-        let listed = cx
-            .inventory
-            .holdings
-            .iter()
-            .find(|holding| std::ptr::eq(holding.root, root))
-            .map(|holding| holding.names.clone());
-        let names = listed.unwrap_or_else(|| root.names());
-        let is_suspect = |entry: &str| {
-            let can_see = is_public || losses.iter().any(|loss| loss.directory == directory_of(entry));
-            let is_replaced = party == owner
-                && module.reference.patches.iter().any(|patch| patch.root.find(entry).is_some());
-            can_see
-                && !is_replaced
-                && root
-                    .read(entry)
-                    .is_ok_and(|bytes| ClassFile::parse(&bytes).is_ok_and(|file| needles.are_in(&file)))
-        };
-        let entries = names.iter().filter(|entry| is_class(entry) && is_suspect(entry));
-        entries.map(|entry| (loader, entry.trim_end_matches(".class").to_owned())).collect::<Vec<_>>()
-    };
-    parallel::map(&roots, search).into_iter().flatten().collect()
-}
-
-/// What goes wrong in a class, as sentences.
-fn faults_of(classes: &Classes<'_>, loader: LoaderId, name: &str) -> Vec<String> {
+/// What goes wrong in a class: the class at fault, and a sentence.
+fn faults_of(classes: &Classes<'_>, loader: LoaderId, name: &str) -> Vec<(String, String)> {
     match classes.load(loader, name) {
-        Err(error) => vec![format!("{} can't be loaded: {}", name.replace('/', "."), error.throwable)],
+        Err(error) => {
+            vec![(String::new(), format!("{} can't be loaded: {}", name.replace('/', "."), error.throwable))]
+        }
         Ok(id) => broken_references(classes, id)
             .iter()
             .filter(|broken| !broken.guarded)
-            .map(|broken| describe(classes, broken))
+            .map(|broken| (broken.class.clone(), describe(classes, broken)))
             .collect(),
     }
-}
-
-/// The faults that the same classes don't have without the patch.
-fn caused_by_patch(
-    cx: &Context<'_>,
-    module: &Module,
-    faults: Vec<(&(LoaderId, String), Vec<String>)>,
-) -> Vec<String> {
-    if faults.is_empty() {
-        return Vec::new();
-    }
-    let mut options = cx.launch.boot.clone();
-    options.patches.retain(|patch| patch.value.split('=').next() != Some(module.name()));
-    let unpatched = boot(&cx.jvm.runtime, &cx.simulation.setup.files, &options).jvm;
-    let classes = Classes::new(&unpatched);
-    let mut reasons = Vec::new();
-    for ((loader, name), with_patch) in faults {
-        let without = if *loader <= LoaderId::APP { faults_of(&classes, *loader, name) } else { Vec::new() };
-        reasons.extend(with_patch.into_iter().filter(|fault| !without.contains(fault)));
-    }
-    reasons.dedup();
-    reasons
 }

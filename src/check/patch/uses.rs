@@ -11,6 +11,7 @@ use bootlayer_modules::source::directory_of;
 
 use super::adds_package;
 use super::contents::{Contents, Fate};
+use super::mentions::{self, Constant, Sought};
 use crate::check::tests_in_modules::has_tests;
 use crate::check::{Context, references};
 use crate::finding::Severity::{Note, Warning};
@@ -46,7 +47,6 @@ pub(super) fn check(cx: &Context<'_>, module: &Module, patches: &[Contents<'_>],
         found
             .extend(others.into_iter().chain(mismatch).map(|finding| finding.at(origin).marking(&*path, "")));
     }
-    unreachable_packages(cx, module, patches, found);
 }
 
 fn is_mismatch(finding: &Finding) -> bool {
@@ -101,12 +101,27 @@ fn examine(cx: &Context<'_>, module: &Module, name: &str) -> Vec<Finding> {
 }
 
 /// A package that a patch adds is concealed. That is fine if it holds tests or the main class, or the patch itself uses it.
-fn unreachable_packages(
+pub(super) fn check_added_packages(
     cx: &Context<'_>,
-    module: &Module,
-    patches: &[Contents<'_>],
+    patches: &[(&Module, Vec<Contents<'_>>)],
     found: &mut Vec<Finding>,
 ) {
+    let (packages, findings): (Vec<_>, Vec<_>) =
+        patches.iter().flat_map(|(module, paths)| concealed_packages(cx, module, paths)).unzip();
+    for (users, finding) in mentions::users(cx, &packages).iter().zip(findings) {
+        let denials = super::users::denied(cx, users);
+        let origin = finding.origin;
+        found.extend(denials.is_empty().then_some(finding));
+        found.extend(denials.into_iter().map(|denial| denial.at(origin)));
+    }
+}
+
+/// Each with the finding that holds if nothing outside the module uses it.
+fn concealed_packages<'s>(
+    cx: &Context<'_>,
+    module: &'s Module,
+    patches: &[Contents<'_>],
+) -> Vec<(Sought<'s>, Finding)> {
     let classes =
         || patches.iter().flat_map(|contents| contents.classes().map(move |class| (contents, class)));
     let mut added: BTreeMap<&str, (&Contents<'_>, Vec<&str>)> = BTreeMap::new();
@@ -126,19 +141,15 @@ fn unreachable_packages(
     if added.is_empty()
         || classes().any(|(_, (.., bytes))| ClassFile::parse(bytes).is_ok_and(|file| has_tests(&file)))
     {
-        return;
+        return Vec::new();
     }
+    let mut found = Vec::new();
     for (directory, (contents, names)) in &added {
         let (package, prefix) = (directory.replace('/', "."), format!("{directory}/"));
         let is_used = classes().any(|(_, (_, name, bytes))| {
             !added.contains_key(directory_of(name))
                 && memchr::memmem::find(bytes, prefix.as_bytes()).is_some()
         });
-        let outsiders = super::users::denied_outside(cx, module, &package);
-        if !outsiders.is_empty() {
-            found.extend(outsiders.into_iter().map(|finding| finding.at(contents.patch.origin)));
-            continue;
-        }
         let message = format!(
             "the patch adds the package {package} to {}, where no other module can reach it",
             module.name()
@@ -152,6 +163,17 @@ fn unreachable_packages(
         let finding = finding
             .at(contents.patch.origin)
             .note(format!("it has {}", some_of(names.iter().map(|name| name.replace('/', ".")), 3)));
-        found.push(finding.fix(format!("if other code needs it, add --add-exports {}/{package}=MODULE, or =ALL-UNNAMED for the class path", module.name())));
+        let fix = format!(
+            "if other code needs it, add --add-exports {}/{package}=MODULE, or =ALL-UNNAMED for the class path",
+            module.name()
+        );
+        let sought = Sought {
+            module,
+            constant: Constant::Package,
+            directory: (*directory).into(),
+            is_visible_outside: true,
+        };
+        found.push((sought, finding.fix(fix)));
     }
+    found
 }

@@ -18,6 +18,9 @@ use crate::simulation::Simulation;
 pub use sarif::sarif_of_all;
 pub use text::{TextOptions, quoted};
 
+/// Each finding on a path would else repeat all of it. Of a longer one, only the part at fault is given.
+const LONGEST_ORIGIN: usize = 1000;
+
 /// The answer of `check`, `link` and `explain`. It serialises to their JSON.
 pub struct Report<'s> {
     /// The launch.
@@ -169,7 +172,11 @@ impl Finding {
             origin: setting.map(|setting| OriginRow {
                 input: setting.input.to_string(),
                 line: setting.line,
-                text: setting.shown(),
+                text: if setting.value.len() <= LONGEST_ORIGIN {
+                    setting.shown()
+                } else {
+                    format!("{}...{}...", setting.prefix, self.highlight)
+                },
             }),
             caused_by: self.caused_by.as_ref().map(|(code, _)| code.name),
             caused_by_subject: self.caused_by.as_ref().map(|(_, subject)| subject.as_str()),
