@@ -51,6 +51,7 @@ pub struct Grants {
 
 impl Jvm {
     /// Whether code in `reader` may link against the exports of `other`.
+    #[inline]
     pub fn reads(&self, reader: Party, other: Party) -> bool {
         let Party::Module(id) = reader else { return true };
         let resolved = match other {

@@ -1,5 +1,6 @@
 //! A simulated JVM: its layers and its loaders.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::access::Grants;
@@ -8,6 +9,7 @@ use crate::loader::{Loader, LoaderId};
 use crate::release::Release;
 use crate::resolve::{Module, ModuleId};
 use crate::runtime::Runtime;
+use crate::source::Root;
 
 /// A JVM that has come up, or as much of it as could.
 ///
@@ -22,6 +24,8 @@ pub struct Jvm {
     pub(crate) layers: Vec<Arc<Layer>>,
     pub(crate) loaders: Vec<Arc<Loader>>,
     pub(crate) grants: Arc<Grants>,
+    /// The real path of a JDK 8, under which its jars lie.
+    legacy_home: Option<Arc<Path>>,
 }
 
 /// The VM options that bear on defining classes.
@@ -48,7 +52,18 @@ impl Jvm {
         grants: Grants,
     ) -> Self {
         let (layers, loaders) = (vec![Arc::new(boot_layer)], built_in.map(Arc::new).into());
-        Self { runtime, switches, layers, loaders, grants: Arc::new(grants) }
+        let legacy_home = runtime.home.as_ref().filter(|_| !runtime.release.has_modules());
+        let legacy_home = legacy_home.and_then(|home| home.canonicalize().ok()).map(Arc::from);
+        Self { runtime, switches, layers, loaders, grants: Arc::new(grants), legacy_home }
+    }
+
+    /// Whether a root of this loader is part of the JDK, as against the application or a patch.
+    pub fn is_the_runtimes(&self, loader: LoaderId, root: &Root) -> bool {
+        let location = root.location();
+        let is_old_jar = |home| loader < LoaderId::APP && Path::new(location).starts_with(home);
+        location.starts_with("jrt:")
+            || !root.source.has_code()
+            || self.legacy_home.as_ref().is_some_and(is_old_jar)
     }
 
     /// Its feature release.

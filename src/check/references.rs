@@ -13,7 +13,7 @@ use crate::copies::Sighting;
 use crate::finding::Severity::Warning;
 use crate::finding::access::{unread, withheld};
 use crate::finding::{Edit, Finding, code};
-use crate::link::Breakage;
+use crate::link::LinkCause;
 use crate::report::resolve::party_name;
 use crate::report::which::explain;
 
@@ -62,10 +62,10 @@ pub(super) fn unloadable(cx: &Context<'_>, user: Option<&Class<'_>>, error: &Loa
 }
 
 /// The finding for a reference of `user` to a class that it can't load or has no access to.
-pub(super) fn of_breakage(cx: &Context<'_>, user: &Class<'_>, breakage: &Breakage) -> Option<Finding> {
+pub(super) fn of_breakage(cx: &Context<'_>, user: &Class<'_>, breakage: &LinkCause) -> Option<Finding> {
     match breakage {
-        Breakage::Unloadable(error) => Some(unloadable(cx, Some(user), error)),
-        Breakage::ClassDenied(class, denial) => {
+        LinkCause::Unloadable(error) => Some(unloadable(cx, Some(user), error)),
+        LinkCause::ClassDenied(class, denial) => {
             Some(denied(cx, &user.dotted_name(), user.party(), cx.classes.get(*class), *denial))
         }
         _ => None,

@@ -9,6 +9,7 @@ use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, runtime};
 use crate::diff;
+use crate::link::{Cache, Options};
 
 const VERSUS: &str = "--versus";
 
@@ -64,7 +65,7 @@ impl Diff {
             return Err("there is nothing to compare with: give --other-jdk, --other-release, or --versus and a second command line".into());
         }
         let before = first.setup(line)?;
-        let after = if is_another_launch {
+        let mut after = if is_another_launch {
             let second = own.or(Selection { pid: None, replay: None, ..first });
             let mut setup = second.setup(versus.unwrap_or_default())?;
             // A second line that names no runtime in any way runs on the first one's.
@@ -78,9 +79,15 @@ impl Diff {
         } else {
             own.or(first).setup(line)?
         };
+        // What the two launches share is read and linked once.
+        after.files = after.files.sharing_jars_with(&before.files);
+        if before.runtime.home.is_some() && after.runtime.home == before.runtime.home {
+            after.runtime = before.runtime.clone();
+        }
         // Nothing is freed, since the process is about to end and freeing takes time.
         let [before, after] = [before, after].map(|setup| &*Box::leak(Box::new(setup.simulate())));
-        let diff = diff::Diff::of(before, after, &self.entry)?;
+        let cache = Some(&*Box::leak(Box::<Cache>::default()));
+        let diff = diff::Diff::with(before, after, Options { entries: &self.entry, cache, progress: None })?;
         output::ensure_unchanged(before).and(output::ensure_unchanged(after))?;
         match self.format {
             Format::Json => output::json(out, &diff)?,

@@ -1,15 +1,15 @@
 //! The classes that come from elsewhere, or from nowhere.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::legacy::LegacyPaths;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::parallel;
-use bootlayer_modules::source::{Root, class_entry, class_of};
+use bootlayer_modules::source::{Root, class_entry, internal_name_of};
 use hashbrown::HashSet;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Pair;
@@ -51,22 +51,29 @@ pub fn compare<'s>(simulations: Pair<&'s Simulation>) -> Vec<ClassChange<'s>> {
     // Reading every class is worth it only if some class of the runtime can have come or gone.
     let (with_uses, mut seen) = (system.before != system.after, HashSet::new());
     let Pair { before, after } = simulations.map(own_roots);
-    let task = |(asked, root): (&'s str, &'s Root)| {
-        (asked, root, with_uses && seen.insert((asked, root.location())))
-    };
-    let tasks: Vec<_> = before.into_iter().chain(after).map(task).collect();
-    let names = parallel::map(&tasks, |&(asked, root, with_uses)| {
-        classes_of(root, with_uses).into_iter().map(|name| (name, asked)).collect::<Vec<_>>()
+    let mut tasks: Vec<_> = before.into_iter().chain(after).collect();
+    tasks.retain(|(asked, root)| seen.insert((*asked, root.location(), root.overlays())));
+    let changes = parallel::map(&tasks, |&(asked, root)| {
+        let loaders = simulations.map(|side| (side, side.jvm().find_loader(asked)));
+        let change = |entry: Cow<'_, str>| {
+            let name = internal_name_of(&entry)?;
+            let place = Query::with(&entry, QueryKind::Class, |query| {
+                loaders.map(|(side, loader)| Some((side, side.jvm().find(loader?, query, &mut ())?)))
+            });
+            let [before, after] = [place.before, place.after].map(|at| at.map(|at| Whereabouts::of(at, "")));
+            let is_churn = [&before, &after].iter().all(|at| at.as_ref().is_some_and(|at| at.system));
+            (before != after && !is_churn).then(|| ClassChange {
+                name: name.replace('/', "."),
+                asked,
+                place: place.map(|at| at.map(|at| Whereabouts::of(at, &entry))),
+            })
+        };
+        class_entries(root, with_uses).into_iter().filter_map(change).collect::<Vec<_>>()
     });
-    let mut names: Vec<_> = names.into_iter().flatten().collect();
-    names.par_sort_unstable();
-    names.dedup();
-    let change = |(name, asked): (String, &'s str)| {
-        let place = simulations.map(|side| find(side, asked, &name));
-        let is_churn = [&place.before, &place.after].iter().all(|at| at.as_ref().is_some_and(|at| at.system));
-        (place.before != place.after && !is_churn).then_some(ClassChange { name, asked, place })
-    };
-    names.into_par_iter().filter_map(change).collect()
+    let mut changes: Vec<_> = changes.into_iter().flatten().collect();
+    changes.sort_unstable_by(|a, b| (&a.name, a.asked).cmp(&(&b.name, b.asked)));
+    changes.dedup();
+    changes
 }
 
 /// Every jar and directory that is not the runtime's, with the loader to ask for its classes.
@@ -82,14 +89,11 @@ fn is_system(simulation: &Simulation, root: &Root) -> bool {
         || endorsed.iter().chain(boot).chain(extensions).any(|jar| Arc::ptr_eq(&jar.source, &root.source))
 }
 
-/// The dotted names of a root's classes, and perhaps of those that they name.
-fn classes_of(root: &Root, with_uses: bool) -> Vec<String> {
-    let (mut own, mut used) = (Vec::new(), HashSet::<String>::new());
-    for entry in root.names() {
-        let Some(class) = class_of(&entry) else { continue };
-        own.push(class);
-        if with_uses
-            && let Ok(bytes) = root.read(&entry)
+/// The entries of a root, and perhaps those of the classes that they name.
+fn class_entries(root: &Root, with_uses: bool) -> Vec<Cow<'_, str>> {
+    let (mut own, mut used) = (root.names(), HashSet::<String>::new());
+    for entry in own.iter().filter(|entry| with_uses && internal_name_of(entry).is_some()) {
+        if let Ok(bytes) = root.read(entry)
             && let Ok(file) = ClassFile::parse(&bytes)
         {
             for name in (1..file.pool().count()).filter_map(|index| file.pool().class(index)) {
@@ -97,19 +101,19 @@ fn classes_of(root: &Root, with_uses: bool) -> Vec<String> {
             }
         }
     }
-    own.extend(used.iter().filter(|name| !name.starts_with('[')).map(|name| name.replace('/', ".")));
+    own.extend(used.iter().filter(|name| !name.starts_with('[')).map(|name| class_entry(name).into()));
     own
 }
 
-fn find<'s>(simulation: &'s Simulation, asked: &str, name: &str) -> Option<Whereabouts<'s>> {
-    let (jvm, entry) = (simulation.jvm(), class_entry(name));
-    let loader = jvm.find_loader(asked)?;
-    let place = Query::with(&entry, QueryKind::Class, |query| jvm.find(loader, query, &mut ()))?;
-    Some(Whereabouts {
-        loader: &jvm.loader(place.loader).name,
-        module: place.module.map(|id| jvm.module(id).name()),
-        location: place.root.location(),
-        entry: place.version.entry(&entry).into(),
-        system: is_system(simulation, place.root),
-    })
+impl<'s> Whereabouts<'s> {
+    fn of((simulation, place): (&'s Simulation, Place<'s>), entry: &str) -> Self {
+        let jvm = simulation.jvm();
+        Self {
+            loader: &jvm.loader(place.loader).name,
+            module: place.module.map(|id| jvm.module(id).name()),
+            location: place.root.location(),
+            entry: place.version.entry(entry).into(),
+            system: is_system(simulation, place.root),
+        }
+    }
 }

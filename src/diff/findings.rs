@@ -9,7 +9,7 @@ use crate::check;
 use crate::finding::policy::Policy;
 use crate::finding::{Finding, settle};
 use crate::launch::Invocation;
-use crate::link::{self, Options, UnknownEntry};
+use crate::link::{self, Cache, Options, UnknownEntry};
 use crate::simulation::{Setup, Simulation};
 
 /// A finding of one of the launches. It serialises as in `check`'s JSON.
@@ -25,13 +25,17 @@ pub struct Reported {
 /// A finding that becomes worse counts as added, and one that becomes milder as removed.
 pub fn compare(
     simulations: Pair<&Simulation>,
-    entries: &[String],
+    options: Options<'_>,
     unchecked: &mut Vec<String>,
 ) -> Result<Delta<Reported>, UnknownEntry> {
-    let mut linkage = |simulation: &Simulation, which: &str| -> Result<Option<Vec<Finding>>, UnknownEntry> {
-        let options = Options { entries, ..Options::default() };
+    let own_cache = Cache::default();
+    let options = options.or_cache(&own_cache);
+    let mut linkage = |simulation: &Simulation,
+                       checked: &[Finding],
+                       which: &str|
+     -> Result<Option<Vec<Finding>>, UnknownEntry> {
         if simulation.boots() {
-            return Ok(Some(link::link(simulation, options)?.findings));
+            return Ok(Some(link::link_beside(simulation, options, checked)?.findings));
         }
         // One rejected option should not hide all that would break next.
         let Some(mended) = mended(simulation) else {
@@ -43,9 +47,10 @@ pub fn compare(
         Ok(Some(findings.into_iter().map(|finding| finding.at(Origin::default())).collect()))
     };
     let mut found = simulations.map(check::findings);
-    if let (Some(before), Some(after)) =
-        (linkage(simulations.before, "first")?, linkage(simulations.after, "second")?)
-    {
+    if let (Some(before), Some(after)) = (
+        linkage(simulations.before, &found.before, "first")?,
+        linkage(simulations.after, &found.after, "second")?,
+    ) {
         found.before.extend(before);
         found.after.extend(after);
     }

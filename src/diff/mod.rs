@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::check;
 use crate::finding::Severity;
-use crate::link::UnknownEntry;
+use crate::link::{Options, UnknownEntry};
 use crate::report::RuntimeInfo;
 use crate::simulation::Simulation;
 pub use classes::{ClassChange, Whereabouts};
@@ -75,6 +75,15 @@ impl<'s> Diff<'s> {
         after: &'s Simulation,
         entries: &[String],
     ) -> Result<Self, UnknownEntry> {
+        Self::with(before, after, Options { entries, ..Options::default() })
+    }
+
+    /// The same, with all the options of linking.
+    pub fn with(
+        before: &'s Simulation,
+        after: &'s Simulation,
+        options: Options<'_>,
+    ) -> Result<Self, UnknownEntry> {
         let simulations = Pair { before, after };
         let described = [before, after].into_iter().filter(|side| side.setup.runtime.home.is_none());
         let mut unchecked: Vec<String> = described
@@ -91,7 +100,7 @@ impl<'s> Diff<'s> {
         Ok(Self {
             runtime: simulations.map(RuntimeInfo::of),
             starts: simulations.map(Simulation::runs),
-            findings: findings::compare(simulations, entries, &mut unchecked)?,
+            findings: findings::compare(simulations, options, &mut unchecked)?,
             classes: classes::compare(simulations),
             patches: changed_patches(simulations),
             modules: modules::compare(simulations),

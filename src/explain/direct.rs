@@ -8,7 +8,7 @@ use super::pasted::{Thrown, mentions};
 use crate::finding::access;
 use crate::finding::{Finding, code};
 use crate::link::findings::Context;
-use crate::link::{Break, MISCONFIGURED, Reach, Reached, Site};
+use crate::link::{ErrorSite, LinkError, MISCONFIGURED, RankedError, Reach};
 
 pub fn cause(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
     let (exception, message) = (thrown.exception.as_deref()?, &thrown.message);
@@ -73,8 +73,8 @@ fn load_failure(cx: &Context<'_, '_>, thrown: &Thrown, name: &str) -> Option<Fin
     let is_version = |exception: &str| exception.ends_with("UnsupportedClassVersionError");
     (is_version(thrown.exception.as_deref()?) == is_version(error.throwable.exception)).then_some(())?;
     let throwable = error.throwable.clone();
-    let site = Site::of_class(from, None, Break { throwable, ..Break::unloadable(name, error) });
-    cx.grouped([&Reached { site, reach: Reach::Possible, chain: Vec::new() }]).pop()
+    let site = ErrorSite::of_class(from, None, LinkError { throwable, ..LinkError::unloadable(name, error) });
+    cx.grouped([&RankedError { site, reach: Reach::Possible, chain: Vec::new() }]).pop()
 }
 
 /// A class of the message, or one of its supertypes, that two loaders define.

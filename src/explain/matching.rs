@@ -5,7 +5,7 @@ use bootlayer_modules::classfile::signature;
 
 use super::pasted::{Thrown, mentions};
 use crate::finding::Finding;
-use crate::link::{Analysis, Breakage, CLOSED, Reached};
+use crate::link::{Analysis, CLOSED, LinkCause, RankedError};
 
 const NOT_FOUND: [&str; 2] = ["java.lang.NoClassDefFoundError", "java.lang.ClassNotFoundException"];
 /// Releases, and kinds of call, differ in which of these they throw for one fault.
@@ -34,7 +34,7 @@ pub fn cause(analysis: &Analysis<'_, '_>, thrown: &Thrown) -> Option<Finding> {
 }
 
 /// How well a fault fits, if it does.
-fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &str) -> Option<u8> {
+fn fit(analysis: &Analysis<'_, '_>, reached: &RankedError, thrown: &Thrown, text: &str) -> Option<u8> {
     let (fault, exception) = (&reached.site.fault, thrown.exception.as_deref()?);
     if let Some(class) = text.strip_prefix("Could not initialize class ") {
         return analysis
@@ -52,13 +52,13 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
     let depth = thrown.own_frames().position(|frame| Some(frame) == from.as_deref());
     let is_at_top = depth == Some(0);
     let other = match &fault.cause {
-        Breakage::Unloadable(error) => Some(error.class.clone()),
-        Breakage::ClassDenied(id, _)
-        | Breakage::MemberMissing(id)
-        | Breakage::MemberDenied(id)
-        | Breakage::Incompatible(id)
-        | Breakage::Unimplemented(id) => Some(name_of(*id)),
-        Breakage::Other => None,
+        LinkCause::Unloadable(error) => Some(error.class.clone()),
+        LinkCause::ClassDenied(id, _)
+        | LinkCause::MemberMissing(id)
+        | LinkCause::MemberDenied(id)
+        | LinkCause::Incompatible(id)
+        | LinkCause::Unimplemented(id) => Some(name_of(*id)),
+        LinkCause::Other => None,
     };
     let has_class = match fault.absent_class() {
         Some(absent) if NOT_FOUND.contains(&exception) => {
@@ -68,7 +68,7 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
         _ => {
             mentions(text, &fault.class)
                 || other.is_some_and(|other| mentions(text, &other))
-                    && !matches!(fault.cause, Breakage::Unimplemented(_))
+                    && !matches!(fault.cause, LinkCause::Unimplemented(_))
         }
     };
     let has_member = fault.member.as_ref().is_some_and(|member| {
@@ -78,13 +78,13 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &Reached, thrown: &Thrown, text: &s
     // Old releases name a field without its class, and some faults have a fixed message or none.
     let is_terse = !text.contains('.');
     let fits = match (&fault.cause, &fault.member) {
-        (Breakage::Other, Some(_)) => {
+        (LinkCause::Other, Some(_)) => {
             thrown.frames.first() == Some(&fault.class) || thrown.frames.is_empty() && has_member
         }
-        (Breakage::MemberMissing(_), _) => {
+        (LinkCause::MemberMissing(_), _) => {
             has_member && (has_class || is_terse && (thrown.frames.is_empty() || depth.is_some()))
         }
-        (Breakage::MemberDenied(_) | Breakage::Unimplemented(_), _) if !is_terse => has_class && has_member,
+        (LinkCause::MemberDenied(_) | LinkCause::Unimplemented(_), _) if !is_terse => has_class && has_member,
         _ => {
             has_class
                 || is_terse

@@ -75,6 +75,8 @@ pub fn report<'s>(
     options: Options<'_>,
     policy: &Policy,
 ) -> Report<'s> {
+    let own_cache = link::Cache::default();
+    let options = options.or_cache(&own_cache);
     let found = explain(simulation, errors, options);
     let is_reproduced =
         found.iter().all(|finding| ![code::NOT_REPRODUCED, code::NOT_EXPLAINED].contains(&finding.code));

@@ -2,6 +2,7 @@
 
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Handler, Instruction, Pool};
+use bootlayer_modules::linking::LinkError;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
@@ -46,15 +47,20 @@ fn like(name: &str) -> &str {
 
 /// A set of the kinds of throwable that can be predicted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kinds(u16);
+pub struct ThrowableKinds(u16);
 
-impl Kinds {
+impl ThrowableKinds {
     pub const ALL: Self = Self(u16::MAX);
 
     /// The kind of a throwable, by its dotted or simple name. Rare ones share the kind of a like one.
     pub fn of(exception: &str) -> Self {
         let name = like(simple_name(exception));
         Self(1 << THROWN.iter().position(|(thrown, _)| *thrown == name).unwrap_or(0))
+    }
+
+    /// The kind of what an error throws.
+    pub fn thrown_by(error: &LinkError) -> Self {
+        Self::of(error.throwable.exception)
     }
 
     /// What a handler for the class of this internal name catches.
@@ -80,7 +86,7 @@ impl Kinds {
 
 /// The handlers of one method that stop a failure, rather than clean up and pass it on.
 #[derive(Default)]
-pub struct Guards(Vec<(Handler, Kinds)>);
+pub struct Guards(Vec<(Handler, ThrowableKinds)>);
 
 impl Guards {
     pub fn of(code: &Code<'_>, pool: &Pool<'_>) -> Self {
@@ -89,8 +95,10 @@ impl Guards {
         }
         let mut instructions = None;
         let guard = |handler: Handler| {
-            let kinds = pool.class(handler.catch_type).map_or(Kinds::ALL, |class| Kinds::caught_by(&class));
-            let stops = kinds != Kinds::default()
+            let kinds = pool
+                .class(handler.catch_type)
+                .map_or(ThrowableKinds::ALL, |class| ThrowableKinds::caught_by(&class));
+            let stops = kinds != ThrowableKinds::default()
                 && follow(
                     instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>()),
                     handler,
@@ -103,8 +111,8 @@ impl Guards {
 
     /// What is caught at an instruction.
     #[inline]
-    pub fn at(&self, offset: u32) -> Kinds {
-        Kinds(
+    pub fn at(&self, offset: u32) -> ThrowableKinds {
+        ThrowableKinds(
             self.0
                 .iter()
                 .filter(|(handler, _)| handler.covers(offset))

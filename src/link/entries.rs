@@ -2,10 +2,10 @@
 
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
 use bootlayer_modules::define::{ClassId, Classes, MemberInfo};
+use bootlayer_modules::linking::{DeclaredMember, MemberSearch};
 
 use super::graph::Graph;
-use super::lookup::{self, Declared, Search};
-use super::scan::{Node, Part, Scanned};
+use super::scan::{ClassScan, Node, Part, Scans};
 use super::services::Provider;
 use crate::simulation::Simulation;
 
@@ -18,13 +18,13 @@ pub struct UnknownEntry(pub String);
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
     pub class: ClassId,
-    pub main: Option<Declared>,
+    pub main: Option<DeclaredMember>,
 }
 
 /// The launcher's main class, and then the one that it hands over to.
 pub fn starts(simulation: &Simulation, classes: &Classes<'_>) -> Vec<Start> {
-    let declared = |class, descriptor: &str| match lookup::method(classes, class, "main", descriptor) {
-        Search::Found(main) => Some(main),
+    let declared = |class, descriptor: &str| match classes.resolve_method(class, "main", descriptor) {
+        MemberSearch::Found(main) => Some(main),
         _ => None,
     };
     let chosen = simulation.start(classes).ok().flatten().and_then(|main| main.method);
@@ -66,10 +66,10 @@ fn with_methods(
 }
 
 /// `a.B`, `a.B.run`, `a.B#run`, `a.B::run`, or `a.*` for a package and those below it.
-pub fn named(classes: &Classes<'_>, scanned: &[Scanned], entry: &str) -> Result<Vec<Node>, UnknownEntry> {
+pub fn named(classes: &Classes<'_>, scans: &Scans, entry: &str) -> Result<Vec<Node>, UnknownEntry> {
     let path = entry.replace("::", "/").replace(['.', '#'], "/");
     let (owner, method) = path.rsplit_once('/').unwrap_or_default();
-    let nodes_of = |one: &Scanned| match &*classes.get(one.id).name {
+    let nodes_of = |one: &ClassScan| match &*classes.get(one.id).name {
         name if name == path || path.strip_suffix('*').is_some_and(|prefix| name.starts_with(prefix)) => {
             with_methods(classes, one.id, |method| !method.is(PRIVATE))
         }
@@ -78,7 +78,8 @@ pub fn named(classes: &Classes<'_>, scanned: &[Scanned], entry: &str) -> Result<
         }
         _ => Vec::new(),
     };
-    let nodes: Vec<Node> = scanned.iter().flat_map(nodes_of).collect();
+    let nodes: Vec<Node> =
+        scans.sorted(classes, |one| !nodes_of(one).is_empty()).into_iter().flat_map(nodes_of).collect();
     let exists = || {
         classes.jvm().loaders().any(|(loader, _)| {
             [&*path, owner]
@@ -90,7 +91,7 @@ pub fn named(classes: &Classes<'_>, scanned: &[Scanned], entry: &str) -> Result<
 }
 
 /// What frameworks and the JDK start by themselves.
-pub fn implied(graph: &Graph<'_, '_>, scanned: &[Scanned], providers: &[Provider]) -> Vec<Node> {
+pub fn implied(graph: &Graph<'_, '_>, providers: &[Provider]) -> Vec<Node> {
     let classes = graph.classes;
     let provided = providers.iter().filter_map(|provider| {
         let (id, service) = (
@@ -102,24 +103,25 @@ pub fn implied(graph: &Graph<'_, '_>, scanned: &[Scanned], providers: &[Provider
             matches!(method.name, "<init>" | "provider") && method.is(PUBLIC)
         });
         for above in
-            lookup::supertypes(classes, service).into_iter().filter(|&above| graph.scanned(above).is_some())
+            classes.supertypes(service).iter().copied().filter(|&above| graph.scanned(above).is_some())
         {
             let methods = classes.get(above).methods.with(PUBLIC).filter(MemberInfo::is_virtual);
             nodes.extend(methods.map(|method| Part::Virtual(method.index as u16).of(above)));
         }
         Some(nodes)
     });
-    let is_started = |one: &&Scanned| {
+    let is_started = |one: &ClassScan| {
         let class = classes.get(one.id);
         let is_in_jdk = class
             .place
             .module
             .is_some_and(|module| classes.jvm().module(module).reference.location().starts_with("jrt:"));
-        one.is_test || is_in_jdk && !graph.jdk.owns(class)
+        one.is_test || is_in_jdk && !class.is_the_runtimes()
     };
-    let others = scanned
-        .iter()
-        .filter(is_started)
+    let others = graph
+        .scans
+        .sorted(classes, is_started)
+        .into_iter()
         .map(|one| with_methods(classes, one.id, |method| !method.is(PRIVATE)));
     provided.chain(others).flatten().collect()
 }

@@ -1,21 +1,19 @@
-//! Which classes are the runtime's own, and what their class files say of their methods.
+//! What the class files of the runtime say of their methods.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bootlayer_modules::classfile::access::{FINAL, STATIC};
 use bootlayer_modules::classfile::opcode::{ATHROW, NEW};
 use bootlayer_modules::classfile::{Attributes, ClassFile, Member};
 use bootlayer_modules::define::{Class, ClassId, Classes};
 use bootlayer_modules::jvm::Jvm;
-use bootlayer_modules::loader::LoaderId;
-use bootlayer_modules::source::Root;
+use bootlayer_modules::linking::DeclaredMember;
 use dashmap::DashMap;
-
-use super::lookup::Declared;
 
 /// What is special about a method of the runtime.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Traits {
+pub struct MethodFacts {
     /// It is deprecated, can't be overridden, and its body does nothing but throw this.
     pub only_throws: Option<&'static str>,
     pub is_for_removal: bool,
@@ -25,50 +23,52 @@ pub struct Traits {
 
 /// The runtime, which is taken to be sound, and whose code is not followed.
 pub struct Jdk {
-    /// Where JDK 8's jars lie.
-    home: Option<String>,
-    traits: DashMap<ClassId, Arc<[Traits]>, hashbrown::DefaultHashBuilder>,
+    facts: DashMap<ClassId, Arc<[MethodFacts]>, hashbrown::DefaultHashBuilder>,
+    /// Some of the methods whose calls have turned out to need no second look.
+    ordinary: Box<[AtomicU64]>,
+}
+
+impl Default for Jdk {
+    fn default() -> Self {
+        Self { facts: DashMap::default(), ordinary: (0..1 << 13).map(|_| u64::MAX.into()).collect() }
+    }
 }
 
 impl Jdk {
-    pub fn of(jvm: &Jvm) -> Self {
-        let home = jvm.runtime.home.as_ref().filter(|_| !jvm.release().has_modules());
-        let home =
-            home.and_then(|home| home.canonicalize().ok()).map(|home| home.to_string_lossy().into_owned());
-        Self { home, traits: DashMap::default() }
+    fn slot(&self, method: DeclaredMember) -> (&AtomicU64, u64) {
+        let position = (method.class.0 as usize).wrapping_mul(97).wrapping_add(method.index.into());
+        (&self.ordinary[position % (1 << 13)], u64::from(method.class.0) << 16 | u64::from(method.index))
     }
 
-    pub fn holds(&self, loader: LoaderId, root: &Root) -> bool {
-        let location = root.location();
-        let is_old_jar =
-            |home: &String| loader < LoaderId::APP && std::path::Path::new(location).starts_with(home);
-        location.starts_with("jrt:") || !root.source.has_code() || self.home.as_ref().is_some_and(is_old_jar)
+    /// True only after [`Self::set_ordinary`].
+    pub fn is_ordinary(&self, method: DeclaredMember) -> bool {
+        let (slot, mark) = self.slot(method);
+        slot.load(Relaxed) == mark
     }
 
-    #[inline]
-    pub fn owns(&self, class: &Class<'_>) -> bool {
-        let is_on_class_path = class.place.module.is_none() && class.place.loader >= LoaderId::APP;
-        !is_on_class_path && self.holds(class.place.loader, class.place.root)
+    pub fn set_ordinary(&self, method: DeclaredMember) {
+        let (slot, mark) = self.slot(method);
+        slot.store(mark, Relaxed);
     }
 
-    pub fn traits(&self, classes: &Classes<'_>, method: Declared) -> Traits {
-        let of = |all: &[Traits]| all.get(usize::from(method.index)).copied().unwrap_or_default();
-        let known = self.traits.get(&method.class).map(|all| of(&all));
+    pub fn facts(&self, classes: &Classes<'_>, method: DeclaredMember) -> MethodFacts {
+        let of = |all: &[MethodFacts]| all.get(usize::from(method.index)).copied().unwrap_or_default();
+        let known = self.facts.get(&method.class).map(|all| of(&all));
         known.unwrap_or_else(|| {
             let bytes = classes.get(method.class).bytes().unwrap_or_default();
-            let all = ClassFile::parse(&bytes).map(|file| traits_in(&file)).unwrap_or_default();
-            of(&self.traits.entry(method.class).or_insert(all))
+            let all = ClassFile::parse(&bytes).map(|file| facts_in(&file)).unwrap_or_default();
+            of(&self.facts.entry(method.class).or_insert(all))
         })
     }
 }
 
-fn traits_in(file: &ClassFile<'_>) -> Arc<[Traits]> {
+fn facts_in(file: &ClassFile<'_>) -> Arc<[MethodFacts]> {
     let (is_deprecated, is_for_removal) =
         (file.attribute("Deprecated").is_some(), marks_removal(file, file.attributes()));
     let of = |method: Member<'_>| {
         let is_deprecated = is_deprecated || method.attribute("Deprecated").is_some();
         let is_fixed = method.access() & (STATIC | FINAL) != 0 || file.access() & FINAL != 0;
-        Traits {
+        MethodFacts {
             only_throws: (is_deprecated && is_fixed).then(|| thrown_at_once(file, method)).flatten(),
             is_for_removal: is_for_removal || is_deprecated && marks_removal(file, method.attributes()),
             declares_exceptions: method.attribute("Exceptions").is_some(),

@@ -1,10 +1,11 @@
 //! References resolved through the loaders, and which of them a run reaches.
 //!
-//! Every class is loaded and scanned once (`survey`, `scan`), its constants resolved as the JVM would
-//! (`resolver`, `lookup`). The calls that the scans keep say what a run can reach (`graph`, `reach`), and
+//! Every class is loaded and scanned once (`scan`), its constants resolved as the JVM would, unless an earlier
+//! link's scan still holds (`cache`). The calls that the scans keep say what a run can reach (`graph`, `reach`), and
 //! interpreting `main` says what it must (`certain`). Faults are then grouped by cause (`findings`).
 
 mod broken;
+mod cache;
 mod catching;
 mod certain;
 pub mod code;
@@ -12,16 +13,12 @@ mod entries;
 pub(crate) mod findings;
 mod frame;
 mod graph;
-mod hierarchy;
 mod jdk;
-mod lookup;
-mod names;
 mod reach;
-mod resolver;
 mod scan;
 mod services;
-mod survey;
 
+use bootlayer_modules::define::Classes;
 use hashbrown::HashSet;
 
 use crate::check;
@@ -30,16 +27,18 @@ use crate::finding::policy::Policy;
 use crate::finding::report::Report;
 use crate::finding::{Finding, settle};
 use crate::simulation::Simulation;
-pub(crate) use broken::{Break, CLOSED, MISCONFIGURED};
-pub use broken::{Breakage, BrokenReference, broken_references};
-use catching::Kinds;
+pub use bootlayer_modules::linking::LinkCause;
+pub(crate) use bootlayer_modules::linking::LinkError;
+pub use broken::{BrokenReference, broken_references};
+pub(crate) use broken::{CLOSED, MISCONFIGURED};
+pub use cache::Cache;
 pub use entries::UnknownEntry;
 use findings::Context;
-use graph::Graph;
-use reach::Paths;
-pub(crate) use reach::Reached;
-pub(crate) use scan::Site;
-use scan::{Scanned, Scanner};
+use graph::{Dispatch, Graph, Probes, Reachable};
+use jdk::Jdk;
+pub(crate) use reach::RankedError;
+pub(crate) use scan::ErrorSite;
+use scan::{Scanner, Scans, UnscannedClasses};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,10 +54,17 @@ pub struct Progress {
 pub struct Options<'a> {
     /// More starting points: `a.B`, `a.B.run`, or `a.*` for a package and those below it.
     pub entries: &'a [String],
-    /// Called after each class, from any thread.
+    /// Called every few classes, from any thread.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-    /// The process ends with this answer, so freeing what it took is left to the system.
-    pub is_last: bool,
+    /// Where to take up the work of an earlier link, and to leave this one's.
+    pub cache: Option<&'a Cache>,
+}
+
+impl<'a> Options<'a> {
+    /// For work that links more than once: the same options, with this cache unless they have one.
+    pub(crate) fn or_cache(self, cache: &'a Cache) -> Self {
+        Self { cache: self.cache.or(Some(cache)), ..self }
+    }
 }
 
 /// What linking a launch finds.
@@ -70,16 +76,17 @@ pub struct Linkage {
     pub jdk_modules: Vec<String>,
     /// How many classes were scanned.
     pub classes: usize,
+    /// For how many of them the scan of an earlier link still held.
+    pub reused: usize,
 }
 
 /// All faults of a launch, ranked and not yet grouped.
 pub(crate) struct Analysis<'a, 'j> {
     pub cx: Context<'a, 'j>,
-    pub faults: Vec<Reached>,
-    scanned: &'a [Scanned],
-    graph: &'a Graph<'a, 'j>,
+    pub faults: Vec<RankedError>,
+    scans: &'a Scans,
     /// None where there is no starting point.
-    paths: Option<Paths>,
+    reachable: Option<&'a Reachable<'a, 'a, 'j>>,
 }
 
 /// The linkage errors that a launch can meet. One that does not start has the errors of `check` too.
@@ -88,7 +95,7 @@ pub fn link(simulation: &Simulation, options: Options<'_>) -> Result<Linkage, Un
 }
 
 /// `checked` are the findings of `check` on this launch.
-fn link_beside(
+pub(crate) fn link_beside(
     simulation: &Simulation,
     options: Options<'_>,
     checked: &[Finding],
@@ -101,14 +108,19 @@ fn link_beside(
     }
     analyse(simulation, options, |analysis| {
         let mut found = analysis.cx.grouped(&analysis.faults);
-        let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scanned, &found);
-        found.extend(findings::remarks(analysis));
+        let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scans, &found);
+        found.extend(findings::jdk_uses(analysis));
         found.extend(findings::also_of_check(checked, &found));
         let mut found = findings::of_start(simulation, checked, found);
-        if analysis.scanned.is_empty() && analysis.faults.is_empty() && simulation.runs() {
+        if analysis.scans.count == 0 && analysis.faults.is_empty() && simulation.runs() {
             found.push(findings::nothing_to_link());
         }
-        Linkage { findings: settle(found), jdk_modules, classes: analysis.scanned.len() }
+        Linkage {
+            findings: settle(found),
+            jdk_modules,
+            classes: analysis.scans.count,
+            reused: analysis.scans.reused,
+        }
     })
 }
 
@@ -118,17 +130,17 @@ pub fn report<'s>(
     options: Options<'_>,
     policy: &Policy,
 ) -> Result<Report<'s>, UnknownEntry> {
-    let both = |launch: &Simulation, options| -> Result<_, UnknownEntry> {
+    let own_cache = Cache::default();
+    let options = options.or_cache(&own_cache);
+    let both = |launch: &Simulation| -> Result<_, UnknownEntry> {
         let checked = check::findings(launch);
         let linkage = link_beside(launch, options, &checked)?;
         let all = policy.applied(launch, settle([&linkage.findings[..], &checked].concat()));
         Ok((linkage, all))
     };
-    let (linkage, all) = both(simulation, options)?;
+    let (linkage, all) = both(simulation)?;
     // A line that loses a starting point is no better than the one it came from.
-    let again = |attempt: &Simulation| {
-        both(attempt, Options { is_last: false, ..options }).map_or_else(|_| all.clone(), |(_, found)| found)
-    };
+    let again = |attempt: &Simulation| both(attempt).map_or_else(|_| all.clone(), |(_, found)| found);
     let fixed = check::fixing::mend(simulation, &all, &again);
     let mut report = Report::with_fixed(simulation, linkage.findings, policy, fixed);
     report.details.insert("classes".into(), linkage.classes.into());
@@ -141,56 +153,54 @@ pub(crate) fn analyse<R>(
     options: Options<'_>,
     conclude: impl FnOnce(&Analysis<'_, '_>) -> R,
 ) -> Result<R, UnknownEntry> {
-    let jvm = simulation.jvm();
-    let (jdk, providers, (classes, backlog)) =
-        (jdk::Jdk::of(jvm), services::declared(jvm), survey::recording(jvm));
+    let (jvm, earlier) = (simulation.jvm(), options.cache.and_then(Cache::take));
+    let earlier = earlier.filter(|earlier| earlier.run.suits(jvm));
+    let classes = Classes::new(jvm).in_bulk();
+    let (classes, unscanned) =
+        UnscannedClasses::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
+    let (jdk, providers) = (Jdk::default(), services::declared(jvm));
     let starts = entries::starts(simulation, &classes);
     let has_entries = !starts.is_empty() || !options.entries.is_empty();
     let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
-    let survey = scanner.survey(simulation.contested(), &backlog, options.progress.unwrap_or(&drop));
+    let progress = options.progress.unwrap_or(&drop);
+    let scans = scanner.scan_all(simulation.contested(), &unscanned, earlier.as_ref(), progress);
     let mut given: Vec<_> = starts.iter().flat_map(|start| start.nodes(&classes)).collect();
     for entry in options.entries {
-        given.extend(entries::named(&classes, &survey.scanned, entry)?);
+        given.extend(entries::named(&classes, &scans, entry)?);
     }
-    let mut graph = Graph::new(&classes, &jdk, &survey.scanned);
-    let entries = if has_entries {
-        vec![given, entries::implied(&graph, &survey.scanned, &providers)]
-    } else {
-        Vec::new()
+    let mut graph = Graph::new(&classes, &jdk, &scans);
+    let entries = if has_entries { vec![given, entries::implied(&graph, &providers)] } else { Vec::new() };
+    let (dispatch, probes) = rayon::join(|| Dispatch::from(&graph, entries.concat()), || Probes::of(&graph));
+    graph.dispatch = dispatch;
+    let start = starts.last().filter(|_| !simulation.launch.has_code_before_main());
+    let certain = || start.map(|&start| certain::faults(&graph, start)).unwrap_or_default();
+    let others = || {
+        let reachable = has_entries.then(|| Reachable::of(&graph, &entries, &probes));
+        let in_code =
+            scans.sorted(&classes, |one| !one.sites.is_empty()).into_iter().flat_map(|one| &one.sites);
+        let sites =
+            graph.dispatch.failures.iter().chain(in_code).chain(&scans.undefinable).cloned().collect();
+        (reach::rank(reachable.as_ref(), &probes, sites), reachable)
     };
-    let in_dispatch = graph.dispatch_from(&entries.concat());
-    let paths = has_entries.then(|| Paths::of(&graph, &entries, Kinds::default(), &mut Default::default()));
-    let is_predictable = !simulation.launch.has_code_before_main();
-    let mut faults = starts
-        .last()
-        .filter(|_| is_predictable)
-        .map(|&start| certain::faults(&graph, start))
-        .unwrap_or_default();
-    let sites = survey.scanned.iter().flat_map(|scanned| &scanned.sites).chain(&survey.undefinable).cloned();
-    faults.extend(reach::rank(
-        &graph,
-        &entries,
-        paths.as_ref(),
-        in_dispatch.into_iter().chain(sites).collect(),
-    ));
-    let faults = surest_first(faults);
-    let cx = Context::new(simulation, &classes, &jdk);
-    let conclusion = conclude(&Analysis { cx, faults, scanned: &survey.scanned, graph: &graph, paths });
-    if options.is_last {
-        std::mem::forget((survey, classes));
+    let (mut faults, (ranked, reachable)) = rayon::join(certain, others);
+    faults.extend(ranked);
+    let (cx, faults) = (Context::new(simulation, &classes), surest_first(faults));
+    let conclusion = conclude(&Analysis { cx, faults, scans: &scans, reachable: reachable.as_ref() });
+    if let Some(cache) = options.cache {
+        cache.keep(classes, scans, has_entries);
     }
     Ok(conclusion)
 }
 
 /// Orders faults by reach and then by the length of the way there, and keeps one of a kind for each method.
-fn surest_first(mut faults: Vec<Reached>) -> Vec<Reached> {
+fn surest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
     faults.sort_by_cached_key(|one| {
         let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
         (one.reach, one.site.from.is_none(), steps)
     });
     let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
-    let is_first = all.map(move |Reached { site, .. }| {
-        let Break { class, throwable, .. } = &*site.fault;
+    let is_first = all.map(move |RankedError { site, .. }| {
+        let LinkError { class, throwable, .. } = &*site.fault;
         seen.insert((site.from, site.method, class, throwable.exception, &throwable.message))
     });
     let mut is_first = is_first.collect::<Vec<_>>().into_iter();

@@ -1,103 +1,59 @@
 //! Whether a run gets to each fault, and the shortest chain of calls that leads there.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
+use rayon::prelude::*;
 
-use super::catching::Kinds;
-use super::graph::Graph;
-use super::scan::{Node, Site};
+use super::catching::ThrowableKinds;
+use super::graph::{Probes, Reachable};
+use super::scan::{ErrorSite, Node};
 use crate::finding::Reach;
 
 /// A fault, with how a run gets there.
 #[derive(Clone, Debug)]
-pub(crate) struct Reached {
-    pub site: Site,
+pub(crate) struct RankedError {
+    pub site: ErrorSite,
     pub reach: Reach,
     /// From a starting point to the fault.
     pub chain: Vec<Node>,
 }
 
-/// For each node that is reached, the one before it. A starting point is its own.
-pub(super) struct Paths(Vec<Option<Node>>);
-
-impl Paths {
-    /// The shortest ways from the first group of entries, then from the next, on which nothing guards against `kinds`.
-    pub fn of(
-        graph: &Graph<'_, '_>,
-        entries: &[Vec<Node>],
-        kinds: Kinds,
-        probes: &mut HashMap<Node, bool>,
-    ) -> Self {
-        let mut before = vec![None; graph.size()];
-        for group in entries {
-            let mut queue: VecDeque<Node> =
-                group.iter().copied().filter(|&entry| before[graph.number(entry)].is_none()).collect();
-            queue.iter().for_each(|&entry| before[graph.number(entry)] = Some(entry));
-            while let Some(node) = queue.pop_front() {
-                graph.steps(node, |to, offset, guards| {
-                    let slot = &mut before[graph.number(to)];
-                    let mut is_probed = || {
-                        kinds != Kinds::default()
-                            && offset.is_some_and(|offset| graph.is_behind_probe(node, offset, probes))
-                    };
-                    if slot.is_none() && !guards.meets(kinds) && !is_probed() {
-                        *slot = Some(node);
-                        queue.push_back(to);
-                    }
-                });
-            }
-        }
-        Self(before)
-    }
-
-    pub fn has(&self, graph: &Graph<'_, '_>, node: Node) -> bool {
-        self.0[graph.number(node)].is_some()
-    }
-
-    fn chain(&self, graph: &Graph<'_, '_>, to: Node) -> Vec<Node> {
-        let before = |&node: &Node| self.0[graph.number(node)].filter(|&before| before != node);
-        let mut chain: Vec<Node> = std::iter::successors(Some(to), before).collect();
-        chain.reverse();
-        chain
-    }
-}
-
-/// Ranks faults that are not certain. `all` is none where there is no starting point.
+/// Ranks faults that are not certain. `reachable` is none where there is no starting point.
 pub(super) fn rank(
-    graph: &Graph<'_, '_>,
-    entries: &[Vec<Node>],
-    all: Option<&Paths>,
-    sites: Vec<Site>,
-) -> Vec<Reached> {
-    let mut probes = HashMap::new();
-    let rank = |site: Site| {
-        let node = site.node.filter(|&node| all.is_some_and(|paths| paths.has(graph, node)));
-        let is_guarded = site.guarded
-            || site.node.is_some_and(|node| graph.is_behind_probe(node, site.offset, &mut probes));
-        let reach = match (is_guarded, node.is_some() || all.is_none()) {
+    reachable: Option<&Reachable<'_, '_, '_>>,
+    probes: &Probes,
+    sites: Vec<ErrorSite>,
+) -> Vec<RankedError> {
+    let reached_node =
+        |site: &ErrorSite| site.node.filter(|&node| reachable.is_some_and(|all| all.has(node)));
+    let rank = |site: ErrorSite| {
+        let is_guarded = site.guarded || site.node.is_some_and(|node| probes.in_node(node)(site.offset));
+        let reach = match (is_guarded, reached_node(&site).is_some() || reachable.is_none()) {
             (true, _) => Reach::Guarded,
             (false, true) => Reach::Possible,
             (false, false) => Reach::Unreached,
         };
-        Reached {
-            chain: node.zip(all).map(|(node, paths)| paths.chain(graph, node)).unwrap_or_default(),
-            site,
-            reach,
-        }
+        RankedError { site, reach, chain: Vec::new() }
     };
-    let mut ranked: Vec<Reached> = sites.into_iter().map(rank).collect();
-    let mut by_kind: HashMap<Kinds, Vec<&mut Reached>> = HashMap::new();
-    for one in ranked.iter_mut().filter(|one| one.reach == Reach::Possible && !one.chain.is_empty()) {
-        by_kind.entry(one.site.fault.kind()).or_default().push(one);
+    let mut ranked: Vec<RankedError> = sites.into_iter().map(rank).collect();
+    let Some(reachable) = reachable else { return ranked };
+    // One search takes no heed of guards. The others are one for each kind of error that is still possible.
+    let mut searches = BTreeMap::<ThrowableKinds, Vec<(usize, Node)>>::new();
+    for (position, one) in ranked.iter().enumerate() {
+        let Some(node) = reached_node(&one.site) else { continue };
+        let own = (one.reach == Reach::Possible).then(|| ThrowableKinds::thrown_by(&one.site.fault));
+        own.into_iter()
+            .chain([ThrowableKinds::default()])
+            .for_each(|kinds| searches.entry(kinds).or_default().push((position, node)));
     }
-    for (kinds, group) in by_kind {
-        let open = Paths::of(graph, entries, kinds, &mut probes);
-        for one in group {
-            match one.site.node.filter(|&node| open.has(graph, node)) {
-                Some(node) => one.chain = open.chain(graph, node),
-                None => one.reach = Reach::Guarded,
-            }
+    let search = |(kinds, targets): (ThrowableKinds, Vec<(usize, Node)>)| {
+        let paths = reachable.paths(kinds);
+        targets.into_iter().map(move |(position, node)| (position, paths.chain(node)))
+    };
+    for (position, chain) in searches.into_par_iter().flat_map_iter(search).collect::<Vec<_>>() {
+        match chain {
+            Some(chain) => ranked[position].chain = chain,
+            None => ranked[position].reach = Reach::Guarded,
         }
     }
     ranked

@@ -4,7 +4,7 @@ use bootlayer_modules::classfile::{Member, access, signature};
 use bootlayer_modules::define::{ClassId, Classes};
 use hashbrown::HashSet;
 
-use super::linking::{self, LinkFailure};
+use super::{LinkFailure, linking};
 use super::{StartFailure, Started, uncaught};
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)";

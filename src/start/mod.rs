@@ -17,8 +17,8 @@ use bootlayer_modules::source::class_entry;
 
 use crate::launch::Target;
 use crate::simulation::Simulation;
+pub use bootlayer_modules::linking::LinkFailure;
 pub use hooks::BrokenHook;
-pub use linking::{LinkFailure, Verification, verify_class};
 pub use main_method::MainMethod;
 
 /// A main class that the launcher accepts.

@@ -5,7 +5,7 @@ use crate::library::{self, BUILD_PROGRAMS, VERSIONS};
 use crate::support::{Project, jdks, setting};
 
 /// Uses of the library, each with the versions that break it.
-const USES: [(&str, &str); 22] = [
+pub const USES: [(&str, &str); 22] = [
     ("Api.run();", "no-run private-run instance-run"),
     ("Child.run();", "no-run orphan-child"),
     ("Api.count++;", "no-count final-count"),
@@ -31,7 +31,7 @@ const USES: [(&str, &str); 22] = [
 ];
 
 /// What can stand around a use, and whether every run then gets to it unguarded.
-const SETTINGS: [(&str, bool); 16] = [
+pub const SETTINGS: [(&str, bool); 16] = [
     ("@", true),
     ("{ Runnable r# = () -> { @ }; r#.run(); }", true),
     ("new Runnable() { public void run() { @ } }.run();", true),

@@ -14,3 +14,4 @@ mod judging;
 mod library;
 mod reach;
 mod real_programs;
+mod reuse;

@@ -4,44 +4,51 @@ use smallvec::{SmallVec, smallvec};
 use wide::i16x8;
 
 use crate::classfile::{Member, access, decode};
+use crate::symbol::Symbol;
 
 /// The fields, or the methods, of a class, in the order of its file.
 #[derive(Debug, Default)]
 pub struct Members {
+    /// A part of each symbol, side by side, so that a search reads no row but the one it wants.
+    tags: SmallVec<[[i16; 8]; 1]>,
+    rows: Box<[MemberRow]>,
     text: Box<str>,
-    rows: Box<[Row]>,
-    /// Side by side, so that a search reads no row but the one it wants.
-    fingerprints: SmallVec<[[i16; 8]; 1]>,
 }
 
-#[derive(Debug)]
-struct Row {
-    start: u32,
+/// What linking needs of a field or method, which is none of its text.
+#[derive(Clone, Copy, Debug)]
+pub struct MemberRow {
+    /// Its name and descriptor.
+    pub symbol: Symbol,
+    /// Its access flags.
+    pub access: u16,
     name_length: u16,
-    descriptor_length: u16,
-    access: u16,
+    /// Where its descriptor ends in the text, doubled, and one more for an initialiser.
+    end: u32,
 }
 
-/// A text's first and last bytes, and its length.
-#[inline(always)]
-fn ends(text: &[u8]) -> u64 {
-    let bytes = match (text.first_chunk().zip(text.last_chunk()), text.first_chunk().zip(text.last_chunk())) {
-        (Some((&head, &tail)), _) => u64::from_le_bytes(head).rotate_left(3) ^ u64::from_le_bytes(tail),
-        (_, Some((&head, &tail))) => {
-            u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
-        }
-        _ => text.last().map_or(0, |&last| u64::from(text[0]) << 8 | u64::from(last)),
-    };
-    bytes.wrapping_add(text.len() as u64)
-}
+impl MemberRow {
+    /// Whether it has any of these access flags.
+    #[inline]
+    pub fn is(&self, flags: u16) -> bool {
+        self.access & flags != 0
+    }
 
-/// Tells most members apart without a look at their text.
-#[inline(always)]
-fn fingerprint(name: &str, descriptor: &str) -> i16 {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let (name, descriptor) = (ends(name.as_bytes()), ends(descriptor.as_bytes()));
+    /// Whether it is a constructor or a static initialiser.
+    #[inline]
+    pub fn is_initializer(&self) -> bool {
+        self.end & 1 != 0
+    }
 
-    ((name.wrapping_mul(ODD).rotate_left(32) ^ descriptor).wrapping_mul(ODD) >> 48) as i16
+    /// Whether, as a method, it takes part in overriding.
+    #[inline]
+    pub fn is_virtual(&self) -> bool {
+        !self.is(access::STATIC | access::PRIVATE) && !self.is_initializer()
+    }
+
+    fn end(&self) -> usize {
+        self.end as usize / 2
+    }
 }
 
 /// A field or a method.
@@ -69,6 +76,11 @@ impl MemberInfo<'_> {
     }
 }
 
+#[inline(always)]
+fn tag(symbol: Symbol) -> i16 {
+    (symbol.bits() >> 48) as i16
+}
+
 impl Members {
     pub(super) fn of<'c>(members: impl Iterator<Item = Member<'c>>) -> Self {
         let mut parts = SmallVec::<[_; 32]>::new();
@@ -79,31 +91,32 @@ impl Members {
             parts.push((name, descriptor, member.access()));
         }
         let (mut text, mut rows) = (String::with_capacity(length), Vec::with_capacity(parts.len()));
-        let mut fingerprints: SmallVec<_> = smallvec![[0; 8]; parts.len().div_ceil(8)];
-        for (&(name, descriptor, access), slot) in parts.iter().zip(fingerprints.as_flattened_mut()) {
+        let mut tags: SmallVec<_> = smallvec![[0; 8]; parts.len().div_ceil(8)];
+        for (&(name, descriptor, access), slot) in parts.iter().zip(tags.as_flattened_mut()) {
             let (name, descriptor) = (decode(name), decode(descriptor));
+            let symbol = Symbol::of_member(&name, &descriptor);
             // Replacement characters can make a malformed name longer than the format allows.
             let name = &name[..name.floor_char_boundary(u16::MAX.into())];
-            let descriptor = &descriptor[..descriptor.floor_char_boundary(u16::MAX.into())];
-            *slot = fingerprint(name, descriptor);
-            rows.push(Row {
-                start: text.len() as u32,
-                name_length: name.len() as u16,
-                descriptor_length: descriptor.len() as u16,
-                access,
-            });
-            text.push_str(name);
-            text.push_str(descriptor);
+            let name_length = if text.len() + name.len() + descriptor.len() <= i32::MAX as usize {
+                text.push_str(name);
+                text.push_str(&descriptor);
+                name.len() as u16
+            } else {
+                0
+            };
+            let end = 2 * text.len() as u32 + u32::from(name.starts_with('<'));
+            rows.push(MemberRow { symbol, access, name_length, end });
+            *slot = tag(symbol);
         }
-        Self { text: text.into(), rows: rows.into(), fingerprints }
+        Self { text: text.into(), rows: rows.into(), tags }
     }
 
     /// The member at a position.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, index: usize) -> MemberInfo<'_> {
-        let row = &self.rows[index];
-        let (name, rest) = self.text[row.start as usize..].split_at(row.name_length.into());
-        MemberInfo { index, name, descriptor: &rest[..row.descriptor_length.into()], access: row.access }
+        let (row, start) = (&self.rows[index], self.rows[..index].last().map_or(0, MemberRow::end));
+        let (name, descriptor) = self.text[start..row.end()].split_at(row.name_length.into());
+        MemberInfo { index, name, descriptor, access: row.access }
     }
 
     /// All of them.
@@ -111,33 +124,37 @@ impl Members {
         (0..self.rows.len()).map(|index| self.get(index))
     }
 
+    /// All of them, without their text.
+    #[inline]
+    pub fn rows(&self) -> &[MemberRow] {
+        &self.rows
+    }
+
     /// Those that have any of these access flags.
     pub fn with(&self, flags: u16) -> impl Iterator<Item = MemberInfo<'_>> {
-        self.rows
-            .iter()
-            .enumerate()
-            .filter(move |(_, row)| row.access & flags != 0)
-            .map(|(index, _)| self.get(index))
+        self.rows.iter().enumerate().filter(move |(_, row)| row.is(flags)).map(|(index, _)| self.get(index))
     }
 
     /// The member with this name and descriptor.
-    #[inline]
     pub fn find(&self, name: &str, descriptor: &str) -> Option<MemberInfo<'_>> {
-        let wanted = i16x8::splat(fingerprint(name, descriptor));
-        let lanes_of = |group: &[i16; 8]| i16x8::from(*group).simd_eq(wanted).to_bitmask();
-        let (groups, mut group) = (self.fingerprints.as_slice(), 0);
-        loop {
-            group += groups[group..].iter().position(|group| lanes_of(group) != 0)?;
-            let mut lanes = lanes_of(&groups[group]);
+        self.find_row(Symbol::of_member(name, descriptor)).map(|(index, _)| self.get(index))
+    }
+
+    /// The position and the row of the member with this symbol.
+    #[inline]
+    pub fn find_row(&self, symbol: Symbol) -> Option<(usize, &MemberRow)> {
+        let wanted = i16x8::splat(tag(symbol));
+        for (group, &tags) in self.tags.iter().enumerate() {
+            let mut lanes = i16x8::from(tags).simd_eq(wanted).to_bitmask();
             while lanes != 0 {
                 let index = 8 * group + lanes.trailing_zeros() as usize;
-                let member = (index < self.rows.len()).then(|| self.get(index))?;
-                if member.name == name && member.descriptor == descriptor {
-                    return Some(member);
+                let row = self.rows.get(index)?;
+                if row.symbol == symbol {
+                    return Some((index, row));
                 }
                 lanes &= lanes - 1;
             }
-            group += 1;
         }
+        None
     }
 }

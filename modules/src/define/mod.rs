@@ -1,6 +1,7 @@
 //! Defining classes: what a JVM has loaded so far, and the checks that a class must pass.
 
 mod class;
+mod earlier;
 mod error;
 mod members;
 mod packages;
@@ -19,12 +20,14 @@ use hashbrown::{DefaultHashBuilder, HashSet};
 use smallvec::SmallVec;
 
 use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable, decode};
-use crate::descriptor::Name;
 use crate::jvm::Jvm;
 use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
-pub use class::{Class, ClassId};
+use crate::symbol::Symbol;
+pub use class::{Class, ClassId, Outline};
+use earlier::EarlierClass;
+pub use earlier::{EarlierRun, Successors};
 pub use error::{Cause, Denial, LoadError};
-pub use members::{MemberInfo, Members};
+pub use members::{MemberInfo, MemberRow, Members};
 use packages::Packages;
 pub use packages::contested;
 use recent::Recent;
@@ -41,8 +44,11 @@ pub struct Type {
     pub dimensions: usize,
 }
 
-type Hook<'j> = Box<dyn Fn(ClassId, Cow<'j, [u8]>, PoolLayout) + Send + Sync + 'j>;
-type Map<V> = DashMap<Name, V, DefaultHashBuilder>;
+/// The bytes of a class file, and where its constants are.
+pub type ReadFile<'j> = (Cow<'j, [u8]>, PoolLayout);
+
+type Hook<'j> = Box<dyn Fn(ClassId, &Class<'j>, Option<ReadFile<'j>>) + Send + Sync + 'j>;
+type Map<V> = DashMap<Symbol, V, DefaultHashBuilder>;
 
 /// The classes that one run of a JVM has loaded. Threads can share it: each loader defines a class
 /// once, and remembers what it gave.
@@ -51,7 +57,8 @@ pub struct Classes<'j> {
     defined: boxcar::Vec<Class<'j>>,
     loaders: Vec<LoaderState<'j>>,
     on_define: Option<Hook<'j>>,
-    recent: Option<Recent>,
+    pub(crate) recent: Option<Recent>,
+    earlier: Option<&'j EarlierRun>,
 }
 
 struct LoaderState<'j> {
@@ -79,12 +86,18 @@ pub struct Statistics {
 /// A class that waits for its supertypes.
 struct Pending<'j> {
     class: Class<'j>,
-    bytes: Cow<'j, [u8]>,
-    layout: PoolLayout,
+    /// None if the outline is an earlier run's.
+    file: Option<ReadFile<'j>>,
     asked_of: LoaderId,
-    /// Where the names of those still to load are in `bytes`, last first. Interfaces load before the superclass.
-    supertypes: SmallVec<[Range<usize>; 4]>,
+    /// Those still to load, last first. Interfaces load before the superclass.
+    supertypes: SmallVec<[Supertype<'j>; 4]>,
     has_superclass: bool,
+}
+
+/// Where the name of a supertype is.
+enum Supertype<'j> {
+    InFile(Range<usize>),
+    Earlier(&'j EarlierClass),
 }
 
 impl Observer<'_> for &[LoaderState<'_>] {
@@ -119,17 +132,26 @@ impl<'j> Classes<'j> {
             loaders: jvm.loaders().map(state).collect(),
             on_define: None,
             recent: None,
+            earlier: None,
         }
     }
 
-    /// Hands each class's bytes to `hook` as it is defined, for callers that would else read them again.
-    pub fn on_define(self, hook: impl Fn(ClassId, Cow<'j, [u8]>, PoolLayout) + Send + Sync + 'j) -> Self {
+    /// Shows `hook` each class as it is defined, and hands over its file if that was read.
+    pub fn on_define(
+        self,
+        hook: impl Fn(ClassId, &Class<'j>, Option<ReadFile<'j>>) + Send + Sync + 'j,
+    ) -> Self {
         Self { on_define: Some(Box::new(hook)), ..self }
     }
 
     /// For a run in which threads ask for the same classes over and over. Not all its hits are counted.
     pub fn in_bulk(self) -> Self {
         Self { recent: Some(Recent::new()), ..self }
+    }
+
+    /// Takes the outlines of classes from an earlier run where the jar is the same, and reads only the others.
+    pub fn after(self, earlier: &'j EarlierRun) -> Self {
+        Self { earlier: earlier.suits(self.jvm).then_some(earlier), ..self }
     }
 
     /// The JVM.
@@ -179,34 +201,50 @@ impl<'j> Classes<'j> {
     }
 
     /// Loads a class by its internal name, such as `a/B`, and its supertypes before it.
+    #[inline]
     pub fn load(&self, loader: LoaderId, name: &str) -> Loaded {
-        if let Some(known) = self.recall(loader, name) {
-            return known;
-        }
+        self.load_symbol(loader, Symbol::of(name), name)
+    }
+
+    /// The same, for a caller that has the name's symbol.
+    #[inline]
+    pub(crate) fn load_symbol(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
+        self.recall(loader, symbol).unwrap_or_else(|| self.load_timed(loader, symbol, name))
+    }
+
+    fn load_timed(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
         let started = Instant::now();
-        let loaded = self.load_anew(loader, name);
+        let loaded = self.load_anew(loader, symbol, name);
         self.state(loader).nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
         loaded
     }
 
     /// A stack in place of recursion, since a hierarchy can be of any depth.
-    fn load_anew(&self, loader: LoaderId, name: &str) -> Loaded {
+    fn load_anew(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
         let (mut stack, mut in_progress) = (Vec::new(), HashSet::new());
-        let mut top = match self.begin(loader, name, &in_progress) {
+        let mut top = match self.begin(loader, symbol, name, &in_progress) {
             Continue(pending) => pending,
             Break(answer) => return answer,
         };
         let mut answer = None;
         loop {
             let accepted = answer.take().map_or(Ok(()), |supertype| self.accept(&mut top, supertype));
-            let (loader, own_name) = (top.class.place.loader, &top.class.name);
+            let (loader, own_name) = (top.class.place.loader, top.class.symbol);
             match (accepted, top.supertypes.pop()) {
                 (Ok(()), Some(next)) => {
-                    let next = decode(&top.bytes[next]);
-                    answer = self.recall(loader, &next);
+                    let (symbol, next) = match next {
+                        Supertype::Earlier(class) => {
+                            (class.header.symbol, Cow::Borrowed(&*class.outline.name))
+                        }
+                        Supertype::InFile(span) => {
+                            let name = decode(top.file.as_ref().map_or(&[], |(bytes, _)| &bytes[span]));
+                            (Symbol::of(&name), name)
+                        }
+                    };
+                    answer = self.recall(loader, symbol);
                     if answer.is_none() {
-                        in_progress.insert((loader, own_name.clone()));
-                        match self.begin(loader, &next, &in_progress) {
+                        in_progress.insert((loader, own_name));
+                        match self.begin(loader, symbol, &next, &in_progress) {
                             Continue(supertype) => stack.push(std::mem::replace(&mut top, supertype)),
                             Break(known) => answer = Some(known),
                         }
@@ -214,7 +252,7 @@ impl<'j> Classes<'j> {
                 }
                 (outcome, _) => {
                     let Some(below) = stack.pop() else { return self.finish(top, outcome) };
-                    in_progress.remove(&(loader, own_name.clone()));
+                    in_progress.remove(&(loader, own_name));
                     answer = Some(self.finish(std::mem::replace(&mut top, below), outcome));
                 }
             }
@@ -225,27 +263,28 @@ impl<'j> Classes<'j> {
     fn begin(
         &self,
         loader: LoaderId,
+        symbol: Symbol,
         name: &str,
-        in_progress: &HashSet<(LoaderId, Name)>,
+        in_progress: &HashSet<(LoaderId, Symbol)>,
     ) -> ControlFlow<Loaded, Pending<'j>> {
-        let (name, entry) = (Name::from(name), [name, ".class"].concat());
+        let entry = [name, ".class"].concat();
         let found = Query::with(&entry, QueryKind::Class, |query| {
             self.jvm.find(loader, query, &mut self.loaders.as_slice())
         });
         let Some(place) = found else {
             let error = LoadError::not_found(&name.replace('/', "."));
-            return Break(self.remember(loader, &name, Err(error.into())));
+            return Break(self.remember(loader, symbol, Err(error.into())));
         };
-        if let Some(known) = (place.loader != loader).then(|| self.recall(place.loader, &name)).flatten() {
-            return Break(self.remember(loader, &name, known));
+        if let Some(known) = (place.loader != loader).then(|| self.recall(place.loader, symbol)).flatten() {
+            return Break(self.remember(loader, symbol, known));
         }
-        let fail = |cause, throwable| Err(Arc::new(LoadError::at(&name, &place, cause, throwable)));
-        if in_progress.contains(&(place.loader, name.clone())) {
-            return Break(fail(Cause::Circular, Throwable::new("java.lang.ClassCircularityError", &*name)));
+        let fail = |cause, throwable| Err(Arc::new(LoadError::at(name, &place, cause, throwable)));
+        if in_progress.contains(&(place.loader, symbol)) {
+            return Break(fail(Cause::Circular, Throwable::new("java.lang.ClassCircularityError", name)));
         }
-        match self.read(loader, &name, &entry, place) {
+        match self.read(loader, symbol, name, &entry, place) {
             Ok(pending) => Continue(pending),
-            Err((cause, throwable)) => Break(self.remember(loader, &name, fail(cause, throwable))),
+            Err((cause, throwable)) => Break(self.remember(loader, symbol, fail(cause, throwable))),
         }
     }
 
@@ -253,12 +292,27 @@ impl<'j> Classes<'j> {
     fn read(
         &self,
         asked_of: LoaderId,
-        name: &Name,
+        symbol: Symbol,
+        name: &str,
         entry: &str,
         place: Place<'j>,
     ) -> Result<Pending<'j>, (Cause, Throwable)> {
         let release = self.jvm.release();
         let package = self.state(place.loader).packages.admit(name, &place, release)?;
+        if let Some((run, id)) = self.earlier.and_then(|run| Some((run, run.same_file(symbol, &place)?))) {
+            let at = |id: &ClassId| &run.classes[id.0 as usize];
+            let EarlierClass { outline, header, superclass, interfaces, .. } = at(&id);
+            let supertypes =
+                interfaces.iter().chain(superclass).rev().map(at).map(Supertype::Earlier).collect();
+            let class = Class::new(outline.clone(), *header, place, self.jvm);
+            return Ok(Pending {
+                class,
+                file: None,
+                asked_of,
+                supertypes,
+                has_superclass: superclass.is_some(),
+            });
+        }
         let bytes = place.read(entry).map_err(|error| error::unreadable(name, error.to_string()))?;
         error::check_package_name(&package, place.loader, release)?;
         let switches = self.jvm.switches;
@@ -268,15 +322,16 @@ impl<'j> Classes<'j> {
                 .map_err(error::malformed)?;
         error::check_name(name, &file.name(), release)?;
         let has_superclass = file.super_name().is_some();
-        let supertypes = file.supertype_spans().rev().collect();
-        let class = Class::new(name.clone(), package, place, &file, self.jvm);
-        let layout = file.into_layout();
-        Ok(Pending { class, bytes, layout, asked_of, supertypes, has_superclass })
+        let supertypes = file.supertype_spans().rev().map(Supertype::InFile).collect();
+        let (outline, header) = Outline::of(name.into(), package, &file, release);
+        let (class, layout) = (Class::new(outline, header, place, self.jvm), file.into_layout());
+        Ok(Pending { class, file: Some((bytes, layout)), asked_of, supertypes, has_superclass })
     }
 
     fn accept(&self, pending: &mut Pending<'j>, supertype: Loaded) -> Result<(), Arc<LoadError>> {
         let class = &mut pending.class;
         let id = supertype.map_err(|error| LoadError::in_supertype(error, class))?;
+        class.digest = class.digest.then(self.get(id).digest);
         if pending.has_superclass && pending.supertypes.is_empty() {
             class.superclass = Some(id);
         } else {
@@ -287,8 +342,8 @@ impl<'j> Classes<'j> {
     }
 
     fn finish(&self, pending: Pending<'j>, outcome: Result<(), Arc<LoadError>>) -> Loaded {
-        let Pending { mut class, bytes, layout, asked_of, .. } = pending;
-        let (name, definer) = (class.name.clone(), class.place.loader);
+        let Pending { mut class, file, asked_of, .. } = pending;
+        let (name, definer) = (class.symbol, class.place.loader);
         let outcome = outcome.and_then(|()| self.check_supertypes(&mut class));
         // A loop is blamed on the class at which it is entered, so the answer is not kept for others.
         if let Some(error) = outcome.as_ref().err().filter(|error| error.cause == Cause::Circular) {
@@ -301,30 +356,31 @@ impl<'j> Classes<'j> {
             self.state(definer).definitions.fetch_add(1, Relaxed);
             Ok(*defined_now.insert(ClassId(self.defined.push(class) as u32)))
         };
-        let loaded = self.state(definer).known.entry(name.clone()).or_insert_with(define).clone();
+        let loaded = self.state(definer).known.entry(name).or_insert_with(define).clone();
         if let (Some(hook), Some(id)) = (&self.on_define, defined_now) {
-            hook(id, bytes, layout);
+            hook(id, self.get(id), file);
         }
-        if asked_of == definer { loaded } else { self.remember(asked_of, &name, loaded) }
+        if asked_of == definer { loaded } else { self.remember(asked_of, name, loaded) }
     }
 
-    fn recall(&self, loader: LoaderId, name: &str) -> Option<Loaded> {
-        let slot = self.recent.as_ref().map(|recent| recent.slot(loader, name));
-        if let Some(id) = slot.as_ref().and_then(|slot| slot.get()).filter(|&id| *self.get(id).name == *name)
-        {
-            return Some(Ok(id));
-        }
+    #[inline]
+    fn recall(&self, loader: LoaderId, name: Symbol) -> Option<Loaded> {
+        let recent = self.recent.as_ref().and_then(|recent| recent.class(loader, name));
+        recent.filter(|&id| self.get(id).symbol == name).map(Ok).or_else(|| self.recall_known(loader, name))
+    }
+
+    fn recall_known(&self, loader: LoaderId, name: Symbol) -> Option<Loaded> {
         let state = self.state(loader);
-        let known = state.known.get(name)?.clone();
-        state.hits.fetch_add(1, Relaxed);
-        if let (Some(slot), Ok(id)) = (slot, &known) {
-            slot.set(*id);
+        let known = state.known.get(&name)?.clone();
+        match (&self.recent, &known) {
+            (Some(recent), Ok(id)) => recent.set_class(loader, name, *id),
+            _ => _ = state.hits.fetch_add(1, Relaxed),
         }
         Some(known)
     }
 
-    fn remember(&self, loader: LoaderId, name: &Name, loaded: Loaded) -> Loaded {
-        self.state(loader).known.entry(name.clone()).or_insert(loaded).clone()
+    fn remember(&self, loader: LoaderId, name: Symbol, loaded: Loaded) -> Loaded {
+        self.state(loader).known.entry(name).or_insert(loaded).clone()
     }
 
     fn state(&self, loader: LoaderId) -> &LoaderState<'j> {

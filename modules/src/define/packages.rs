@@ -4,14 +4,13 @@
 mod contest;
 mod signing;
 
-use std::sync::Arc;
-
 use super::{Cause, ClassId, Classes, Map, error};
 use crate::classfile::Throwable;
 use crate::descriptor::Name;
 use crate::loader::{LoaderId, Place};
 use crate::release::Release;
 use crate::source::directory_of;
+use crate::symbol::Symbol;
 pub use contest::contested;
 use signing::{Signatures, Signers};
 
@@ -20,7 +19,7 @@ const SECURITY: &str = "java.lang.SecurityException";
 pub(super) struct Packages<'j> {
     by_directory: Map<Package<'j>>,
     /// By the location of their jar.
-    signatures: Map<Arc<Signatures>>,
+    signatures: Map<Signatures>,
 }
 
 #[derive(Clone)]
@@ -35,14 +34,16 @@ impl Classes<'_> {
     /// What `Package.isSealed` says of a class's package. The packages of named modules always are.
     pub fn is_sealed(&self, id: ClassId) -> bool {
         let class = self.get(id);
-        let package = self.state(class.place.loader).packages.by_directory.get(directory_of(&class.name));
+        let package =
+            self.state(class.place.loader).packages.by_directory.get(&Symbol::of(directory_of(&class.name)));
         class.place.module.is_some() || package.is_some_and(|package| package.is_sealed)
     }
 
     /// Whether a class has signers.
     pub fn is_signed(&self, id: ClassId) -> bool {
         let class = self.get(id);
-        let package = self.state(class.place.loader).packages.by_directory.get(directory_of(&class.name));
+        let package =
+            self.state(class.place.loader).packages.by_directory.get(&Symbol::of(directory_of(&class.name)));
         package.is_some_and(|package| !package.signers.is_empty())
     }
 }
@@ -72,11 +73,12 @@ impl<'j> Packages<'j> {
                 Throwable::new(SECURITY, message),
             )
         })?;
-        let known = self.by_directory.get(directory).map(|package| package.clone());
+        let key = Symbol::of(directory);
+        let known = self.by_directory.get(&key).map(|package| package.clone());
         let package = known.unwrap_or_else(|| {
             let dotted = directory.replace('/', ".").into();
             let first = Package { dotted, location, is_sealed: seals(), signers: signers.clone() };
-            self.by_directory.entry(directory.into()).or_insert(first).clone()
+            self.by_directory.entry(key).or_insert(first).clone()
         });
         let dotted = package.dotted;
         let is_split = is_checked && package.location != location && place.root.source.enforces_sealing();
@@ -97,11 +99,10 @@ impl<'j> Packages<'j> {
     fn signers(&self, class: &str, place: &Place<'_>) -> Result<Signers, String> {
         let is_checked = place.module.is_none() && place.loader != LoaderId::BOOT;
         let Some(jar) = place.root.source.as_jar().filter(|_| is_checked) else { return Ok(Signers::new()) };
-        let location = place.root.location();
-        let known = self.signatures.get(location).map(|signatures| signatures.clone());
-        let signatures = known.unwrap_or_else(|| {
-            let read = Arc::new(Signatures::of(jar));
-            self.signatures.entry(location.into()).or_insert(read).clone()
+        let key = Symbol::of(place.root.location());
+        let signatures = self.signatures.get(&key).unwrap_or_else(|| {
+            let read = Signatures::of(jar);
+            self.signatures.entry(key).or_insert(read).downgrade()
         });
         signatures.signers(jar, || place.version.entry(&[class, ".class"].concat()).into_owned())
     }

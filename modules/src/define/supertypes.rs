@@ -14,6 +14,7 @@ type Checked = Result<(), Arc<LoadError>>;
 
 impl<'j> Classes<'j> {
     /// Whether code in `from` may name the class `to`.
+    #[inline]
     pub fn check_access(&self, from: &Class<'_>, to: &Class<'_>) -> Result<(), Denial> {
         if from.shares_package_with(to) {
             Ok(())
@@ -214,14 +215,16 @@ impl<'j> Classes<'j> {
     fn check_final_methods(&self, class: &Class<'_>) -> Checked {
         for id in std::iter::successors(class.final_methods_above, |&id| self.get(id).final_methods_above) {
             let holder = self.get(id);
-            let finals = holder.methods.with(access::FINAL).filter(|method| method.is_virtual());
-            let mut inherited = finals.filter(|method| {
-                method.is(access::PUBLIC | access::PROTECTED) || class.shares_package_with(holder)
+            let finals = holder.methods.rows().iter().enumerate();
+            let mut inherited = finals.filter(|(_, method)| {
+                method.is(access::FINAL)
+                    && method.is_virtual()
+                    && (method.is(access::PUBLIC | access::PROTECTED) || class.shares_package_with(holder))
             });
-            let overridden = inherited.find(|method| {
-                class.methods.find(method.name, method.descriptor).is_some_and(|own| own.is_virtual())
+            let overridden = inherited.find(|(_, method)| {
+                class.methods.find_row(method.symbol).is_some_and(|(_, own)| own.is_virtual())
             });
-            if let Some(method) = overridden {
+            if let Some(method) = overridden.map(|(index, _)| holder.methods.get(index)) {
                 let exception = if self.jvm.release().final_is_verify_error() {
                     "java.lang.VerifyError"
                 } else {

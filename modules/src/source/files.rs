@@ -56,6 +56,11 @@ impl Files {
         Arc::new(Self { piped: self.piped.clone(), ..Self::with_gate(self.cwd.clone(), gate, jars) })
     }
 
+    /// The same files, which open no jar that `other` has open, and the other way round.
+    pub fn sharing_jars_with(&self, other: &Self) -> Arc<Self> {
+        Arc::new(Self { jars: other.jars.clone(), ..self.clone() })
+    }
+
     /// A fork for a watcher. `gate` hears of each path before it is touched, `wrapper` stands
     /// between the launch and each directory of classes, and a jar stays open only if `keep` agrees.
     pub fn fork_with(&self, gate: Gate, wrapper: Wrapper, keep: impl Fn(&Path) -> bool) -> Arc<Self> {

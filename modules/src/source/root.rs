@@ -55,6 +55,11 @@ impl Root {
         self.source.location()
     }
 
+    /// The releases whose overlays count, highest first.
+    pub fn overlays(&self) -> &[u16] {
+        &self.versions
+    }
+
     /// Which copy of a name the release takes.
     pub fn find(&self, name: &str) -> Option<Version> {
         let overlays = if name.starts_with("META-INF/") { &[] } else { self.versions.as_slice() };

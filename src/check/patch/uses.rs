@@ -16,7 +16,7 @@ use crate::check::tests_in_modules::has_tests;
 use crate::check::{Context, references};
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
-use crate::link::{Breakage, BrokenReference, broken_references};
+use crate::link::{BrokenReference, LinkCause, broken_references};
 use crate::report::text::some_of;
 
 /// A patch that lacks a whole library would else give a finding for each of its classes.
@@ -88,7 +88,7 @@ fn examine(cx: &Context<'_>, module: &Module, name: &str) -> Vec<Finding> {
     };
     let class = cx.classes.get(id);
     let finding = |broken: BrokenReference| match &broken.cause {
-        Breakage::Unloadable(error) if is_reported(error) => None,
+        LinkCause::Unloadable(error) if is_reported(error) => None,
         cause => references::of_breakage(cx, class, cause).or_else(|| {
             Some(Finding::new(code::CLASS_NOT_LOADABLE, Warning, "", describe(&cx.classes, &broken)))
         }),

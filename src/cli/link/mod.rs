@@ -13,7 +13,7 @@ use crate::explain;
 use crate::finding::policy::Policy;
 use crate::finding::report::Report;
 use crate::finding::{Code, Finding};
-use crate::link::{self, Options, Progress, code};
+use crate::link::{self, Cache, Options, Progress, code};
 use crate::report::text::{Text, counted};
 use crate::simulation::Simulation;
 
@@ -71,12 +71,14 @@ fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> 
     let style = ProgressStyle::with_template("linking {wide_bar} {pos}/{len} classes");
     let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let advance = |Progress { done, total }| {
-        if total >= WORTH_A_BAR && done % 512 == 0 {
+        if total >= WORTH_A_BAR {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         }
     };
-    let result = work(Options { entries, progress: Some(&advance), is_last: true });
+    // It is never freed, since the process is about to end and freeing takes time.
+    let cache = Some(&*Box::leak(Box::<Cache>::default()));
+    let result = work(Options { entries, progress: Some(&advance), cache });
     bar.finish_and_clear();
     result
 }
@@ -110,9 +112,7 @@ impl Link {
     ) -> Outcome {
         let (mut reports, mut refusal) = (Vec::new(), None);
         for (file, launch) in launches {
-            let report = with_progress(&self.entry, |options| {
-                link::report(launch, Options { is_last: false, ..options }, policy)
-            })?;
+            let report = with_progress(&self.entry, |options| link::report(launch, options, policy))?;
             match refuse_on(code::NOTHING_TO_LINK, &report.findings) {
                 Ok(()) => reports.push((file, report)),
                 Err(failure) => refusal = Some(failure),

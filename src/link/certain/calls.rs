@@ -3,16 +3,15 @@
 use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Instruction, MemberRef, signature};
+use bootlayer_modules::linking::{
+    DeclaredMember, INCOMPATIBLE, LinkCause, LinkError, Selection, Target, opcode_of_handle,
+};
 
 use super::handlers::Risk;
 use super::step::Body;
 use super::{Followed, Leave, Object, Run, Value};
-use crate::link::broken::{Break, Breakage, INCOMPATIBLE};
 use crate::link::frame::{effect, parameter_slots};
-use crate::link::hierarchy::dispatch_failure;
-use crate::link::lookup::{self, Declared, Selection};
-use crate::link::resolver::{Target, opcode_of_handle};
-use crate::link::scan::{Part, Site, changes_loading, is_exit, lambda_body};
+use crate::link::scan::{ErrorSite, Part, changes_loading, is_exit, lambda_body};
 
 const NEW_INVOKE_SPECIAL: u8 = 8;
 const STRING: &str = "java/lang/String";
@@ -91,8 +90,8 @@ impl Run<'_, '_, '_> {
             return self.initialize(node.class).map(|()| Value::Something);
         }
         nodes.retain(|node| node.part != Part::Link);
-        let is_quiet = |method: Declared| {
-            !self.graph.jdk.traits(self.classes, method).declares_exceptions
+        let is_quiet = |method: DeclaredMember| {
+            !self.graph.jdk.facts(self.classes, method).declares_exceptions
                 && !call.owner.starts_with("java/lang/")
         };
         let risk =
@@ -108,7 +107,12 @@ impl Run<'_, '_, '_> {
     }
 
     /// Follows a call, unless it is the JDK's code that runs.
-    fn dispatch(&mut self, opcode: u8, method: Declared, arguments: &[Value]) -> Followed<Option<Value>> {
+    fn dispatch(
+        &mut self,
+        opcode: u8,
+        method: DeclaredMember,
+        arguments: &[Value],
+    ) -> Followed<Option<Value>> {
         let (classes, declarer) = (self.classes, self.classes.get(method.class));
         let receiver = arguments.first().copied().unwrap_or_default();
         let is_exact = matches!(opcode, INVOKESTATIC | INVOKESPECIAL)
@@ -126,22 +130,22 @@ impl Run<'_, '_, '_> {
         let chosen = match (receiver, is_exact) {
             (_, true) => Some(method),
             (Value::Object(at), _) => match &self.heap[at] {
-                &Object::Instance(class) if !lookup::is_subtype(classes, class, method.class) => {
+                &Object::Instance(class) if !classes.is_subtype(class, method.class) => {
                     let (name, interface) = (classes.get(class).dotted_name(), declarer.dotted_name());
                     let message =
                         format!("Class {name} does not implement the requested interface {interface}");
-                    let fault = Break::new(&name, INCOMPATIBLE, message, Breakage::Incompatible(class));
+                    let fault = LinkError::new(&name, INCOMPATIBLE, message, LinkCause::Incompatible(class));
                     declarer.is(INTERFACE).then_some(()).ok_or(Leave::Stop)?;
                     return self
-                        .meet(&Site::of_class(Some(class), Some(call), fault))
+                        .meet(&ErrorSite::of_class(Some(class), Some(call), fault))
                         .map(|()| Some(Value::Unknown));
                 }
-                &Object::Instance(class) => match lookup::select(classes, class, method) {
+                &Object::Instance(class) => match classes.select(class, method) {
                     Selection::Runs(found) => Some(found),
-                    _ => match dispatch_failure(classes, class, method) {
+                    _ => match classes.dispatch_failure(class, method) {
                         Some(fault) => {
                             return self
-                                .meet(&Site::of_class(Some(class), Some(call), fault))
+                                .meet(&ErrorSite::of_class(Some(class), Some(call), fault))
                                 .map(|()| Some(Value::Unknown));
                         }
                         None => None,
@@ -167,7 +171,7 @@ impl Run<'_, '_, '_> {
     fn run_lambda(
         &mut self,
         kind: u8,
-        body: Declared,
+        body: DeclaredMember,
         mut arguments: Vec<Value>,
         given: &[Value],
     ) -> Followed {

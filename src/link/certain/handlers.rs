@@ -4,7 +4,7 @@ use bootlayer_modules::classfile::Handler;
 
 use super::step::Body;
 use super::{Followed, Leave, Run};
-use crate::link::catching::{self, Ending, Kinds};
+use crate::link::catching::{self, Ending, ThrowableKinds};
 
 /// What an instruction may throw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +17,7 @@ pub enum Risk {
 /// A handler of a running method.
 pub struct Catch {
     pub handler: Handler,
-    kinds: Kinds,
+    kinds: ThrowableKinds,
     /// The least risk that can lead to it.
     risk: Risk,
     /// One that may end the process counts as going on, since the run then ends as it was meant to.
@@ -39,7 +39,7 @@ impl Run<'_, '_, '_> {
         let halts = ending != Ending::GoesOn && self.halts_among(body, &|at| positions.contains(&at));
         Catch {
             handler,
-            kinds: name.map_or(Kinds::ALL, |name| Kinds::caught_by(&name)),
+            kinds: name.map_or(ThrowableKinds::ALL, |name| ThrowableKinds::caught_by(&name)),
             risk,
             ending: if halts { Ending::GoesOn } else { ending },
         }
@@ -51,14 +51,16 @@ impl Run<'_, '_, '_> {
     }
 
     /// A throwable of a known kind is thrown. It is fine only if it reaches the top as it is.
-    pub(super) fn throw(&self, mut kind: Kinds) -> Followed<()> {
+    pub(super) fn throw(&self, mut kind: ThrowableKinds) -> Followed<()> {
         for depth in (0..self.activations.len()).rev() {
             if self.catches_at(depth).any(|catch| catch.kinds.meets(kind) && catch.ending != Ending::Rethrows)
             {
                 return Err(Leave::Part(depth));
             }
-            if self.activations[depth].is_initializer && Kinds::caught_by("java/lang/Exception").meets(kind) {
-                kind = Kinds::of("ExceptionInInitializerError");
+            if self.activations[depth].is_initializer
+                && ThrowableKinds::caught_by("java/lang/Exception").meets(kind)
+            {
+                kind = ThrowableKinds::of("ExceptionInInitializerError");
             }
         }
         Ok(())

@@ -17,19 +17,17 @@ use std::rc::Rc;
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::classfile::access::STATIC;
 use bootlayer_modules::define::{Cause, ClassId, Classes};
+use bootlayer_modules::linking::{DeclaredMember, LOADER_CONFLICT, LinkCause, Linker, Resolver};
 use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 
 use super::Reach;
-use super::broken::Breakage;
+use super::catching::ThrowableKinds;
 use super::entries::Start;
 use super::frame::Frame;
 use super::graph::Graph;
-use super::hierarchy::LOADER_CONFLICT;
-use super::lookup::{self, Declared};
-use super::reach::Reached;
-use super::resolver::Resolver;
-use super::scan::{Node, Part, Site};
+use super::reach::RankedError;
+use super::scan::{ErrorSite, Node, Part};
 use handlers::{Catch, Risk};
 use step::Body;
 
@@ -54,7 +52,7 @@ enum Value {
 
 enum Object {
     Instance(ClassId),
-    Lambda { name: String, kind: u8, body: Declared, captured: Vec<Value> },
+    Lambda { name: String, kind: u8, body: DeclaredMember, captured: Vec<Value> },
 }
 
 /// Why the shared path is left.
@@ -77,7 +75,7 @@ struct Activation {
 }
 
 /// A field of an object, or with no object a static one.
-type Slot = (Option<usize>, Declared);
+type Slot = (Option<usize>, DeclaredMember);
 
 struct Run<'g, 'a, 'j> {
     graph: &'g Graph<'a, 'j>,
@@ -92,16 +90,16 @@ struct Run<'g, 'a, 'j> {
     /// An object has been made that may end the process when the JDK calls it.
     is_armed: bool,
     entered: HashSet<Node>,
-    calls: HashMap<Declared, u8>,
+    calls: HashMap<DeclaredMember, u8>,
     steps: usize,
     bytes: HashMap<ClassId, Rc<Cow<'j, [u8]>>>,
     /// The nodes from which nothing leads to the end of the process.
     harmless: FixedBitSet,
-    found: Vec<Reached>,
+    found: Vec<RankedError>,
 }
 
 /// The faults in the order in which they are met, each as if those before it were mended.
-pub fn faults(graph: &Graph<'_, '_>, start: Start) -> Vec<Reached> {
+pub fn faults(graph: &Graph<'_, '_>, start: Start) -> Vec<RankedError> {
     let mut run = Run {
         graph,
         classes: graph.classes,
@@ -132,12 +130,12 @@ impl Run<'_, '_, '_> {
         }
         let this = self.instantiate(class)?;
         let constructor = self.classes.get(class).methods.find("<init>", "()V").ok_or(Leave::Stop)?;
-        self.call(Declared::of(class, constructor), vec![this])?;
+        self.call(DeclaredMember::of(class, constructor), vec![this])?;
         self.call(main, vec![this, Value::Something])
     }
 
     fn is_followed(&self, id: ClassId) -> bool {
-        self.graph.scanned(id).is_some() && !self.graph.jdk.owns(self.classes.get(id))
+        self.graph.scanned(id).is_some() && !self.classes.get(id).is_the_runtimes()
     }
 
     fn initialize(&mut self, id: ClassId) -> Followed<()> {
@@ -150,7 +148,8 @@ impl Run<'_, '_, '_> {
                 self.link(id)?;
                 self.entered.insert(Part::Init.of(id));
                 pending.push((id, true));
-                let above: Vec<_> = self.graph.initialized_before(id).collect();
+                let mut above = Vec::new();
+                self.graph.initialized_before(id, |id| above.push(id));
                 pending.extend(above.into_iter().rev().map(|above| (above, false)));
             }
         }
@@ -161,7 +160,7 @@ impl Run<'_, '_, '_> {
         if self.entered.contains(&Part::Link.of(id)) {
             return Ok(());
         }
-        for above in lookup::supertypes(self.classes, id).into_iter().rev() {
+        for &above in self.classes.supertypes(id).iter().rev() {
             let node = Part::Link.of(above);
             if !self.entered.contains(&node) {
                 let sites = self.graph.scanned(above).into_iter().flat_map(|scanned| &scanned.sites);
@@ -179,7 +178,7 @@ impl Run<'_, '_, '_> {
         if may_have_run {
             self.lose_track();
         }
-        let outcome = self.call(Declared { class: id, index, access: STATIC }, Vec::new());
+        let outcome = self.call(DeclaredMember { class: id, index, access: STATIC }, Vec::new());
         if may_have_run {
             self.lose_track();
         }
@@ -210,7 +209,7 @@ impl Run<'_, '_, '_> {
     }
 
     /// Runs a method's body.
-    fn call(&mut self, method: Declared, arguments: Vec<Value>) -> Followed {
+    fn call(&mut self, method: DeclaredMember, arguments: Vec<Value>) -> Followed {
         let node = Part::Method(method.index).of(method.class);
         let count = self.calls.entry(method).or_default();
         *count = count.saturating_add(1);
@@ -227,11 +226,12 @@ impl Run<'_, '_, '_> {
         let file = ClassFile::parse(&bytes).map_err(|_| Leave::Stop)?;
         let member = file.methods().nth(method.index.into()).ok_or(Leave::Stop)?;
         let Some(code) = member.code() else { return self.pass_over(Vec::new(), Risk::Anything) };
+        let linker = Linker::new(self.classes, method.class);
         let mut body = Body {
             node,
             initializes: member.name_bytes().starts_with(b"<"),
             instructions: code.instructions().collect(),
-            resolver: Resolver::new(self.classes, method.class, &file),
+            resolver: Resolver::new(&linker, &file),
             frame: Frame { locals: arguments, stack: Vec::new() },
             scanned: self.graph.scanned(method.class).ok_or(Leave::Stop)?,
             method: method.index,
@@ -267,9 +267,11 @@ impl Run<'_, '_, '_> {
             }
             visited.push(graph.number(node));
             if let (Part::Method(index), Some(scanned)) = (node.part, graph.scanned(node.class)) {
-                let (outline, root) =
+                let (method_scan, root) =
                     (scanned.methods[usize::from(index)], |id| self.classes.get(id).place.root);
-                if outline.halts || outline.gives_up && std::ptr::eq(root(node.class), root(self.main)) {
+                if method_scan.halts
+                    || method_scan.gives_up && std::ptr::eq(root(node.class), root(self.main))
+                {
                     visited.into_iter().for_each(|number| self.harmless.remove(number));
                     return true;
                 }
@@ -280,21 +282,21 @@ impl Run<'_, '_, '_> {
     }
 
     /// The run has come to a fault. It is certain unless something catches it.
-    fn meet(&mut self, site: &Site) -> Followed<()> {
+    fn meet(&mut self, site: &ErrorSite) -> Followed<()> {
         if site.is_doubtful || self.depends_on_order(site) {
             return self.risk(Risk::Anything, self.activations.len());
         }
-        self.throw(site.fault.kind())?;
+        self.throw(ThrowableKinds::thrown_by(&site.fault))?;
         let chain = self.activations.iter().map(|activation| activation.node).chain(site.node);
         let mut chain: Vec<Node> = chain.collect();
         chain.dedup();
-        self.found.push(Reached { site: site.clone(), reach: Reach::Certain, chain });
+        self.found.push(RankedError { site: site.clone(), reach: Reach::Certain, chain });
         Ok(())
     }
 
     /// Some faults need two classes to be loaded, and the scan has loaded more than a run does.
-    fn depends_on_order(&self, site: &Site) -> bool {
-        let Breakage::Unloadable(error) = &site.fault.cause else {
+    fn depends_on_order(&self, site: &ErrorSite) -> bool {
+        let LinkCause::Unloadable(error) = &site.fault.cause else {
             return site.fault.throwable.exception == LOADER_CONFLICT;
         };
         let Cause::SplitPackage(other) = &error.cause else { return false };

@@ -10,8 +10,8 @@ use super::{Followed, Leave, Run, Value};
 use crate::link::Reach;
 use crate::link::catching::{self, Ending, position};
 use crate::link::frame::{effect, is_store};
-use crate::link::reach::Reached;
-use crate::link::scan::{Site, changes_loading, is_exit, lambda_body};
+use crate::link::reach::RankedError;
+use crate::link::scan::{ErrorSite, changes_loading, is_exit, lambda_body};
 
 /// The ways through a method. The position after the last instruction stands for leaving it.
 struct Ways<'w, 'a, 'j> {
@@ -168,7 +168,7 @@ impl Run<'_, '_, '_> {
     }
 
     /// Faults with one cause that between them bar every way, as when both branches use an absent class.
-    fn failing_on_all_ways(&self, ways: &Ways<'_, '_, '_>, from: usize, meeting: usize) -> Vec<Reached> {
+    fn failing_on_all_ways(&self, ways: &Ways<'_, '_, '_>, from: usize, meeting: usize) -> Vec<RankedError> {
         let (body, depth) = (ways.body, self.activations.len() - 1);
         let is_unguarded = self
             .activations
@@ -186,13 +186,13 @@ impl Run<'_, '_, '_> {
             let site = site.filter(|_| !matches!(instruction.opcode, CHECKCAST | INSTANCEOF));
             site.inspect(|&site| met.push(site)).is_some()
         });
-        let cause = |site: &&Site| (site.fault.class.clone(), site.fault.throwable.exception);
+        let cause = |site: &&ErrorSite| (site.fault.class.clone(), site.fault.throwable.exception);
         if reached.contains_key(&meeting) || met.iter().any(|site| cause(site) != cause(&met[0])) {
             return Vec::new();
         }
         let chain: Vec<_> = self.activations[..=depth].iter().map(|activation| activation.node).collect();
         met.into_iter()
-            .map(|site| Reached { site: site.clone(), reach: Reach::Certain, chain: chain.clone() })
+            .map(|site| RankedError { site: site.clone(), reach: Reach::Certain, chain: chain.clone() })
             .collect()
     }
 

@@ -3,14 +3,13 @@
 use bootlayer_modules::classfile::access::{FINAL, VOLATILE};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Constant, Instruction, tag};
+use bootlayer_modules::linking::{DeclaredMember, Resolver, Target};
 
 use super::handlers::Risk;
 use super::{Followed, Leave, Object, Run, Value};
 use crate::link::catching::position;
 use crate::link::frame::{Frame, small_int};
-use crate::link::lookup::{self, Declared};
-use crate::link::resolver::{Resolver, Target};
-use crate::link::scan::{Node, Scanned, Site};
+use crate::link::scan::{ClassScan, ErrorSite, Node};
 
 /// After this many turns of its loops, a method's jumps count as unknown.
 const MOST_TURNS: usize = 32;
@@ -22,12 +21,12 @@ pub struct Body<'a, 'j> {
     pub initializes: bool,
     pub instructions: Vec<Instruction<'a>>,
     pub resolver: Resolver<'a, 'j>,
-    pub scanned: &'a Scanned,
+    pub scanned: &'a ClassScan,
     pub frame: Frame<Value>,
 }
 
 impl<'a> Body<'a, '_> {
-    pub fn sites_at(&self, offset: u32) -> impl Iterator<Item = &'a Site> + use<'a> {
+    pub fn sites_at(&self, offset: u32) -> impl Iterator<Item = &'a ErrorSite> + use<'a> {
         let node = Some(self.node);
         self.scanned.sites.iter().filter(move |site| site.node == node && u32::from(site.offset) == offset)
     }
@@ -124,7 +123,7 @@ impl Run<'_, '_, '_> {
                         if pool.class_bytes(index).is_some_and(|name| !name.starts_with(b"[")) =>
                     {
                         match self.heap[at] {
-                            Object::Instance(class) => Some(lookup::is_subtype(self.classes, class, id)),
+                            Object::Instance(class) => Some(self.classes.is_subtype(class, id)),
                             Object::Lambda { .. } => None,
                         }
                     }
@@ -178,7 +177,7 @@ impl Run<'_, '_, '_> {
         known.map_or_else(|| self.risk(Risk::Unchecked, self.activations.len()).map(|()| Value::Unknown), Ok)
     }
 
-    fn field(&mut self, opcode: u8, field: Declared, frame: &Frame<Value>) -> Followed {
+    fn field(&mut self, opcode: u8, field: DeclaredMember, frame: &Frame<Value>) -> Followed {
         let class = self.classes.get(field.class);
         let descriptor = class.fields.get(field.index.into()).descriptor;
         let holder = match opcode {

@@ -11,7 +11,7 @@ use super::Context;
 use super::causes::finding;
 use crate::copies::Sighting;
 use crate::finding::{Edit, Finding};
-use crate::link::{code, survey};
+use crate::link::{code, scan};
 use crate::report::resolve::party_name;
 
 /// Packages that many libraries share, so that the next name tells them apart.
@@ -183,7 +183,7 @@ impl Context<'_, '_> {
             }
         };
         jvm.modules().flat_map(|module| &module.descriptor().packages).for_each(|package| add(package));
-        let of_roots = parallel::map(&survey::roots(jvm, self.jdk), |(_, root)| {
+        let of_roots = parallel::map(&scan::roots(jvm), |(_, root)| {
             let names = root.names();
             let mut directories: Vec<_> =
                 names.iter().filter(|name| name.ends_with(".class")).map(|name| directory_of(name)).collect();

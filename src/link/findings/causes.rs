@@ -5,6 +5,7 @@ use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Cause, Class, ClassId, Denial, LoadError};
 use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::linking::{LOADER_CONFLICT, LinkCause, LinkError, NameAndType};
 use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
 use bootlayer_modules::source::Root;
 
@@ -13,11 +14,9 @@ use crate::copies::Sighting;
 use crate::finding::access::{unread, withheld};
 use crate::finding::{Code, Edit, Finding, Severity, code as shared};
 use crate::launch::Meaning;
-use crate::link::broken::{Break, Breakage, CLOSED, MISCONFIGURED};
-use crate::link::hierarchy::LOADER_CONFLICT;
-use crate::link::names::Signature;
-use crate::link::scan::Site;
-use crate::link::{code, lookup};
+use crate::link::broken::{CLOSED, MISCONFIGURED};
+use crate::link::code;
+use crate::link::scan::ErrorSite;
 use crate::report::text::some_of;
 use crate::report::which::explain;
 
@@ -27,7 +26,7 @@ pub(super) fn finding(code: Code, subject: &str, message: String) -> Finding {
 }
 
 impl<'j> Context<'_, 'j> {
-    pub(super) fn cause(&self, site: &Site) -> Finding {
+    pub(super) fn cause(&self, site: &ErrorSite) -> Finding {
         let (fault, from) = (&*site.fault, site.from.map(|id| self.classes.get(id)));
         let (party, exception) = (from.map_or(Party::Unnamed, Class::party), fault.throwable.exception);
         let what = || fault.member.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -37,24 +36,24 @@ impl<'j> Context<'_, 'j> {
             self.cure_mismatch(finding(code, &class.dotted_name(), message), id, from, fault)
         };
         match &fault.cause {
-            Breakage::Unloadable(_) if exception == MISCONFIGURED => finding(
+            LinkCause::Unloadable(_) if exception == MISCONFIGURED => finding(
                 shared::SERVICE_PROVIDER_BROKEN,
                 &fault.class,
                 format!("the service provider {} is declared, and is not there", fault.class),
             )
             .fix("add its jar, or take it out of the service file"),
-            Breakage::Incompatible(_) if exception == MISCONFIGURED => finding(
+            LinkCause::Incompatible(_) if exception == MISCONFIGURED => finding(
                 shared::SERVICE_PROVIDER_BROKEN,
                 &fault.class,
                 format!("ServiceLoader can't make an instance of the provider {}", fault.class),
             )
             .fix(crate::check::SOUND_PROVIDER),
-            Breakage::Unloadable(error) => self.unloadable(fault, error, party),
-            &Breakage::ClassDenied(id, Denial::NotPublic) => {
+            LinkCause::Unloadable(error) => self.unloadable(fault, error, party),
+            &LinkCause::ClassDenied(id, Denial::NotPublic) => {
                 mismatch(code::ACCESS_DENIED, id, "is not public".into())
             }
-            &Breakage::ClassDenied(id, denial) => self.denied(party, self.classes.get(id), denial),
-            &Breakage::MemberMissing(id) => {
+            &LinkCause::ClassDenied(id, denial) => self.denied(party, self.classes.get(id), denial),
+            &LinkCause::MemberMissing(id) => {
                 let code = match exception {
                     "java.lang.NoSuchMethodError" => code::METHOD_MISSING,
                     "java.lang.NoSuchFieldError" => code::FIELD_MISSING,
@@ -63,17 +62,17 @@ impl<'j> Context<'_, 'j> {
                 let noun = if exception.contains("Field") { "field" } else { "method" };
                 self.with_namesakes(mismatch(code, id, format!("has no {noun} {}", what())), id, fault)
             }
-            &Breakage::MemberDenied(id) if exception == CLOSED => {
+            &LinkCause::MemberDenied(id) if exception == CLOSED => {
                 let class = self.classes.get(id);
                 withheld(self.simulation.jvm(), class.party(), &class.package, Access::Open, party)
             }
-            &Breakage::MemberDenied(id) => {
+            &LinkCause::MemberDenied(id) => {
                 mismatch(code::ACCESS_DENIED, id, format!("does not let its caller use {}", what()))
             }
-            &Breakage::Incompatible(id) => {
+            &LinkCause::Incompatible(id) => {
                 mismatch(code::INCOMPATIBLE_CHANGE, id, "is not as its callers were compiled for".into())
             }
-            &Breakage::Unimplemented(id) => {
+            &LinkCause::Unimplemented(id) => {
                 let (supertype, location) =
                     (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
                 let message = format!(
@@ -96,11 +95,11 @@ impl<'j> Context<'_, 'j> {
                     .into_iter()
                     .fold(finding, |finding, receiver| self.prefer_copy(finding, receiver, fault))
             }
-            Breakage::Other => self.other(fault, from),
+            LinkCause::Other => self.other(fault, from),
         }
     }
 
-    fn other(&self, fault: &Break, from: Option<&Class<'j>>) -> Finding {
+    fn other(&self, fault: &LinkError, from: Option<&Class<'j>>) -> Finding {
         let (class, message, location) = (
             &fault.class,
             &fault.throwable.message,
@@ -151,10 +150,10 @@ impl<'j> Context<'_, 'j> {
     }
 
     fn holder(&self, class: &Class<'j>) -> String {
-        if self.jdk.owns(class) { self.simulation.runtime_name() } else { self.location(class).into() }
+        if class.is_the_runtimes() { self.simulation.runtime_name() } else { self.location(class).into() }
     }
 
-    fn unloadable(&self, fault: &Break, error: &LoadError, user: Party) -> Finding {
+    fn unloadable(&self, fault: &LinkError, error: &LoadError, user: Party) -> Finding {
         let (location, reason) =
             (self.simulation.short(error.location.as_deref().unwrap_or_default()), || {
                 explain(self.simulation, error).unwrap_or_default()
@@ -208,13 +207,13 @@ impl<'j> Context<'_, 'j> {
         }
     }
 
-    fn with_namesakes(&self, finding: Finding, id: ClassId, fault: &Break) -> Finding {
+    fn with_namesakes(&self, finding: Finding, id: ClassId, fault: &LinkError) -> Finding {
         let Some(wanted) = &fault.member else { return finding };
         let class = self.classes.get(id);
         let members = if wanted.is_method() { &class.methods } else { &class.fields }
             .iter()
             .filter(|member| member.name == wanted.name);
-        let namesakes = some_of(members.map(|member| Signature::new(member.name, member.descriptor)), 3);
+        let namesakes = some_of(members.map(|member| NameAndType::new(member.name, member.descriptor)), 3);
         if namesakes.is_empty() { finding } else { finding.note(format!("it has {namesakes}")) }
     }
 
@@ -223,12 +222,12 @@ impl<'j> Context<'_, 'j> {
         finding: Finding,
         id: ClassId,
         from: Option<&Class<'j>>,
-        fault: &Break,
+        fault: &LinkError,
     ) -> Finding {
         let (class, user) =
             (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
         let fix = match self.location(class) {
-            _ if self.jdk.owns(class) => {
+            _ if class.is_the_runtimes() => {
                 format!("use a build of {user} for {}", self.simulation.runtime_name())
             }
             location if location == user => format!("compile all of {user} again"),
@@ -238,10 +237,12 @@ impl<'j> Context<'_, 'j> {
     }
 
     /// Looks for a copy of the class, or of a supertype, that never loads and would do.
-    fn prefer_copy(&self, finding: Finding, id: ClassId, fault: &Break) -> Finding {
-        let is_missing = matches!(fault.cause, Breakage::MemberMissing(_) | Breakage::Unimplemented(_));
-        let mut candidates = lookup::supertypes(self.classes, id)
-            .into_iter()
+    fn prefer_copy(&self, finding: Finding, id: ClassId, fault: &LinkError) -> Finding {
+        let is_missing = matches!(fault.cause, LinkCause::MemberMissing(_) | LinkCause::Unimplemented(_));
+        let supertypes = self.classes.supertypes(id);
+        let mut candidates = supertypes
+            .iter()
+            .copied()
             .take(if is_missing { usize::MAX } else { 1 })
             .map(|id| self.classes.get(id));
         let better = candidates.find_map(|class| {
@@ -274,7 +275,7 @@ impl<'j> Context<'_, 'j> {
             {
                 self.moving(Meaning::ClassPath, place.root, class.place.root)
             }
-            Sighting::Replaced(_, root, _) if !self.jdk.owns(class) => {
+            Sighting::Replaced(_, root, _) if !class.is_the_runtimes() => {
                 self.moving(Meaning::ModulePath, root, class.place.root)
             }
             _ => return finding,
@@ -312,7 +313,7 @@ impl<'j> Context<'_, 'j> {
 }
 
 /// Whether a copy differs from the class that loads in just what the reference stumbles over.
-fn would_link(copy: &ClassFile<'_>, class: &Class<'_>, fault: &Break) -> bool {
+fn would_link(copy: &ClassFile<'_>, class: &Class<'_>, fault: &LinkError) -> bool {
     use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PUBLIC};
     let Some(wanted) = &fault.member else {
         return (copy.access() ^ class.access) & (PUBLIC | INTERFACE | ABSTRACT) != 0;
@@ -324,7 +325,7 @@ fn would_link(copy: &ClassFile<'_>, class: &Class<'_>, fault: &Break) -> bool {
     let loaded = if wanted.is_method() { &class.methods } else { &class.fields }
         .find(&wanted.name, &wanted.descriptor);
     member.is_some_and(|member| match fault.cause {
-        Breakage::Unimplemented(_) => member.access() & ABSTRACT == 0,
+        LinkCause::Unimplemented(_) => member.access() & ABSTRACT == 0,
         _ => loaded.is_none_or(|loaded| {
             loaded.access != member.access() || (copy.access() ^ class.access) & INTERFACE != 0
         }),

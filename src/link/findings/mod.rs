@@ -2,7 +2,7 @@
 
 mod absent;
 mod causes;
-mod remarks;
+mod jdk_uses;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -10,18 +10,17 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Class, ClassId, Classes};
+use bootlayer_modules::linking::LinkCause;
 use hashbrown::{HashMap, HashSet};
 use serde_json::{Value, json};
 
-use super::broken::Breakage;
-use super::jdk::Jdk;
-use super::reach::Reached;
-use super::scan::{Node, Part, Site};
+use super::reach::RankedError;
+use super::scan::{ErrorSite, Node, Part};
 use crate::finding::{Edit, Finding, Reach, Severity, code};
 use crate::report::text::{counted, some_of};
 use crate::simulation::Simulation;
 use crate::start::StartFailure;
-pub use remarks::{jdk_modules, remarks};
+pub use jdk_uses::{jdk_modules, jdk_uses};
 
 /// How many places, classes and members a finding lists in its JSON.
 const MOST_LISTED: usize = 50;
@@ -32,7 +31,6 @@ const LONGEST_CHAIN: usize = 8;
 pub struct Context<'a, 'j> {
     pub simulation: &'a Simulation,
     pub classes: &'a Classes<'j>,
-    jdk: &'a Jdk,
     /// Each package of the launch, and each above one, with whether it holds classes itself.
     packages: OnceCell<HashMap<String, bool>>,
     absences: RefCell<HashMap<(String, Option<u32>), Finding>>,
@@ -49,19 +47,19 @@ impl Reach {
 }
 
 impl<'a, 'j> Context<'a, 'j> {
-    pub(super) fn new(simulation: &'a Simulation, classes: &'a Classes<'j>, jdk: &'a Jdk) -> Self {
-        Self { simulation, classes, jdk, packages: OnceCell::new(), absences: RefCell::default() }
+    pub(super) fn new(simulation: &'a Simulation, classes: &'a Classes<'j>) -> Self {
+        Self { simulation, classes, packages: OnceCell::new(), absences: RefCell::default() }
     }
 
     /// One finding for each cause. The faults come surest first, and the first of a cause speaks for it.
-    pub fn grouped<'f>(&self, faults: impl IntoIterator<Item = &'f Reached>) -> Vec<Finding> {
-        let (mut groups, mut positions) = (Vec::<(Finding, Vec<&Reached>)>::new(), HashMap::new());
+    pub fn grouped<'f>(&self, faults: impl IntoIterator<Item = &'f RankedError>) -> Vec<Finding> {
+        let (mut groups, mut positions) = (Vec::<(Finding, Vec<&RankedError>)>::new(), HashMap::new());
         let mut known = HashMap::<_, usize>::new();
         for fault in faults {
             // One absent class is met thousands of times. Its first user in a module has said all there is to say.
-            let (Site { from, fault: broken, .. }, classes) = (&fault.site, self.classes);
+            let (ErrorSite { from, fault: broken, .. }, classes) = (&fault.site, self.classes);
             let absence = match &broken.cause {
-                Breakage::Unloadable(error) => Some((
+                LinkCause::Unloadable(error) => Some((
                     Arc::as_ptr(error),
                     broken.throwable.exception,
                     from.and_then(|from| classes.get(from).place.module),
@@ -98,8 +96,8 @@ impl<'a, 'j> Context<'a, 'j> {
         groups.into_iter().map(|(finding, members)| self.complete(finding, &members)).collect()
     }
 
-    fn complete(&self, mut finding: Finding, members: &[&Reached]) -> Finding {
-        let Reached { site, reach, chain } = members[0];
+    fn complete(&self, mut finding: Finding, members: &[&RankedError]) -> Finding {
+        let RankedError { site, reach, chain } = members[0];
         let (fault, chain) = (&site.fault, self.chain(chain));
         let place = site.from.map(|from| self.place(from, site));
         let outcome = match reach {
@@ -157,7 +155,7 @@ impl<'a, 'j> Context<'a, 'j> {
 
     /// Whether a class is part of the runtime.
     pub fn is_the_runtimes(&self, id: ClassId) -> bool {
-        self.jdk.owns(self.classes.get(id))
+        self.classes.get(id).is_the_runtimes()
     }
 
     fn location(&self, class: &Class<'j>) -> &'j str {
@@ -173,7 +171,7 @@ impl<'a, 'j> Context<'a, 'j> {
     }
 
     /// As a stack trace would have it, and the jar.
-    fn place(&self, id: ClassId, site: &Site) -> String {
+    fn place(&self, id: ClassId, site: &ErrorSite) -> String {
         let class = self.classes.get(id);
         let source = || {
             let bytes = class.bytes().ok()?;
@@ -201,7 +199,7 @@ impl<'a, 'j> Context<'a, 'j> {
     }
 
     /// Whether a run gets to a fault while it initialises the class of this dotted name.
-    pub fn is_in_initializer(&self, fault: &Reached, class: &str) -> bool {
+    pub fn is_in_initializer(&self, fault: &RankedError, class: &str) -> bool {
         let mut nodes = fault.chain.iter().chain(&fault.site.node);
         nodes.any(|node| {
             let initializes = !matches!(node.part, Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");

@@ -2,21 +2,20 @@
 
 use bootlayer_modules::classfile::{Code, Member, decode, signature};
 use bootlayer_modules::define::{ClassId, MemberInfo};
-use bootlayer_modules::loader::{Query, QueryKind};
+use bootlayer_modules::linking::{DeclaredMember, LinkCause, LinkError, NameAndType};
+use bootlayer_modules::source::directory_of;
+use bootlayer_modules::symbol::Symbol;
 
-use super::method::Pass;
-use super::{Remark, Topic};
-use crate::link::broken::{Break, Breakage};
+use super::method::CodeScanner;
+use super::{JdkUse, JdkUseKind};
 use crate::link::frame::small_int;
 use crate::link::jdk;
-use crate::link::lookup::Declared;
-use crate::link::names::Signature;
 
 /// The instruction before a call, which is read only if the call is to `exit`.
 #[derive(Clone, Copy)]
-pub struct Before<'c>(pub Option<(&'c Code<'c>, u32)>);
+pub struct PreviousInstruction<'c>(pub Option<(&'c Code<'c>, u32)>);
 
-impl Before<'_> {
+impl PreviousInstruction<'_> {
     fn small_int(self) -> Option<i32> {
         self.0.and_then(|(code, offset)| small_int(&code.instructions_from(offset).next()?))
     }
@@ -53,64 +52,77 @@ fn may_need_a_module(class: &[u8]) -> bool {
     }
 }
 
-impl Pass<'_, '_, '_> {
+impl CodeScanner<'_, '_, '_> {
     /// Reflection on a class loads the types of its members, so a runtime must have their modules too.
     pub fn note_declared_types(&mut self, member: Member<'_>) {
         let descriptor = member.descriptor_bytes();
         if descriptor.is_empty() || self.ordinary.put(member.descriptor_index().into()) {
             return;
         }
-        let packages = self.scanner.classes.jvm().boot_layer().configuration.packages();
         for name in signature::class_bytes(descriptor).filter(|name| may_need_a_module(name)) {
-            self.out
-                .needs(Query::with(&decode(name), QueryKind::Class, |query| packages.owner(query.package)));
+            let package = Symbol::of(directory_of(&decode(name)));
+            if !self.out.packages.contains(&package) {
+                self.out.packages.push(package);
+            }
         }
     }
 
     pub fn note_class(&mut self, id: ClassId) {
         let class = self.scanner.classes.get(id);
-        if self.scanner.jdk.owns(class) {
+        if class.is_the_runtimes() {
             self.out.needs(class.place.module);
             if !class.name.starts_with("java/") && jdk::is_internal(self.scanner.classes.jvm(), class) {
-                self.remark(Topic::Internal, id, None);
+                self.note_use(JdkUseKind::Internal, id, None);
             }
         }
     }
 
-    fn remark(&mut self, topic: Topic, class: ClassId, member: Option<Declared>) {
-        self.out.remarks.push(Remark { topic, method: self.position(), class, member });
+    fn note_use(&mut self, kind: JdkUseKind, class: ClassId, member: Option<DeclaredMember>) {
+        self.out.jdk_uses.push(JdkUse { kind, method: self.position(), class, member });
     }
 
     /// Whether the call is one that must be looked at wherever it stands.
-    pub fn jdk_call(&mut self, member: Declared, before: Before<'_>) -> bool {
-        let (classes, traits) = (self.scanner.classes, self.scanner.jdk.traits(self.scanner.classes, member));
+    pub fn jdk_call(&mut self, member: DeclaredMember, before: PreviousInstruction<'_>) -> bool {
+        if self.scanner.jdk.is_ordinary(member) {
+            return false;
+        }
+        let (classes, facts) = (self.scanner.classes, self.scanner.jdk.facts(self.scanner.classes, member));
         let declarer = classes.get(member.class);
         let MemberInfo { name, descriptor, .. } = declarer.methods.get(member.index.into());
-        let topic = match (&*declarer.name, name) {
-            ("java/lang/System" | "java/lang/Runtime", "load" | "loadLibrary") => Some(Topic::NativeLoading),
-            _ if !traits.is_for_removal || traits.only_throws.is_some() => None,
-            ("sun/misc/Unsafe", _) if descriptor.contains('J') => Some(Topic::UnsafeMemory),
-            _ => Some(Topic::ForRemoval),
+        let kind = match (&*declarer.name, name) {
+            ("java/lang/System" | "java/lang/Runtime", "load" | "loadLibrary") => {
+                Some(JdkUseKind::NativeLoading)
+            }
+            _ if !facts.is_for_removal || facts.only_throws.is_some() => None,
+            ("sun/misc/Unsafe", _) if descriptor.contains('J') => Some(JdkUseKind::UnsafeMemory),
+            _ => Some(JdkUseKind::ForRemoval),
         };
-        topic.into_iter().for_each(|topic| self.remark(topic, member.class, Some(member)));
-        if let Some(exception) = traits.only_throws {
+        kind.into_iter().for_each(|kind| self.note_use(kind, member.class, Some(member)));
+        if let Some(exception) = facts.only_throws {
             let message = format!(
                 "'{}' does nothing but throw",
-                Signature::new(name, descriptor).within(&declarer.dotted_name())
+                NameAndType::new(name, descriptor).within(&declarer.dotted_name())
             );
             self.fail(
-                Break::new(&declarer.name, exception, message, Breakage::Other).of(name, descriptor).into(),
+                LinkError::new(&declarer.name, exception, message, LinkCause::Other)
+                    .of(name, descriptor)
+                    .into(),
                 false,
             );
         }
-        self.call_by_name(&declarer.name, name, before) || topic.is_some() || traits.only_throws.is_some()
+        let is_special =
+            self.call_by_name(&declarer.name, name, before) || kind.is_some() || facts.only_throws.is_some();
+        if !is_special {
+            self.scanner.jdk.set_ordinary(member);
+        }
+        is_special
     }
 
-    pub fn call_by_name(&mut self, class: &str, name: &str, before: Before<'_>) -> bool {
+    pub fn call_by_name(&mut self, class: &str, name: &str, before: PreviousInstruction<'_>) -> bool {
         if is_exit(class, name) && before.small_int().is_some_and(|status| status != 0) {
-            self.outline.gives_up = true;
+            self.method_scan.gives_up = true;
         } else if is_exit(class, name) || changes_loading(class, name) {
-            self.outline.halts = true;
+            self.method_scan.halts = true;
         } else if super::reflection::starts_at(class, name) {
             self.reflects = true;
         } else {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, BRIDGE, FINAL, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
-use bootlayer_modules::classfile::{Code, ConstantUse, Member, MethodHandle, tag};
+use bootlayer_modules::classfile::{ClassFile, Code, ConstantUse, Member, MethodHandle, tag};
+use bootlayer_modules::linking::{LinkCause, LinkError, Linker, Resolver, Target, opcode_of_handle};
 use fixedbitset::FixedBitSet;
 
-use super::jdk_uses::Before;
-use super::{Condition, Edge, Node, Outline, Part, Scanned, Scanner, Site};
-use crate::link::broken::{Break, Breakage};
-use crate::link::catching::{Guards, Kinds};
-use crate::link::resolver::{Resolver, Target, opcode_of_handle};
+use super::jdk_uses::PreviousInstruction;
+use super::{ClassScan, Condition, Edge, ErrorSite, MethodScan, Node, Part, Scanner};
+use crate::link::catching::{Guards, ThrowableKinds};
 
 /// Methods that code calls by reflection to add classes or access to a running JVM.
 const BACK_DOORS: [&[u8]; 8] = [
@@ -26,16 +25,17 @@ const BACK_DOORS: [&[u8]; 8] = [
 ];
 
 /// The state of scanning one class.
-pub struct Pass<'p, 'a, 'j> {
+pub struct CodeScanner<'p, 'a, 'j> {
     pub scanner: &'p Scanner<'p, 'j>,
+    pub linker: &'a Linker<'a, 'j>,
     pub resolver: Resolver<'a, 'j>,
-    pub out: &'p mut Scanned,
+    pub out: &'p mut ClassScan,
     /// The constants whose use of the JDK needs no second look, members' descriptors among them.
     pub ordinary: FixedBitSet,
-    pub outline: Outline,
+    pub method_scan: MethodScan,
     pub guards: Guards,
     /// What the method has probed for, and from which offset on.
-    pub probed: Vec<(u32, Kinds)>,
+    pub probed: Vec<(u32, ThrowableKinds)>,
     pub offset: u32,
     pub reflects: bool,
 }
@@ -57,15 +57,21 @@ pub fn lambda_body<'a>(resolver: &Resolver<'a, '_>, call_site: u16) -> Option<Me
     pool.method_handle(bootstrap.arguments().nth(1)?)
 }
 
-impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
-    pub fn new(scanner: &'p Scanner<'p, 'j>, resolver: Resolver<'a, 'j>, out: &'p mut Scanned) -> Self {
-        let ordinary = FixedBitSet::with_capacity(resolver.file.pool().count().into());
+impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
+    pub fn new(
+        scanner: &'p Scanner<'p, 'j>,
+        linker: &'a Linker<'a, 'j>,
+        file: &'a ClassFile<'a>,
+        out: &'p mut ClassScan,
+    ) -> Self {
+        let ordinary = FixedBitSet::with_capacity(file.pool().count().into());
         Self {
             scanner,
-            resolver,
+            linker,
+            resolver: Resolver::new(linker, file),
             out,
             ordinary,
-            outline: Outline::default(),
+            method_scan: MethodScan::default(),
             guards: Guards::default(),
             probed: Vec::new(),
             offset: 0,
@@ -74,7 +80,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
     }
 
     pub fn method(&mut self, method: Member<'_>) {
-        (self.outline, self.reflects) = (Outline::default(), false);
+        (self.method_scan, self.reflects) = (MethodScan::default(), false);
         self.probed.clear();
         if let Some(code) = method.code() {
             let (first_edge, first_site) = (self.out.edges.len(), self.out.sites.len());
@@ -88,7 +94,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
             if !self.scanner.has_entries && method.access() & BRIDGE != 0 && self.resolver.class.is(ABSTRACT)
             {
                 let is_abstract_call =
-                    |site: &mut Site| site.fault.throwable.exception == "java.lang.AbstractMethodError";
+                    |site: &mut ErrorSite| site.fault.throwable.exception == "java.lang.AbstractMethodError";
                 self.out.sites.extract_if(first_site.., is_abstract_call).for_each(drop);
             }
             if !self.scanner.has_entries && self.out.sites.len() == first_site {
@@ -100,10 +106,10 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
                 edges.for_each(|edge| edge.guards = edge.guards.with(kinds));
                 let sites =
                     self.out.sites[first_site..].iter_mut().filter(|site| u32::from(site.offset) > offset);
-                sites.for_each(|site| site.guarded |= kinds.meets(site.fault.kind()));
+                sites.for_each(|site| site.guarded |= kinds.meets(ThrowableKinds::thrown_by(&site.fault)));
             }
         }
-        self.out.methods.push(Outline { edges_end: self.out.edges.len() as u32, ..self.outline });
+        self.out.methods.push(MethodScan { edges_end: self.out.edges.len() as u32, ..self.method_scan });
     }
 
     pub fn position(&self) -> u16 {
@@ -113,7 +119,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
     fn instructions(&mut self, code: &Code<'_>, initializes: bool) {
         for ConstantUse { offset, opcode, index, previous, next } in code.constant_uses() {
             self.offset = offset;
-            let before = Before(previous.map(|offset| (code, offset)));
+            let before = PreviousInstruction(previous.map(|offset| (code, offset)));
             match self.resolver.instruction(opcode, index, initializes) {
                 Ok(target) => {
                     let asks = self.target(opcode, index, target, before);
@@ -128,14 +134,15 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         }
     }
 
-    pub fn fail(&mut self, fault: Arc<Break>, is_doubtful: bool) {
-        let (id, guarded) = (self.out.id, self.guards.at(self.offset).meets(fault.kind()));
-        if let Breakage::ClassDenied(class, _) = fault.cause {
+    pub fn fail(&mut self, fault: Arc<LinkError>, is_doubtful: bool) {
+        let (id, guarded) =
+            (self.out.id, self.guards.at(self.offset).meets(ThrowableKinds::thrown_by(&fault)));
+        if let LinkCause::ClassDenied(class, _) = fault.cause {
             self.note_class(class);
         }
-        self.outline.probes |= guarded;
+        self.method_scan.probes |= guarded;
         let (method, node) = (Some(self.position()), Some(Part::Method(self.position()).of(id)));
-        self.out.sites.push(Site {
+        self.out.sites.push(ErrorSite {
             from: Some(id),
             method,
             node,
@@ -157,7 +164,13 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
 
     /// Notes what an instruction that links leads to, and gives what it asks if a jump could test the answer.
     #[inline(always)]
-    fn target(&mut self, opcode: u8, index: u16, target: Target, before: Before<'_>) -> Option<Node> {
+    fn target(
+        &mut self,
+        opcode: u8,
+        index: u16,
+        target: Target,
+        before: PreviousInstruction<'_>,
+    ) -> Option<Node> {
         let (classes, pool) = (self.scanner.classes, self.resolver.file.pool());
         let (member, owner) = match target {
             Target::Member(member, owner) => (member, owner),
@@ -165,7 +178,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
                 if !self.ordinary.put(index.into()) {
                     self.note_class(id);
                 }
-                if opcode == NEW && !self.scanner.jdk.owns(classes.get(id)) {
+                if opcode == NEW && !classes.get(id).is_the_runtimes() {
                     self.edge(Part::Instance.of(id));
                 }
                 return None;
@@ -183,7 +196,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         let is_virtual = matches!(opcode, INVOKEVIRTUAL | INVOKEINTERFACE)
             && !member.is(PRIVATE | FINAL)
             && !declarer.is(FINAL);
-        if self.scanner.jdk.owns(declarer) {
+        if declarer.is_the_runtimes() {
             if !self.ordinary.contains(index.into()) {
                 self.note_class(owner);
                 let is_special = is_call && self.jdk_call(member, before);
@@ -210,22 +223,21 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
         Some(Part::Method(member.index).of(member.class))
     }
 
-    fn without_target(&mut self, opcode: u8, index: u16, before: Before<'_>) {
+    fn without_target(&mut self, opcode: u8, index: u16, before: PreviousInstruction<'_>) {
         let pool = self.resolver.file.pool();
         match pool.tag(index) {
             tag::STRING if self.scanner.has_entries => {
-                self.outline.halts |= pool.string_bytes(index).is_some_and(|text| BACK_DOORS.contains(&text));
+                self.method_scan.halts |=
+                    pool.string_bytes(index).is_some_and(|text| BACK_DOORS.contains(&text));
             }
             tag::INVOKE_DYNAMIC => {
                 let Some(body) = lambda_body(&self.resolver, index) else { return };
                 self.handle(body);
                 let made = pool.dynamic(index).and_then(|site| {
                     let name = site.descriptor.rsplit_once(")L")?.1.strip_suffix(';')?;
-                    self.scanner.classes.load(self.resolver.class.place.loader, name).ok()
+                    self.linker.load(name).ok()
                 });
-                if let Some(interface) =
-                    made.filter(|&id| !self.scanner.jdk.owns(self.scanner.classes.get(id)))
-                {
+                if let Some(interface) = made.filter(|&id| !self.scanner.classes.get(id).is_the_runtimes()) {
                     self.edge(Part::Instance.of(interface));
                 }
             }
@@ -253,7 +265,7 @@ impl<'p, 'a, 'j> Pass<'p, 'a, 'j> {
             self.edge(Part::Instance.of(owner));
         }
         let first = self.out.sites.len();
-        self.target(opcode, index, target, Before(None));
+        self.target(opcode, index, target, PreviousInstruction(None));
         self.out.sites[first..].iter_mut().for_each(|site| site.is_doubtful = true);
         None
     }

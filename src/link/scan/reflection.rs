@@ -6,15 +6,15 @@ use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Instruction, Member, MemberRef, signature, tag};
 use bootlayer_modules::define::{Cause, ClassId, MemberInfo};
 use bootlayer_modules::descriptor::ModuleKind;
+use bootlayer_modules::linking::{LinkCause, LinkError, Target};
 use bootlayer_modules::services::provider_flaw;
 use hashbrown::{HashMap, HashSet};
 
 use super::Part;
-use super::method::Pass;
-use crate::link::broken::{Break, Breakage, CLOSED, MISCONFIGURED};
-use crate::link::catching::Kinds;
+use super::method::CodeScanner;
+use crate::link::broken::{CLOSED, MISCONFIGURED};
+use crate::link::catching::ThrowableKinds;
 use crate::link::frame::{Frame, is_store, parameter_slots, small_int};
-use crate::link::resolver::Target;
 
 const CLASS: &str = "java/lang/Class";
 const NOT_FOUND: &str = "java.lang.ClassNotFoundException";
@@ -64,7 +64,7 @@ pub fn starts_at(class: &str, name: &str) -> bool {
     }
 }
 
-impl Pass<'_, '_, '_> {
+impl CodeScanner<'_, '_, '_> {
     /// Goes through the code in order. Where paths join, only locals that are set once stay known.
     pub fn follow_reflection(&mut self, method: Member<'_>, code: &Code<'_>) {
         let pool = self.resolver.file.pool();
@@ -128,8 +128,8 @@ impl Pass<'_, '_, '_> {
     fn call(&mut self, call: &MemberRef<'_>, arguments: &[Value]) -> Option<Value> {
         use Value::{Class, Hidden, Text, True};
         let (absent_class, absent_member) = (
-            Kinds::of("NoClassDefFoundError"),
-            Kinds::of("NoSuchMethodError").with(Kinds::of("NoSuchFieldError")),
+            ThrowableKinds::of("NoClassDefFoundError"),
+            ThrowableKinds::of("NoSuchMethodError").with(ThrowableKinds::of("NoSuchFieldError")),
         );
         let (made, probes_for) = match (&*call.owner, &*call.name, arguments) {
             (CLASS, "forName", &[Text(name)]) => {
@@ -158,7 +158,9 @@ impl Pass<'_, '_, '_> {
             ("java/lang/ModuleLayer", "findModule", _) => return self.probe(absent_class),
             ("java/lang/Runtime", "version", _) => {
                 return self.probe(
-                    absent_class.with(absent_member).with(Kinds::of("UnsupportedOperationException")),
+                    absent_class
+                        .with(absent_member)
+                        .with(ThrowableKinds::of("UnsupportedOperationException")),
                 );
             }
             (_, "setAccessible", &[Hidden(id, name), True]) => return self.open(id, name),
@@ -168,16 +170,16 @@ impl Pass<'_, '_, '_> {
             _ => return None,
         };
         let is_found = matches!(made, Some(Class(_) | Hidden(..)));
-        if let Some((_, kinds)) =
-            probes_for.filter(|(thrown, _)| !is_found && self.guards.at(self.offset).meets(Kinds::of(thrown)))
+        if let Some((_, kinds)) = probes_for
+            .filter(|(thrown, _)| !is_found && self.guards.at(self.offset).meets(ThrowableKinds::of(thrown)))
         {
             self.probe(kinds);
         }
         made
     }
 
-    fn probe(&mut self, kinds: Kinds) -> Option<Value> {
-        self.outline.probes = true;
+    fn probe(&mut self, kinds: ThrowableKinds) -> Option<Value> {
+        self.method_scan.probes = true;
         self.probed.push((self.offset, kinds));
         None
     }
@@ -185,7 +187,7 @@ impl Pass<'_, '_, '_> {
     /// Only the caller's own loader is known, so only with that one is an absent class a fault.
     fn class_for(&mut self, name: u16, in_own_loader: bool) -> Option<Value> {
         let name = self.resolver.file.pool().string(name)?;
-        match self.scanner.classes.for_name(self.resolver.class.place.loader, &name) {
+        match self.linker.for_name(&name) {
             Ok(found) => {
                 let id = found.class.filter(|_| found.dimensions == 0)?;
                 self.note_class(id);
@@ -196,7 +198,7 @@ impl Pass<'_, '_, '_> {
             }
             Err(error) if in_own_loader => {
                 let throwable = error.throwable.clone();
-                self.fail(Break { throwable, ..Break::unloadable(&name, error) }.into(), false);
+                self.fail(LinkError { throwable, ..LinkError::unloadable(&name, error) }.into(), false);
                 None
             }
             Err(_) => None,
@@ -222,17 +224,17 @@ impl Pass<'_, '_, '_> {
         };
         let all = || if is_field { &class.fields } else { &class.methods }.iter().filter(of_kind);
         let named = || all().filter(|member| name.as_ref().is_none_or(|name| member.name == name));
-        if !self.scanner.jdk.owns(class) {
+        if !class.is_the_runtimes() {
             // Reflection makes an object for each member of the kind, and so loads all their types.
             let types = all()
                 .filter(|member| is_declared || member.is(PUBLIC))
                 .flat_map(|member| signature::classes(member.descriptor));
             let failed = types
-                .filter_map(|name| Some((name, self.scanner.classes.load(class.place.loader, name).err()?)))
+                .filter_map(|name| Some((name, self.linker.load_through(class.place.loader, name).err()?)))
                 .next();
             failed
                 .into_iter()
-                .for_each(|(name, error)| self.fail(Break::unloadable(name, error).into(), false));
+                .for_each(|(name, error)| self.fail(LinkError::unloadable(name, error).into(), false));
             self.edge(Part::Link.of(id));
             if !is_field && !is_method {
                 self.edge(Part::Instance.of(id));
@@ -247,7 +249,7 @@ impl Pass<'_, '_, '_> {
             let is_doubtful =
                 self.scanner.classes.ancestry(id).any(|(_, class)| class.name.starts_with("jdk/jfr/"));
             self.fail(
-                Break::new(&class.name, exception, name.to_string(), Breakage::MemberMissing(id))
+                LinkError::new(&class.name, exception, name.to_string(), LinkCause::MemberMissing(id))
                     .of(name, "")
                     .into(),
                 is_doubtful,
@@ -255,6 +257,9 @@ impl Pass<'_, '_, '_> {
             return None;
         }
         let is_exported = self.scanner.classes.check_access(self.resolver.class, class).is_ok();
+        if !is_exported {
+            self.linker.depend_on_launch();
+        }
         let is_usable = |member: MemberInfo<'_>| {
             is_exported && (member.is(PUBLIC) || member.is(PROTECTED) && member.is(STATIC))
         };
@@ -263,6 +268,7 @@ impl Pass<'_, '_, '_> {
     }
 
     fn open(&mut self, id: ClassId, name: Option<u16>) -> Option<Value> {
+        self.linker.depend_on_launch();
         let (jvm, class, caller) =
             (self.scanner.classes.jvm(), self.scanner.classes.get(id), self.resolver.class);
         let name_of = |party| match party {
@@ -282,13 +288,14 @@ impl Pass<'_, '_, '_> {
                 "Unable to make {what} accessible: {owner} does not \"opens {}\" to {party}",
                 class.package
             );
-            let fault = Break::new(&class.name, CLOSED, message, Breakage::MemberDenied(id));
+            let fault = LinkError::new(&class.name, CLOSED, message, LinkCause::MemberDenied(id));
             self.fail(if let Some(name) = name { fault.of(&name, "") } else { fault }.into(), false);
         }
         None
     }
 
     fn services(&mut self, service: ClassId) -> Option<Value> {
+        self.linker.depend_on_launch();
         let (classes, service) = (self.scanner.classes, self.scanner.classes.get(service));
         let dotted = service.dotted_name();
         let module = self.resolver.class.place.module.map(|id| classes.jvm().module(id).descriptor());
@@ -296,7 +303,7 @@ impl Pass<'_, '_, '_> {
             module.kind != ModuleKind::Automatic && !module.uses.iter().any(|used| **used == dotted)
         }) {
             let message = format!("{dotted}: module {} does not declare `uses`", module.name);
-            self.fail(Break::new(&dotted, MISCONFIGURED, message, Breakage::Other).into(), false);
+            self.fail(LinkError::new(&dotted, MISCONFIGURED, message, LinkCause::Other).into(), false);
         }
         for provider in self.scanner.providers.iter().filter(|provider| *provider.service == *service.name) {
             let error = match classes.load(provider.loader, &provider.class) {
@@ -306,15 +313,19 @@ impl Pass<'_, '_, '_> {
                     let own_service = classes.load(provider.loader, &provider.service).ok();
                     if let Some(flaw) = own_service.and_then(|own| provider_flaw(classes, own, id, module)) {
                         let message = format!("{dotted}: Provider {} {flaw}", classes.get(id).dotted_name());
-                        let fault =
-                            Break::new(&provider.class, MISCONFIGURED, message, Breakage::Incompatible(id));
+                        let fault = LinkError::new(
+                            &provider.class,
+                            MISCONFIGURED,
+                            message,
+                            LinkCause::Incompatible(id),
+                        );
                         self.fail(fault.into(), true);
                     }
                     continue;
                 }
             };
             let is_absent = error.cause == Cause::NotFound;
-            let mut fault = Break::unloadable(&provider.class, error);
+            let mut fault = LinkError::unloadable(&provider.class, error);
             if is_absent {
                 fault.throwable.exception = MISCONFIGURED;
                 fault.throwable.message = format!("{dotted}: Provider {} not found", fault.class);

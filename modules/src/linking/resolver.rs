@@ -2,19 +2,15 @@
 
 use std::sync::Arc;
 
-use bootlayer_modules::classfile::access::{
-    ABSTRACT, FINAL, INTERFACE, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC,
-};
-use bootlayer_modules::classfile::opcode::*;
-use bootlayer_modules::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
-use bootlayer_modules::define::{Class, ClassId, Classes, Denial};
-use bootlayer_modules::loader::LoaderId;
+use crate::classfile::access::{ABSTRACT, FINAL, INTERFACE, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use crate::classfile::opcode::*;
+use crate::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
+use crate::define::{Class, ClassId, Classes, Denial};
+use crate::loader::LoaderId;
 use hashbrown::HashMap;
 
-use super::broken::{Break, Breakage, ILLEGAL_ACCESS, INCOMPATIBLE};
-use super::hierarchy;
-use super::lookup::{self, Declared, OBJECT, Search};
-use super::names::Signature;
+use super::error::{ILLEGAL_ACCESS, INCOMPATIBLE};
+use super::{DeclaredMember, LinkCause, LinkError, Linker, MemberSearch, NameAndType, OBJECT};
 
 /// The first major version whose final fields may be set by initialisers alone.
 const STRICT_FINALS: u16 = 53;
@@ -26,24 +22,30 @@ const DEEPEST_CONSTANT: u8 = 8;
 /// What a constant stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
+    /// A class, or an array of it.
     Class(ClassId),
     /// A member, and the class that it was sought in.
-    Member(Declared, ClassId),
+    Member(DeclaredMember, ClassId),
     /// A value, an array of primitives, or a member of a class whose members are not known.
     Nothing,
 }
 
-pub type Resolved<T = Target> = Result<T, Arc<Break>>;
+/// What a constant stands for, or what using it throws.
+pub type Resolved<T = Target> = Result<T, Arc<LinkError>>;
 
 /// The constants of one class, each resolved once.
 pub struct Resolver<'a, 'j> {
-    pub classes: &'a Classes<'j>,
-    pub id: ClassId,
+    linker: &'a Linker<'a, 'j>,
+    classes: &'a Classes<'j>,
+    id: ClassId,
+    /// The class.
     pub class: &'a Class<'j>,
+    /// Its file.
     pub file: &'a ClassFile<'a>,
+    /// The rows of its `BootstrapMethods` attribute.
     pub bootstraps: Vec<BootstrapMethod<'a>>,
     known: Vec<Option<Target>>,
-    broken: HashMap<u16, Arc<Break>>,
+    broken: HashMap<u16, Arc<LinkError>>,
     depth: u8,
 }
 
@@ -62,12 +64,14 @@ pub fn opcode_of_handle(kind: u8) -> u8 {
 }
 
 impl<'a, 'j> Resolver<'a, 'j> {
-    pub fn new(classes: &'a Classes<'j>, id: ClassId, file: &'a ClassFile<'a>) -> Self {
+    /// For the linker's class, which was defined from this file.
+    pub fn new(linker: &'a Linker<'a, 'j>, file: &'a ClassFile<'a>) -> Self {
         let known = vec![None; file.pool().count().into()];
         Self {
-            classes,
-            id,
-            class: classes.get(id),
+            linker,
+            classes: linker.classes,
+            id: linker.id,
+            class: linker.class,
             file,
             bootstraps: file.bootstrap_methods(),
             known,
@@ -96,11 +100,11 @@ impl<'a, 'j> Resolver<'a, 'j> {
         match target {
             Target::Class(id) if opcode == NEW && self.classes.get(id).is(ABSTRACT | INTERFACE) => {
                 let name = self.classes.get(id).dotted_name();
-                Err(Break::new(
+                Err(LinkError::new(
                     &name,
                     "java.lang.InstantiationError",
                     name.clone(),
-                    Breakage::Incompatible(id),
+                    LinkCause::Incompatible(id),
                 )
                 .into())
             }
@@ -114,7 +118,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
                         index,
                         INCOMPATIBLE,
                         &format!("Expected {kind} {noun}"),
-                        Breakage::Incompatible(member.class),
+                        LinkCause::Incompatible(member.class),
                     ))
                 } else if sets_final
                     && (member.class != self.id || !initializes && self.class.major >= STRICT_FINALS)
@@ -123,7 +127,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
                         index,
                         ILLEGAL_ACCESS,
                         "Update to final field",
-                        Breakage::MemberDenied(member.class),
+                        LinkCause::MemberDenied(member.class),
                     ))
                 } else if opcode == INVOKESPECIAL
                     && member.is(ABSTRACT)
@@ -133,7 +137,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
                         index,
                         "java.lang.AbstractMethodError",
                         "Call to abstract method",
-                        Breakage::Incompatible(member.class),
+                        LinkCause::Incompatible(member.class),
                     ))
                 } else {
                     Ok(target)
@@ -155,16 +159,24 @@ impl<'a, 'j> Resolver<'a, 'j> {
     }
 
     /// The method that `invokespecial` runs: one of a superclass is sought again from the nearest.
-    pub fn special(&self, member: Declared, owner: ClassId) -> Declared {
-        let info = self.classes.get(member.class).methods.get(member.index.into());
-        let is_above = owner != self.id && info.name != "<init>" && !self.classes.get(owner).is(INTERFACE);
-        let nearest = self.class.superclass.filter(|&nearest| is_above && nearest != owner);
-        match nearest.map(|nearest| lookup::method(self.classes, nearest, info.name, info.descriptor)) {
-            Some(Search::Found(found)) => found,
+    pub fn special(&self, member: DeclaredMember, owner: ClassId) -> DeclaredMember {
+        let nearest = self.class.superclass.filter(|&nearest| owner != self.id && nearest != owner);
+        let methods = || &self.classes.get(member.class).methods;
+        let nearest = nearest.filter(|_| {
+            !self.classes.get(owner).is(INTERFACE)
+                && !methods().rows()[usize::from(member.index)].is_initializer()
+        });
+        let search = |nearest| {
+            let method = methods().get(member.index.into());
+            self.classes.resolve_method(nearest, method.name, method.descriptor)
+        };
+        match nearest.map(search) {
+            Some(MemberSearch::Found(found)) => found,
             _ => member,
         }
     }
 
+    /// What the constant at an index stands for.
     #[inline(always)]
     pub fn constant(&mut self, index: u16) -> Resolved {
         match self.known.get(usize::from(index)) {
@@ -216,13 +228,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
 
     fn class_named(&self, constant: &str) -> Resolved {
         let Some(name) = signature::element_class(constant) else { return Ok(Target::Nothing) };
-        if name == &*self.class.name {
-            return Ok(Target::Class(self.id));
-        }
-        let id = self
-            .classes
-            .load(self.class.place.loader, name)
-            .map_err(|error| Break::unloadable(name, error))?;
+        let id = self.linker.load(name).map_err(|error| LinkError::unloadable(name, error))?;
         let other = self.classes.get(id);
         let denial = match self.classes.check_access(self.class, other) {
             Err(denial) if !self.is_trusted_by(other) => denial,
@@ -236,7 +242,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
             ),
             _ => self.classes.module_denial(self.class, other, denial),
         };
-        Err(Break::new(name, ILLEGAL_ACCESS, message, Breakage::ClassDenied(id, denial)).into())
+        Err(LinkError::new(name, ILLEGAL_ACCESS, message, LinkCause::ClassDenied(id, denial)).into())
     }
 
     fn types_in(&self, descriptor: &str) -> Resolved {
@@ -258,33 +264,34 @@ impl<'a, 'j> Resolver<'a, 'j> {
     }
 
     fn member(&self, kind: u8, owner: ClassId, name: &str, descriptor: &str) -> Resolved {
-        let owner_name = &*self.classes.get(owner).name;
+        let owner_name = || &*self.classes.get(owner).name;
         let fail = |exception, message, cause| {
-            Err(Break::new(owner_name, exception, message, cause).of(name, descriptor).into())
+            Err(LinkError::new(owner_name(), exception, message, cause).of(name, descriptor).into())
         };
-        let (dotted, is_interface) = (|| owner_name.replace('/', "."), self.classes.get(owner).is(INTERFACE));
-        let spelt = || Signature::new(name, descriptor).within(&dotted());
+        let (dotted, is_interface) =
+            (|| owner_name().replace('/', "."), self.classes.get(owner).is(INTERFACE));
+        let spelt = || NameAndType::new(name, descriptor).within(&dotted());
         let is_excused = || {
             !self.classes.jvm().release().checks_owner_of_static_calls()
-                && matches!(lookup::method(self.classes, owner, name, descriptor), Search::Found(found) if found.is(STATIC))
+                && matches!(self.classes.resolve_method(owner, name, descriptor), MemberSearch::Found(found) if found.is(STATIC))
         };
         let (search, missing) = match kind {
             tag::FIELDREF => {
-                (lookup::field(self.classes, owner, name, descriptor), "java.lang.NoSuchFieldError")
+                (self.classes.resolve_field(owner, name, descriptor), "java.lang.NoSuchFieldError")
             }
             _ if is_interface != (kind == tag::INTERFACE_METHODREF) && !is_excused() => {
                 let (found, expected) =
                     if is_interface { ("interface", "class") } else { ("class", "interface") };
                 let message = format!("Found {found} {}, but {expected} was expected", dotted());
-                return fail(INCOMPATIBLE, message, Breakage::Incompatible(owner));
+                return fail(INCOMPATIBLE, message, LinkCause::Incompatible(owner));
             }
-            _ => (lookup::method(self.classes, owner, name, descriptor), "java.lang.NoSuchMethodError"),
+            _ => (self.classes.resolve_method(owner, name, descriptor), "java.lang.NoSuchMethodError"),
         };
         let member = match search {
-            Search::Found(member) => member,
-            Search::Unknown => return Ok(Target::Nothing),
-            Search::Missing => {
-                return fail(missing, format!("'{}'", spelt()), Breakage::MemberMissing(owner));
+            MemberSearch::Found(member) => member,
+            MemberSearch::Unknown => return Ok(Target::Nothing),
+            MemberSearch::Missing => {
+                return fail(missing, format!("'{}'", spelt()), LinkCause::MemberMissing(owner));
             }
         };
         if !self.may_use(member, owner) {
@@ -295,13 +302,12 @@ impl<'a, 'j> Resolver<'a, 'j> {
             let noun = if kind == tag::FIELDREF { "field" } else { "method" };
             let message =
                 format!("class {} tried to access {level} {noun} '{}'", self.class.dotted_name(), spelt());
-            return fail(ILLEGAL_ACCESS, message, Breakage::MemberDenied(member.class));
+            return fail(ILLEGAL_ACCESS, message, LinkCause::MemberDenied(member.class));
         }
-        if member.is(NATIVE) && lookup::polymorphic(self.classes.get(member.class), name).is_some() {
+        if member.is(NATIVE) && self.classes.get(member.class).polymorphic_method(name).is_some() {
             self.types_in(descriptor)?;
         } else if self.class.place.loader > LoaderId::APP
-            && let Some(conflict) =
-                hierarchy::loader_conflict(self.classes, self.id, member.class, name, descriptor)
+            && let Some(conflict) = self.linker.loader_conflict(self.id, member.class, name, descriptor)
         {
             return Err(conflict.into());
         }
@@ -309,12 +315,12 @@ impl<'a, 'j> Resolver<'a, 'j> {
     }
 
     /// JVMS 5.4.4.
-    fn may_use(&self, member: Declared, owner: ClassId) -> bool {
+    fn may_use(&self, member: DeclaredMember, owner: ClassId) -> bool {
         if member.is(PUBLIC) || member.class == self.id {
             return true;
         }
         let (declarer, is_below) =
-            (self.classes.get(member.class), |class, of| lookup::is_subclass(self.classes, class, of));
+            (self.classes.get(member.class), |class, of| self.classes.is_subclass(class, of));
         let as_subclass = || {
             let is_related = member.is(STATIC) || is_below(owner, self.id) || is_below(self.id, owner);
             member.is(PROTECTED)
@@ -331,7 +337,8 @@ impl<'a, 'j> Resolver<'a, 'j> {
     /// A class whose host does not load, or does not own it, is its own host.
     fn nest_host(&self, id: ClassId) -> ClassId {
         let class = self.classes.get(id);
-        let host = class.nest_host.as_ref().and_then(|name| self.classes.load(class.place.loader, name).ok());
+        let host =
+            class.nest_host.as_ref().and_then(|name| self.linker.load_through(class.place.loader, name).ok());
         let owns = |&host: &ClassId| {
             let host = self.classes.get(host);
             host.shares_package_with(class) && host.nest_members.iter().any(|name| **name == *class.name)
@@ -340,16 +347,17 @@ impl<'a, 'j> Resolver<'a, 'j> {
     }
 
     fn is_trusted_by(&self, other: &Class<'_>) -> bool {
+        self.linker.depend_on_launch();
         self.class.major.max(other.major) < STRICT_ACCESS
             && std::ptr::eq(self.class.place.root, other.place.root)
     }
 
     #[cold]
-    fn refuse(&self, index: u16, exception: &'static str, lead: &str, cause: Breakage) -> Arc<Break> {
+    fn refuse(&self, index: u16, exception: &'static str, lead: &str, cause: LinkCause) -> Arc<LinkError> {
         let MemberRef { owner, name, descriptor, .. } =
             self.file.pool().member(index).expect("it resolved to a member");
         let message =
-            format!("{lead} '{}'", Signature::new(&name, &descriptor).within(&owner.replace('/', ".")));
-        Break::new(&owner, exception, message, cause).of(&name, &descriptor).into()
+            format!("{lead} '{}'", NameAndType::new(&name, &descriptor).within(&owner.replace('/', ".")));
+        LinkError::new(&owner, exception, message, cause).of(&name, &descriptor).into()
     }
 }

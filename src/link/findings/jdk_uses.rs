@@ -2,20 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bootlayer_modules::descriptor::Name;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::resolve::ModuleId;
+use bootlayer_modules::symbol::Symbol;
 use hashbrown::HashSet;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::MOST_LISTED;
 use super::causes::finding;
 use crate::finding::{Edit, Finding};
-use crate::link::scan::{Part, Scanned, Topic};
+use crate::link::scan::{ClassScan, JdkUseKind, Part, Scans};
 use crate::link::{Analysis, Reach, code};
 use crate::report::resolve::party_name;
 use crate::report::text::some_of;
 
-/// All uses of one class of the JDK, under one topic.
+/// All uses of one kind of one class of the JDK.
 #[derive(Default)]
 struct Uses<'a> {
     jars: BTreeSet<&'a str>,
@@ -26,62 +30,62 @@ struct Uses<'a> {
 }
 
 /// A note for each class of the JDK whose use is worth knowing.
-pub fn remarks(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
-    let Analysis { cx, graph, paths, .. } = analysis;
+pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
+    let Analysis { cx, scans, reachable, .. } = analysis;
     let (jvm, launch) = (cx.simulation.jvm(), &cx.simulation.launch);
     let options: Vec<String> = launch.settings.iter().map(|setting| setting.text()).collect();
     let enabled = options.iter().filter_map(|option| {
         option.strip_prefix("--enable-native-access").or(option.strip_prefix("Enable-Native-Access:"))
     });
     let enabled: Vec<&str> = enabled.flat_map(|modules| modules.split([',', '=', ' '])).collect();
-    let mut all: BTreeMap<(Topic, &str), Uses<'_>> = BTreeMap::new();
-    for scanned in analysis.scanned {
+    let mut all: BTreeMap<(JdkUseKind, &str), Uses<'_>> = BTreeMap::new();
+    for scanned in scans.unordered().filter(|one| !one.jdk_uses.is_empty()).collect::<Vec<_>>() {
         let user = cx.classes.get(scanned.id);
         let module = party_name(jvm, user.party());
         let is_allowed = !jvm.release().restricts_native_loading() || enabled.contains(&module);
-        for remark in
-            scanned.remarks.iter().filter(|remark| remark.topic != Topic::NativeLoading || !is_allowed)
+        for jdk_use in
+            scanned.jdk_uses.iter().filter(|jdk_use| jdk_use.kind != JdkUseKind::NativeLoading || !is_allowed)
         {
-            let class = cx.classes.get(remark.class);
-            let uses = all.entry((remark.topic, &class.name)).or_default();
+            let class = cx.classes.get(jdk_use.class);
+            let uses = all.entry((jdk_use.kind, &class.name)).or_default();
             uses.jars.insert(cx.location(user));
             uses.users.insert(&user.name);
             uses.modules.insert(module);
-            uses.methods.extend(remark.member.map(|member| class.methods.get(member.index.into()).name));
-            let mut nodes = [Part::Method(remark.method), Part::Link]
+            uses.methods.extend(jdk_use.member.map(|member| class.methods.get(member.index.into()).name));
+            let mut nodes = [Part::Method(jdk_use.method), Part::Link]
                 .into_iter()
-                .take(if remark.member.is_some() { 1 } else { 2 });
+                .take(if jdk_use.member.is_some() { 1 } else { 2 });
             let is_method =
-                |part: &Part| *part == Part::Link || usize::from(remark.method) < scanned.methods.len();
-            uses.is_reached |= paths.as_ref().is_none_or(|paths| {
-                nodes.any(|part| is_method(&part) && paths.has(graph, part.of(scanned.id)))
+                |part: &Part| *part == Part::Link || usize::from(jdk_use.method) < scanned.methods.len();
+            uses.is_reached |= reachable.is_none_or(|reachable| {
+                nodes.any(|part| is_method(&part) && reachable.has(part.of(scanned.id)))
             });
         }
     }
     let mut found: Vec<Finding> = unchecked(jvm).into_iter().collect();
-    found.extend(all.into_iter().map(|((topic, class), uses)| note(topic, &class.replace('/', "."), &uses)));
+    found.extend(all.into_iter().map(|((kind, class), uses)| note(kind, &class.replace('/', "."), &uses)));
     found
 }
 
-fn note(topic: Topic, class: &str, uses: &Uses<'_>) -> Finding {
+fn note(kind: JdkUseKind, class: &str, uses: &Uses<'_>) -> Finding {
     let (jars, methods) = (some_of(&uses.jars, 3), some_of(&uses.methods, 4));
-    let (code, message, fix) = match topic {
-        Topic::Internal => (
+    let (code, message, fix) = match kind {
+        JdkUseKind::Internal => (
             code::JDK_INTERNAL_API,
             format!("{class} is internal to the JDK, and is used by {jars}"),
             "move to a supported API".into(),
         ),
-        Topic::ForRemoval => (
+        JdkUseKind::ForRemoval => (
             code::JDK_API_FOR_REMOVAL,
             format!("{methods} of {class} will be removed; called by {jars}"),
             "update the callers before the JDK".into(),
         ),
-        Topic::UnsafeMemory => (
+        JdkUseKind::UnsafeMemory => (
             code::UNSAFE_MEMORY_ACCESS,
             format!("memory access by {class} will be removed; used by {jars}"),
             "move to VarHandle or MemorySegment".into(),
         ),
-        Topic::NativeLoading => {
+        JdkUseKind::NativeLoading => {
             let modules = uses.modules.iter().copied().collect::<Vec<_>>().join(",");
             (
                 code::NATIVE_ACCESS,
@@ -119,7 +123,7 @@ fn unchecked(jvm: &Jvm) -> Option<Finding> {
 }
 
 /// The runtime's modules that code names or descriptors require, less those that the others require transitively.
-pub fn jdk_modules(jvm: &Jvm, scanned: &[Scanned], found: &[Finding]) -> Vec<String> {
+pub fn jdk_modules(jvm: &Jvm, scans: &Scans, found: &[Finding]) -> Vec<String> {
     let system = |name: &str| {
         let is_replaced = jvm
             .boot_layer()
@@ -134,8 +138,7 @@ pub fn jdk_modules(jvm: &Jvm, scanned: &[Scanned], found: &[Finding]) -> Vec<Str
     });
     let own = jvm.modules().filter(|module| module.reference.site != Site::System);
     let required = own.flat_map(|module| &module.descriptor().requires).map(|requires| &*requires.name);
-    let named: HashSet<_> = scanned.iter().flat_map(|one| &one.modules).collect();
-    let named = named.into_iter().map(|&id| jvm.module(id).name());
+    let named = named_modules(jvm, scans);
     let mut needed: BTreeSet<&str> = named.chain(required).chain(unresolved).chain(["java.base"]).collect();
     needed.retain(|name| system(name).is_some());
     let (mut pending, mut implied) = (Vec::from_iter(needed.iter().copied()), BTreeSet::new());
@@ -151,4 +154,25 @@ pub fn jdk_modules(jvm: &Jvm, scanned: &[Scanned], found: &[Finding]) -> Vec<Str
         );
     }
     needed.difference(&implied).map(|&name| name.into()).collect()
+}
+
+/// The modules whose classes are named by code or by descriptors.
+fn named_modules<'j>(jvm: &'j Jvm, scans: &Scans) -> impl Iterator<Item = &'j str> {
+    let add = |(mut modules, mut packages): (HashSet<ModuleId>, HashSet<Symbol>), one: &ClassScan| {
+        modules.extend(&one.modules);
+        packages.extend(&one.packages);
+        (modules, packages)
+    };
+    let join = |one: (HashSet<_>, HashSet<_>), other: (HashSet<_>, HashSet<_>)| {
+        (&one.0 | &other.0, &one.1 | &other.1)
+    };
+    let (mut modules, packages) =
+        scans.unordered().fold(Default::default, add).reduce(Default::default, join);
+    let is_named = |package: &Name| packages.contains(&Symbol::of(&package.replace('.', "/")));
+    let system =
+        jvm.boot_layer().configuration.modules().filter(|module| module.reference.site == Site::System);
+    modules.extend(
+        system.filter(|module| module.descriptor().packages.iter().any(is_named)).map(|module| module.id),
+    );
+    modules.into_iter().map(|id| jvm.module(id).name())
 }

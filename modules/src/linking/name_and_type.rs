@@ -1,15 +1,18 @@
 //! Members as people read them.
 
-use bootlayer_modules::classfile::signature::{java_type, parameters, return_type};
+use crate::classfile::signature::{java_type, parameters, return_type};
 
 /// The name and descriptor of a field or method.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Signature {
+pub struct NameAndType {
+    /// Its name.
     pub name: String,
+    /// Its descriptor, or nothing where reflection gives a name alone.
     pub descriptor: String,
 }
 
-impl Signature {
+impl NameAndType {
+    /// From its two parts.
     pub fn new(name: &str, descriptor: &str) -> Self {
         Self { name: name.into(), descriptor: descriptor.into() }
     }
@@ -20,6 +23,7 @@ impl Signature {
         Self::new(name, descriptor)
     }
 
+    /// Whether it is a method's, and not a field's.
     pub fn is_method(&self) -> bool {
         self.descriptor.starts_with('(')
     }
@@ -34,7 +38,7 @@ impl Signature {
     }
 }
 
-impl std::fmt::Display for Signature {
+impl std::fmt::Display for NameAndType {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.within(""))
     }
