@@ -1,6 +1,5 @@
 //! One whole state of the launch, with the answers that it has given.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
 use axum::http::{HeaderName, HeaderValue};
@@ -8,8 +7,8 @@ use bytes::Bytes;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
+use super::allowlist::PathAllowlist;
 use super::completion::ClassNames;
-use super::fence::Fence;
 use super::limits;
 use super::rows::Rows;
 use crate::simulation::Simulation;
@@ -24,7 +23,7 @@ pub struct Generation {
     pub number: u64,
     pub header: HeaderValue,
     pub snapshot: Snapshot,
-    pub fence: Arc<Fence>,
+    pub allowlist: Arc<PathAllowlist>,
     /// Entries of jars and of the runtime, by the path of the request.
     pub entries: Cache<String, Arc<Entry>, BySize>,
     pub rows: Rows,
@@ -37,8 +36,6 @@ pub struct Entry {
     pub bytes: Bytes,
     /// A digest of the bytes.
     pub tag: HeaderValue,
-    /// How often it was copied to a socket, if it is large.
-    pub copies_sent: AtomicU32,
 }
 
 /// The JSON of each report. None if a file changed under it.
@@ -64,12 +61,12 @@ impl Weighter<String, Arc<Entry>> for BySize {
 }
 
 impl Generation {
-    pub fn new(number: u64, snapshot: Snapshot, fence: Arc<Fence>) -> Self {
+    pub fn new(number: u64, snapshot: Snapshot, allowlist: Arc<PathAllowlist>) -> Self {
         Self {
             number,
             header: number.into(),
             snapshot,
-            fence,
+            allowlist,
             entries: Cache::with_weighter(10_000, limits::ENTRY_CACHE, BySize),
             rows: Rows::default(),
             class_names: OnceLock::new(),

@@ -25,10 +25,7 @@ pub const ENTRY_CACHE: u64 = 64 << 20;
 /// Bytes of answers about classes that a generation keeps.
 pub const ROW_CACHE: u64 = 128 << 20;
 /// New names that a generation is asked for before it finds out about all its classes.
-pub const NAMES_BEFORE_CENSUS: usize = 1000;
-/// Large entries that are kept in files of memory, and the sizes that count as large.
-pub const PAGED_ENTRIES: usize = 32;
-pub const PAGED_SIZES: std::ops::RangeInclusive<usize> = 16 << 10..=1 << 20;
+pub const NAMES_BEFORE_INDEXING: usize = 1000;
 
 /// How long a client may take over its headers, over its body, or to read on.
 pub const CLIENT: Duration = Duration::from_secs(10);

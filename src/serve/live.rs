@@ -9,7 +9,7 @@ use serde::Serialize;
 use tokio::sync::broadcast;
 use utoipa::ToSchema;
 
-use super::fence::Fence;
+use super::allowlist::PathAllowlist;
 use super::generation::Generation;
 use super::metrics::Metrics;
 use super::problem::Problem;
@@ -58,7 +58,7 @@ struct Layers {
 /// An attempt at a generation.
 struct Attempt {
     footprint: Arc<Footprint>,
-    outcome: Result<(Snapshot, Arc<Fence>), Problem>,
+    outcome: Result<(Snapshot, Arc<PathAllowlist>), Problem>,
 }
 
 impl Live {
@@ -67,10 +67,10 @@ impl Live {
         let layers = Layers { own: setup.layers.clone(), edited: None };
         let snapshot =
             Snapshot::take(setup, &[], |_| true).map_err(|failure| io::Error::other(failure.mistake))?;
-        let (fence, watcher) = (Fence::around(&snapshot, &roots).into(), Watcher::default());
+        let (allowlist, watcher) = (PathAllowlist::of(&snapshot, &roots).into(), Watcher::default());
         let live = Arc::new(Self {
             watched: snapshot.footprint.clone().into(),
-            current: ArcSwap::from_pointee(Generation::new(1, snapshot, fence)),
+            current: ArcSwap::from_pointee(Generation::new(1, snapshot, allowlist)),
             refused: ArcSwapOption::empty(),
             events: broadcast::Sender::new(64),
             metrics: Metrics::default(),
@@ -96,7 +96,7 @@ impl Live {
         if edited.definitions().len() > layers.own.definitions().len() + limits::LAYERS {
             return Err(Problem::too_many(limits::LAYERS, "layers defined by requests"));
         }
-        let (snapshot, fence) = self.attempt(&current, &layers.own, Some(&edited)).outcome?;
+        let (snapshot, allowlist) = self.attempt(&current, &layers.own, Some(&edited)).outcome?;
         let (known, mut errors) = (current.simulation().errors(), snapshot.simulation.errors());
         errors.retain(|error| !known.contains(error));
         let error = errors.first().map(ToString::to_string);
@@ -107,7 +107,10 @@ impl Live {
         self.watched.store(snapshot.footprint.clone());
         (self.wake_watcher)();
         Ok((
-            self.switch(Generation::new(current.number + 1, snapshot, fence), vec![format!("layer {name}")]),
+            self.switch(
+                Generation::new(current.number + 1, snapshot, allowlist),
+                vec![format!("layer {name}")],
+            ),
             answer,
         ))
     }
@@ -129,9 +132,9 @@ impl Live {
         let changed = changed.iter().take(MOST_CHANGES).map(short).collect();
         let Attempt { footprint, outcome } = self.attempt(&current, &layers.own, layers.edited.as_ref());
         self.watched.store(footprint);
-        let next = outcome.map_err(|problem| problem.error).and_then(|(snapshot, fence)| {
+        let next = outcome.map_err(|problem| problem.error).and_then(|(snapshot, allowlist)| {
             let damage = damage::newly_broken(&current.snapshot, &snapshot);
-            damage.map_or_else(|| Ok(Generation::new(current.number + 1, snapshot, fence)), Err)
+            damage.map_or_else(|| Ok(Generation::new(current.number + 1, snapshot, allowlist)), Err)
         });
         match next {
             Ok(next) => drop(self.switch(next, changed)),
@@ -139,7 +142,7 @@ impl Live {
         }
     }
 
-    /// The server's own launch is trusted, and says where the fence stands. What requests added is not.
+    /// The server's own launch is trusted, and says which paths are allowed. What requests added is not.
     fn attempt(&self, current: &Generation, own: &Description, edited: Option<&Description>) -> Attempt {
         let (setup, earlier) = (&current.simulation().setup, &*current.snapshot.footprint);
         let trusted =
@@ -149,9 +152,10 @@ impl Live {
                     return Attempt { footprint: failure.footprint.clone(), outcome: Err(failure.into()) };
                 }
             };
-        let (fence, footprint) = (Arc::new(Fence::around(&trusted, &self.roots)), trusted.footprint.clone());
+        let (allowlist, footprint) =
+            (Arc::new(PathAllowlist::of(&trusted, &self.roots)), trusted.footprint.clone());
         let snapshot = match edited {
-            Some(layers) => fence.simulate(
+            Some(layers) => allowlist.simulate(
                 Setup { layers: layers.clone(), ..trusted.simulation.setup },
                 &[earlier, &footprint],
             ),
@@ -161,7 +165,7 @@ impl Live {
             Ok(snapshot) => snapshot.footprint.clone(),
             Err(_) => earlier.again().with(&footprint).into(),
         };
-        Attempt { footprint, outcome: snapshot.map(|snapshot| (snapshot, fence)) }
+        Attempt { footprint, outcome: snapshot.map(|snapshot| (snapshot, allowlist)) }
     }
 
     fn switch(&self, next: Generation, changed: Vec<String>) -> Arc<Generation> {

@@ -52,7 +52,7 @@ impl Metrics {
             (
                 "census_classes",
                 "Classes that are known to load.",
-                gauge(generation.rows.census.size() as u64),
+                gauge(generation.rows.class_index.size() as u64),
             ),
         ];
         let mut text = String::new();

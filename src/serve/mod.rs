@@ -1,12 +1,12 @@
 //! The loader service: a launch kept in memory, and answered over HTTP.
 //!
-//! `live` holds the current `generation` and builds the next, `fence` says which paths a request may
+//! `live` holds the current `generation` and builds the next, `allowlist` says which paths a request may
 //! name, `http` deals with connections and the token, and `routes` with what is asked.
 
-mod census;
+mod allowlist;
+mod class_index;
 mod completion;
 mod damage;
-mod fence;
 mod generation;
 mod http;
 mod limits;

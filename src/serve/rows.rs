@@ -6,7 +6,7 @@ use bootlayer_modules::loader::LoaderId;
 use quick_cache::sync::Cache;
 use quick_cache::{Equivalent, Weighter};
 
-use super::census::{Census, Forms};
+use super::class_index::LoadableClassIndex;
 use super::generation::{BySize, Generation};
 use super::limits;
 use super::problem::Problem;
@@ -18,7 +18,7 @@ const USUAL_ROW: usize = 512;
 /// The JSON of rows, by loader and name.
 pub struct Rows {
     known: Cache<(LoaderId, Box<str>), Arc<[u8]>, BySize>,
-    pub census: Census,
+    pub class_index: LoadableClassIndex,
 }
 
 #[derive(Hash)]
@@ -38,7 +38,10 @@ impl Weighter<(LoaderId, Box<str>), Arc<[u8]>> for BySize {
 
 impl Default for Rows {
     fn default() -> Self {
-        Self { known: Cache::with_weighter(100_000, limits::ROW_CACHE, BySize), census: Census::default() }
+        Self {
+            known: Cache::with_weighter(100_000, limits::ROW_CACHE, BySize),
+            class_index: LoadableClassIndex::default(),
+        }
     }
 }
 
@@ -51,12 +54,12 @@ impl Question {
 
 impl Generation {
     /// The command's JSON for these names. One request never changes the answer to another.
-    /// `start_census` is called once in a generation that is asked for many classes.
+    /// `start_indexing` is called once in a generation that is asked for many classes.
     pub fn which(
         &self,
         question: &Question,
         names: &[impl AsRef<str>],
-        start_census: impl FnOnce(),
+        start_indexing: impl FnOnce(),
     ) -> Result<Vec<u8>, Problem> {
         let simulation = self.simulation();
         if !question.is_plain() || !simulation.contested().is_empty() {
@@ -64,19 +67,14 @@ impl Generation {
         }
         let loader =
             question.loaders.first().map_or(Ok(LoaderId::APP), |name| simulation.loader_named(name))?;
-        // In a loop of their own, the look-ups wait for memory side by side.
-        let homes: Vec<_> =
-            names.iter().map(|name| self.rows.census.home(simulation.jvm(), loader, name.as_ref())).collect();
-        let mut forms = Forms::new(simulation.jvm(), loader);
         let (mut json, mut gaps, mut missing) =
             (Vec::with_capacity(names.len() * USUAL_ROW), Vec::new(), Vec::new());
         json.push(b'[');
         for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
             json.extend((index > 0).then_some(b','));
-            if homes[index].and_then(|home| forms.write(name, home, &mut json)).is_some() {
-                continue;
-            }
-            if let Some(row) = self.rows.known.get(&Key(loader, name)) {
+            if let Some(row) = self.rows.class_index.row(simulation.jvm(), loader, name) {
+                serde_json::to_writer(&mut json, &row).map_err(Problem::internal)?;
+            } else if let Some(row) = self.rows.known.get(&Key(loader, name)) {
                 json.extend_from_slice(&row);
             } else {
                 gaps.push(json.len());
@@ -93,8 +91,8 @@ impl Generation {
             self.rows.known.insert((loader, name.into()), row.clone());
             rows.push(row);
         }
-        if self.rows.census.becomes_due(missing.len()) {
-            start_census();
+        if self.rows.class_index.becomes_due(missing.len()) {
+            start_indexing();
         }
         fill(&mut json, &gaps, &rows);
         Ok(json)
@@ -110,7 +108,7 @@ impl Generation {
                 Row::Class(_) | Row::Service(_) if is_disturbed => return Err(Problem::stale()),
                 Row::Class(_) | Row::Service(_) => {}
                 Row::Resource(row) => (row.copies.iter().filter_map(|copy| copy.location))
-                    .try_for_each(|location| self.fence.check_entry(location, &row.name))?,
+                    .try_for_each(|location| self.allowlist.check_entry(location, &row.name))?,
             }
         }
         Ok(rows)

@@ -13,20 +13,28 @@ use super::generation::{GENERATION, Generation};
 use super::limits;
 use super::live::Live;
 use super::problem::Problem;
+use crate::link::Cache;
 
 /// What every route has.
 pub struct Service {
     pub live: Arc<Live>,
     /// Reports run their parallel parts here, and leave the global pool to reloads.
     pub slow_pool: ThreadPool,
+    /// The last link's work, which that of a later generation takes up.
+    pub link_cache: Cache,
     slow_jobs: Arc<Semaphore>,
 }
 
 impl Service {
     pub fn new(live: Arc<Live>) -> io::Result<Self> {
-        // A panic in a census must not end the process.
+        // A panic while indexing must not end the process.
         let slow_pool = ThreadPoolBuilder::new().panic_handler(drop).build().map_err(io::Error::other)?;
-        Ok(Self { live, slow_pool, slow_jobs: Semaphore::new(limits::SLOW_JOBS).into() })
+        Ok(Self {
+            live,
+            slow_pool,
+            link_cache: Cache::default(),
+            slow_jobs: Semaphore::new(limits::SLOW_JOBS).into(),
+        })
     }
 
     /// A place among the slow jobs. The job holds it, since it goes on if its client leaves.
@@ -70,12 +78,15 @@ impl Service {
             .await)
     }
 
-    /// Starts the census of a generation. It gives way to a newer one.
-    pub fn take_census(&self, generation: &Generation) {
+    /// Starts to index the classes of a generation. It gives way to a newer one.
+    pub fn index_classes(&self, generation: &Generation) {
         let (live, number) = (self.live.clone(), generation.number);
         self.slow_pool.spawn(move || {
             let current = live.current.load_full();
-            current.rows.census.take(current.simulation().jvm(), || live.current.load().number == number);
+            current
+                .rows
+                .class_index
+                .build(current.simulation().jvm(), || live.current.load().number == number);
         });
     }
 

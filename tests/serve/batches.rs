@@ -1,4 +1,4 @@
-//! Batches give the command's rows, before a generation's census and after it.
+//! Batches give the command's rows, before a generation's classes are indexed and after.
 
 use serde_json::json;
 
@@ -24,19 +24,19 @@ fn project() -> Project {
     project
 }
 
-fn take_census(server: &Server) {
+fn index_classes(server: &Server) {
     let absent: Vec<_> = (0..1000).map(|index| format!("absent.C{index}")).collect();
     server.send("POST", "api/which", json!({"names": absent})).json();
-    eventually("the census is done", || server.gauge("census_classes") > 0);
+    eventually("the classes are indexed", || server.gauge("census_classes") > 0);
 }
 
 #[test]
-fn a_census_changes_no_row() {
+fn the_index_changes_no_row() {
     let (project, names) = (project(), NAMES.split(' ').collect::<Vec<_>>());
     let server = Server::of(&mut command(&project, &format!("serve {LAUNCH}")));
     server.get("api/which?name=p.A").json();
     assert_eq!(server.gauge("census_classes"), 0);
-    take_census(&server);
+    index_classes(&server);
     for loader in ["app", "tool", "platform"] {
         let mut which = command(&project, &format!("which --format json --loader {loader}"));
         let printed = run(which.args(&names).args(LAUNCH.split(' '))).stdout;
@@ -46,10 +46,10 @@ fn a_census_changes_no_row() {
 }
 
 #[test]
-fn a_census_ends_with_its_generation() {
+fn the_index_ends_with_its_generation() {
     let project = project();
     let server = Server::of(&mut command(&project, &format!("serve {LAUNCH}")));
-    take_census(&server);
+    index_classes(&server);
     let error = || server.get("api/which?name=p.Heir").json()[0]["error"].clone();
     assert_eq!(error(), json!(null));
     project.jar("b.jar", Files::classes("p.Same"));

@@ -1,4 +1,4 @@
-//! The token, the fence and the limits.
+//! The token, the allowed paths and the limits.
 
 use std::fs;
 
@@ -100,7 +100,7 @@ fn a_request_can_not_reach_outside_the_launch_and_the_roots() {
         );
     }
 
-    // A layer that was let in stays fenced when its jar changes.
+    // A layer that was let in is held to the allowed paths when its jar changes.
     assert_eq!(loader("open/fine.jar").status, 201);
     project.jar("open/fine.jar", Files::new().manifest("Class-Path: ../private/x.jar"));
     server.wait_for_refusal("--root");

@@ -12,7 +12,6 @@ use hyper::body::{Body as _, Incoming};
 use tokio::time::timeout;
 use tower::ServiceExt;
 
-use super::pages::{Outgoing, Pages};
 use crate::serve::generation::GENERATION;
 use crate::serve::problem::Problem;
 use crate::serve::service::Service;
@@ -27,16 +26,15 @@ pub struct Door {
     service: Arc<Service>,
     /// It sees paths without the token, so that no error can repeat it.
     router: Router,
-    pages: Pages,
 }
 
 impl Door {
     pub fn new(token: Token, service: Arc<Service>) -> Self {
-        Self { token, router: routes::router(service.clone()), service, pages: Pages::new() }
+        Self { token, router: routes::router(service.clone()), service }
     }
 
-    pub async fn respond(&self, request: Request<Incoming>, outgoing: &Outgoing) -> Response {
-        let response = match self.cached(&request, outgoing) {
+    pub async fn respond(&self, request: Request<Incoming>) -> Response {
+        let response = match self.cached(&request) {
             Some(response) => response,
             // Boxed, so that the common case does not carry this future's size.
             None => Box::pin(self.route(request)).await,
@@ -46,14 +44,11 @@ impl Door {
     }
 
     /// A class that was asked for before needs no router and no other thread.
-    fn cached(&self, request: &Request<Incoming>, outgoing: &Outgoing) -> Option<Response> {
+    fn cached(&self, request: &Request<Incoming>) -> Option<Response> {
         let path = self.token.strip(request.uri().path()).filter(|_| request.method() == Method::GET)?;
         let generation = self.service.live.current.load();
         let entry = generation.entries.get(path)?;
         let mut response = entry.response(request.headers());
-        if response.status() == StatusCode::OK {
-            self.pages.offer(&entry, outgoing);
-        }
         response.headers_mut().insert(GENERATION, generation.header.clone());
         Some(response)
     }

@@ -1,7 +1,6 @@
 //! Connections: accepting them, limiting them, and draining them at the end.
 
 mod door;
-mod pages;
 mod stall;
 
 use std::convert::Infallible;
@@ -19,7 +18,6 @@ use tokio::time::{sleep, timeout};
 use super::service::Service;
 use super::{Token, limits};
 use door::Door;
-use pages::Outgoing;
 use stall::Impatient;
 
 pub async fn serve(
@@ -43,11 +41,11 @@ pub async fn serve(
             Ok((stream, _)) if connections.count() >= limits::CONNECTIONS => turn_away(stream),
             Ok((stream, _)) => {
                 _ = stream.set_nodelay(true);
-                let (door, outgoing) = (door.clone(), Arc::<Outgoing>::default());
-                let stream = TokioIo::new(Impatient::new(stream, outgoing.clone()));
+                let door = door.clone();
+                let stream = TokioIo::new(Impatient::new(stream));
                 let respond = service_fn(move |request| {
-                    let (door, outgoing) = (door.clone(), outgoing.clone());
-                    async move { Ok::<_, Infallible>(door.respond(request, &outgoing).await) }
+                    let door = door.clone();
+                    async move { Ok::<_, Infallible>(door.respond(request).await) }
                 });
                 tokio::spawn(connections.watch(protocol.serve_connection(stream, respond)));
             }

@@ -2,26 +2,23 @@
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
-use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
-use super::pages::Outgoing;
 use crate::serve::limits;
 
 /// A socket whose writes fail once they have made no progress for [`limits::CLIENT`].
 pub struct Impatient {
     stream: TcpStream,
-    outgoing: Arc<Outgoing>,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
 impl Impatient {
-    pub fn new(stream: TcpStream, outgoing: Arc<Outgoing>) -> Self {
-        Self { stream, outgoing, stalled: None }
+    pub fn new(stream: TcpStream) -> Self {
+        Self { stream, stalled: None }
     }
 }
 
@@ -41,8 +38,7 @@ impl AsyncWrite for Impatient {
         cx: &mut Context<'_>,
         parts: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        let paged = self.outgoing.poll_send(&self.stream, cx, parts);
-        let written = paged.unwrap_or_else(|| Pin::new(&mut self.stream).poll_write_vectored(cx, parts));
+        let written = Pin::new(&mut self.stream).poll_write_vectored(cx, parts);
         if written.is_ready() {
             self.stalled = None;
             return written;

@@ -102,7 +102,7 @@ fn read(generation: &Generation, root: &Root, name: &str, uri: &Uri) -> Result<A
         return Err(Problem::not_found("a built-in release has no bytes to give; name a runtime with --jdk"));
     }
     let directory = Some(std::path::Path::new(root.location())).filter(|path| path.is_dir());
-    generation.fence.check_entry(root.location(), name)?;
+    generation.allowlist.check_entry(root.location(), name)?;
     let bytes = root.read(name).map_err(|error| match error.kind() {
         io::ErrorKind::ResourceBusy => Problem::stale(),
         io::ErrorKind::NotFound => missing(name),
@@ -111,11 +111,7 @@ fn read(generation: &Generation, root: &Root, name: &str, uri: &Uri) -> Result<A
     })?;
     let digest = hex::encode(&Sha256::digest(&bytes)[..12]);
     let tag = HeaderValue::try_from(format!("\"{digest}\"")).map_err(Problem::internal)?;
-    let entry = Arc::new(Entry {
-        bytes: Bytes::from(bytes.into_owned().into_boxed_slice()),
-        tag,
-        copies_sent: 0.into(),
-    });
+    let entry = Arc::new(Entry { bytes: Bytes::from(bytes.into_owned().into_boxed_slice()), tag });
     // A loose file is quick to read, and may be a link or a log that nothing watches.
     if directory.is_none() {
         generation.entries.insert(uri.path().into(), entry.clone());

@@ -13,6 +13,7 @@ use super::{Shared, json, to_json};
 use crate::finding::policy::Policy;
 use crate::finding::report::Document;
 use crate::graph::{Graph, JdkModules, Subject};
+use crate::link::Options;
 use crate::report::resolve::Resolution;
 use crate::serve::generation::Reports;
 use crate::serve::problem::Problem;
@@ -66,8 +67,10 @@ pub async fn check(service: Shared) -> Result<Response, Problem> {
     )
 )]
 pub async fn link(service: Shared) -> Result<Response, Problem> {
-    let make = |snapshot: &Snapshot| {
-        let report = crate::link::report(&snapshot.simulation, Default::default(), &Policy::default());
+    let held = service.0.clone();
+    let make = move |snapshot: &Snapshot| {
+        let options = Options { cache: Some(&held.link_cache), ..Options::default() };
+        let report = crate::link::report(&snapshot.simulation, options, &Policy::default());
         to_json(&report.map_err(Problem::internal)?)
     };
     findings(service, |reports| &reports.link, make).await
@@ -88,7 +91,7 @@ pub async fn graph(
 async fn findings(
     service: Shared,
     kept: fn(&Reports) -> &OnceLock<Option<Bytes>>,
-    make: fn(&Snapshot) -> Result<Bytes, Problem>,
+    make: impl Fn(&Snapshot) -> Result<Bytes, Problem> + Send + Sync + 'static,
 ) -> Result<Response, Problem> {
     let answer = service.answer_slowly(move |generation, pool| {
         let snapshot = &generation.snapshot;

@@ -62,9 +62,9 @@ pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Proble
         let mut setup = generation.simulation().setup.clone();
         setup.invocation.args = parse::<Trial>(&body)?.arguments()?;
         pool.install(|| {
-            let snapshot = generation.fence.simulate(setup, &[&generation.snapshot.footprint])?;
+            let snapshot = generation.allowlist.simulate(setup, &[&generation.snapshot.footprint])?;
             let (mut report, _) = crate::check::report(&snapshot.simulation, &Policy::default());
-            // The default class path reads as missing when it lies outside the fence.
+            // The default class path reads as missing when it lies outside the allowlist.
             let is_default = |origin| {
                 snapshot
                     .simulation

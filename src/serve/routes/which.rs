@@ -127,7 +127,7 @@ fn rows(
     question: &Question,
     names: &[impl AsRef<str>],
 ) -> Result<Response, Problem> {
-    Ok(json(generation.which(question, names, || service.take_census(generation))?.into()).into_response())
+    Ok(json(generation.which(question, names, || service.index_classes(generation))?.into()).into_response())
 }
 
 /// Class names that complete what was typed

@@ -12,16 +12,16 @@ use crate::simulation::{Setup, Simulation};
 use crate::watch::{Footprint, Snapshot, Unreadable};
 
 /// Its paths have their symbolic links resolved.
-pub struct Fence {
+pub struct PathAllowlist {
     cwd: PathBuf,
     /// A directory here can be listed, but gives no right to what is in it.
     named: BTreeSet<PathBuf>,
     trees: BTreeSet<PathBuf>,
 }
 
-impl Fence {
-    /// The fence around the launch that the server was started with.
-    pub fn around(own: &Snapshot, roots: &[PathBuf]) -> Self {
+impl PathAllowlist {
+    /// The paths of the launch that the server was started with.
+    pub fn of(own: &Snapshot, roots: &[PathBuf]) -> Self {
         let (simulation, cwd) = (&own.simulation, own.simulation.setup.files.cwd());
         let cwd = resolved(cwd).unwrap_or_else(|| cwd.into());
         // A command line that starts nothing and has no class path did not mean to offer its directory.
@@ -47,8 +47,8 @@ impl Fence {
     /// Simulates a launch that a request had a say in, unless it reaches outside. Nothing there is read,
     /// and the refusal is the same whether or not the path exists.
     pub fn simulate(self: &Arc<Self>, setup: Setup, earlier: &[&Footprint]) -> Result<Snapshot, Problem> {
-        let fence = self.clone();
-        let snapshot = Snapshot::take(setup, earlier, move |path| fence.admits(path))?;
+        let allowlist = self.clone();
+        let snapshot = Snapshot::take(setup, earlier, move |path| allowlist.admits(path))?;
         let probed = snapshot.simulation.setup.files.probed();
         let is_implied = |path: &Path| path == self.cwd && has_default_class_path(&snapshot.simulation);
         let paths =
