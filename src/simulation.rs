@@ -14,7 +14,7 @@ use bootlayer_modules::source::Files;
 use serde::Serialize;
 
 use crate::launch::{Invocation, Launch, Secrets};
-use crate::layers::{self, Built, Description, Failure};
+use crate::layers::{self, Built, Description, LayerErrorKind};
 
 /// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
 #[derive(Clone)]
@@ -147,18 +147,18 @@ impl Simulation {
             }
         };
         let mut errors: Vec<_> = self.boot.faults.iter().map(of_fault).collect();
-        for Failure { finding, thrown, position } in self.layers.failures.iter().rev() {
-            let (ours, origin) = (finding.message.clone(), place(finding.origin));
-            let error = match thrown.clone() {
-                Some(thrown) => JvmError {
+        for failure in self.layers.failures.iter().rev() {
+            let (ours, origin) = (failure.to_string(), place(failure.origin));
+            let error = match &failure.kind {
+                LayerErrorKind::ImportConflict { thrown, .. } => JvmError {
                     exception: Some(thrown.exception),
-                    message: thrown.message,
+                    message: thrown.message.clone(),
                     cause: Some(ours),
                     origin,
                 },
-                None => JvmError { exception: None, message: ours, cause: None, origin },
+                _ => JvmError { exception: None, message: ours, cause: None, origin },
             };
-            errors.insert(*position, error);
+            errors.insert(failure.position, error);
         }
         refusals.chain(errors).collect()
     }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::classfile::Throwable;
-use crate::descriptor::Name;
 use crate::descriptor::names::package_of;
+use crate::descriptor::{Name, Underivable};
 use crate::finder::{ModuleRef, Site};
 use crate::origin::Origin;
 use crate::release::Release;
@@ -21,8 +21,10 @@ type Module = Arc<ModuleRef>;
 #[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Fault {
-    /// The value of a module option does not parse, or is given twice.
+    /// The value of a module option does not parse.
     BadOption { message: String, origin: Origin },
+    /// A second `--patch-module` names this module.
+    PatchedTwice { module: Name, origin: Origin },
     /// An element of a `--patch-module` is a file but not a jar.
     BadPatch { path: PathBuf, cause: Throwable, origin: Origin },
     /// A file or directory on a module path can't be a module.
@@ -64,8 +66,10 @@ pub enum Flaw {
     Unreadable(Throwable),
     /// Its `module-info.class` is invalid, or does not fit its content.
     Descriptor(Throwable),
+    /// Its `module-info.class` is of a version that the release does not take.
+    DescriptorVersion(Throwable),
     /// It has no descriptor, and none can be derived.
-    Automatic(Throwable),
+    Automatic(Underivable),
 }
 
 impl Fault {
@@ -81,6 +85,7 @@ impl Fault {
             | Self::BootModuleReplaced(module)
             | Self::ProhibitedPackage { module, .. } => module.origin,
             Self::BadOption { origin, .. }
+            | Self::PatchedTwice { origin, .. }
             | Self::BadPatch { origin, .. }
             | Self::BadModule { origin, .. }
             | Self::NotFound { origin, .. } => *origin,
@@ -95,6 +100,9 @@ impl Fault {
     pub fn throwable(&self, release: Release) -> Throwable {
         let (exception, message) = match self {
             Self::BadOption { message, .. } => (RUNTIME, message.clone()),
+            Self::PatchedTwice { module, .. } => {
+                (RUNTIME, format!("{module} specified more than once to --patch-module"))
+            }
             Self::BadPatch { cause, .. } => ("java.io.UncheckedIOException", cause.to_string()),
             Self::BadModule { path, flaw, .. } => (FIND, flaw.message(&path.to_string_lossy())),
             Self::TwoVersions { directory, first, second } => {
@@ -185,7 +193,7 @@ impl Flaw {
             Self::Jmod => format!("JMOD format not supported at execution time: {path}"),
             Self::NotAZip(_) => format!("Error reading {path}"),
             Self::Unreadable(cause) => cause.to_string(),
-            Self::Descriptor(_) => format!("Error reading module: {path}"),
+            Self::Descriptor(_) | Self::DescriptorVersion(_) => format!("Error reading module: {path}"),
             Self::Automatic(_) => format!("Unable to derive module descriptor for {path}"),
         }
     }
@@ -197,7 +205,8 @@ impl Flaw {
             Self::NotAZip(cause)
             | Self::Unreadable(cause)
             | Self::Descriptor(cause)
-            | Self::Automatic(cause) => Some(cause),
+            | Self::DescriptorVersion(cause)
+            | Self::Automatic(Underivable { cause, .. }) => Some(cause),
         }
     }
 }

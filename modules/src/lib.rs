@@ -28,4 +28,5 @@ pub mod resolve;
 pub mod runtime;
 pub mod services;
 pub mod source;
+pub mod start;
 pub mod symbol;

@@ -1,7 +1,6 @@
 //! The names in every jar and directory that the application brings: on paths, or as resolved modules.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::path::Path;
 
 use bootlayer_modules::finder::Site;
@@ -9,7 +8,7 @@ use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::parallel;
 use bootlayer_modules::resolve::Module;
-use bootlayer_modules::source::{Jar, Root, directory_of, read_directory};
+use bootlayer_modules::source::{Jar, Root, directory_of, walk};
 
 use crate::simulation::Simulation;
 
@@ -49,8 +48,11 @@ impl<'s> Inventory<'s> {
         let list = |&(root, loader, module, origin): &(&'s Root, LoaderId, Option<&'s Module>, Origin)| {
             let is_plain_directory =
                 module.is_none() && root.source.as_jar().is_none() && Path::new(root.location()).is_dir();
-            let (names, is_listed_in_full) =
-                if is_plain_directory { walk(Path::new(root.location())) } else { (root.names(), true) };
+            let (names, is_listed_in_full) = if is_plain_directory {
+                list_files(Path::new(root.location()))
+            } else {
+                (root.names(), true)
+            };
             let is_runtime =
                 origin == Origin::default() && matches!(loader, LoaderId::BOOT | LoaderId::PLATFORM);
             Holding { root, loader, module, origin, is_runtime, names, is_listed_in_full }
@@ -90,27 +92,15 @@ pub fn is_class(entry: &str) -> bool {
     entry.ends_with(".class") && !entry.ends_with("-info.class") && !entry.starts_with("META-INF/")
 }
 
-/// Breadth first, and not into directories whose names no package can have.
-fn walk(root: &Path) -> (Vec<Cow<'static, str>>, bool) {
+/// The files of a directory, and whether that is all. Directories whose names no package can have are left out.
+fn list_files(root: &Path) -> (Vec<Cow<'static, str>>, bool) {
     let (mut names, mut others) = (Vec::new(), 0);
-    let mut pending = VecDeque::from([String::new()]);
-    while others < MOST_OTHER_NAMES
-        && let Some(prefix) = pending.pop_front()
-    {
-        let children = read_directory(&root.join(&prefix)).into_iter().flatten().flatten();
-        let mut children: Vec<_> = children
-            .map(|child| (child.file_name(), child.file_type().is_ok_and(|kind| kind.is_dir())))
-            .collect();
-        children.sort_unstable();
-        for (name, is_directory) in children {
-            let name = name.to_string_lossy();
-            others += usize::from(!name.ends_with(".class"));
-            if !is_directory {
-                names.push(Cow::Owned(format!("{prefix}{name}")));
-            } else if !name.contains('.') {
-                pending.push_back(format!("{prefix}{name}/"));
-            }
-        }
-    }
-    (names, pending.is_empty())
+    walk(root, |name, child| {
+        others += usize::from(!name.ends_with(".class"));
+        let is_directory = child.file_type().is_ok_and(|kind| kind.is_dir());
+        let enters = !name.contains('.') && others < MOST_OTHER_NAMES;
+        names.extend((!is_directory && others < MOST_OTHER_NAMES).then_some(Cow::Owned(name)));
+        enters
+    });
+    (names, others < MOST_OTHER_NAMES)
 }

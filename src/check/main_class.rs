@@ -8,15 +8,16 @@ use super::Context;
 use super::lost_main_class::Main;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Finding, code};
-use crate::start::{StartError, StartFailure};
+use bootlayer_modules::start::{MainMethodFlaw, StartError, StartFailure};
 
 pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
     hooks(cx, found);
     found.extend(handed_over(cx));
-    let StartError { message, kind, origin } = match cx.simulation.start(&cx.classes) {
+    let StartError { message, kind } = match cx.simulation.start(&cx.classes) {
         Ok(main) => return found.extend(main.iter().flat_map(|main| forbidden_uses(cx, main.class))),
         Err(error) => error,
     };
+    let origin = cx.launch.target_origin();
     let Some(setting) = cx.launch.setting(origin) else { return };
     let main = Main { cx, origin, setting };
     let (is_in_doubt, first) = (cx.simulation.is_in_doubt(&kind), found.len());
@@ -69,21 +70,14 @@ pub(super) fn check(cx: &Context<'_>, found: &mut Vec<Finding>) {
                 None => finding.fix("compile it again, against the jars that it runs with"),
             }
         }
-        StartFailure::NoMainMethod(id) => {
-            let reason = message
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("Error: ")
-                .split(", please")
-                .next()
-                .unwrap_or_default();
-            let fix = if reason.contains("JavaFX") {
+        StartFailure::NoMainMethod(id, flaw) => {
+            let name = cx.classes.get(id).dotted_name();
+            let fix = if flaw == MainMethodFlaw::NoJavaFx {
                 "put JavaFX on the module path, and add --add-modules javafx.controls"
             } else {
                 "declare public static void main(String[] args)"
             };
-            error(code::MAIN_CLASS_UNUSABLE, &cx.classes.get(id).dotted_name(), reason.into()).fix(fix)
+            error(code::MAIN_CLASS_UNUSABLE, &name, flaw.headline(&name)).fix(fix)
         }
     };
     found.push(finding.detail("jvm_message", message));
@@ -108,7 +102,7 @@ impl Finding {
 fn handed_over(cx: &Context<'_>) -> Option<Finding> {
     let (loader, name) = cx.simulation.application_main()?;
     let error = cx.classes.for_name(loader, &name).err()?;
-    let origin = cx.launch.target.as_ref().map(|target| target.origin).unwrap_or_default();
+    let origin = cx.launch.target_origin();
     let mut finding = match error.cause {
         Cause::NotFound => {
             let message = format!(
@@ -131,7 +125,7 @@ fn handed_over(cx: &Context<'_>) -> Option<Finding> {
 /// What modules keep from the main class. Any other broken reference may never run, and is for `link` to rank.
 fn forbidden_uses(cx: &Context<'_>, id: ClassId) -> Vec<Finding> {
     let class = cx.classes.get(id);
-    let origin = cx.launch.target.as_ref().map(|target| target.origin).unwrap_or_default();
+    let origin = cx.launch.target_origin();
     let unguarded = broken_references(&cx.classes, id).into_iter().filter(|broken| !broken.guarded);
     let findings = unguarded.filter_map(|broken| super::references::of_breakage(cx, class, &broken.cause));
     let is_optional = |finding: &Finding| {

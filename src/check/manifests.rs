@@ -2,6 +2,7 @@
 
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::source::Manifest;
+use bootlayer_modules::source::ManifestProblem;
 
 use super::Context;
 use super::inventory::Holding;
@@ -106,10 +107,10 @@ fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Fin
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
             ("it is in UTF-16".into(), "save it as UTF-8 without a byte order mark")
         }
-        _ if error.problem == "invalid manifest format" => {
+        _ if error.problem == ManifestProblem::SectionWithoutName => {
             (error.to_string(), "remove the blank line before it, or start that section with Name:")
         }
-        _ if error.problem.contains("too long") => {
+        _ if matches!(error.problem, ManifestProblem::LineTooLong | ManifestProblem::SectionLineTooLong) => {
             (error.to_string(), "wrap it at 72 bytes, starting each further line with a space")
         }
         _ => (error.to_string(), "write each line as `Name: value`"),
@@ -131,8 +132,7 @@ fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Fin
 fn stale_signature(cx: &Context<'_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
     let file = holding.names.iter().find(|entry| entry.ends_with(".SF") && entry.starts_with("META-INF/"))?;
     let error = cx.classes.load(holding.loader, holding.classes().next()?.strip_suffix(".class")?).err()?;
-    let is_stale =
-        error.location.as_deref() == Some(holding.location()) && error.throwable.message.contains("digest");
+    let is_stale = error.location.as_deref() == Some(holding.location()) && error.is_bad_signature();
     let message = format!("{name} does not match its signature: {}", error.throwable.message);
     let finding =
         Finding::new(code::INVALID_JAR, Warning, name, message).at(holding.origin).marking(name, "");

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::descriptor::{Obstacle, Underivable};
 use bootlayer_modules::fault::{Fault, Flaw};
 use bootlayer_modules::finder::ModuleRef;
 use bootlayer_modules::origin::Origin;
@@ -35,6 +36,13 @@ fn explain(cx: &Context<'_>, fault: &Fault) -> Option<Finding> {
     Some(match fault {
         Fault::NotFound { .. } | Fault::TwoSuppliers { .. } | Fault::SplitPackage { .. } => return None,
         Fault::BadOption { origin, .. } => bad_option(cx, *origin, message),
+        Fault::PatchedTwice { module, origin } => {
+            let setting = cx.launch.setting(*origin)?;
+            let paths = setting.value.split_once('=')?.1;
+            error(code::OPTION_REJECTED, &options::subject(setting), message)
+                .fix(format!("give all paths to one option, with {PATH_SEPARATOR} between them"))
+                .edits([cx.patching(module, paths), Edit::Replace(*origin, Vec::new())])
+        }
         Fault::BadPatch { path, cause, .. } => {
             let name = cx.short(path);
             let finding =
@@ -61,8 +69,8 @@ fn explain(cx: &Context<'_>, fault: &Fault) -> Option<Finding> {
         }
         Fault::Cycle(modules) => {
             let mut names: Vec<&str> = modules.iter().map(|module| module.name()).collect();
+            let cycle = [&names[..], &names[..1]].concat().join(" -> ");
             names.sort_unstable();
-            let cycle = message.trim_start_matches("Cycle detected: ");
             let finding =
                 error(code::MODULE_CYCLE, &names.join(","), format!("modules require one another: {cycle}"));
             finding
@@ -128,11 +136,6 @@ fn bad_option(cx: &Context<'_>, origin: Origin, message: String) -> Finding {
     );
     let Some(setting) = setting else { return finding };
     match (setting.meaning, setting.value.split_once('=')) {
-        (Meaning::PatchModule, Some((module, paths))) if message.contains("more than once") => {
-            let finding =
-                finding.fix(format!("give all paths to one option, with {PATH_SEPARATOR} between them"));
-            finding.edit(cx.patching(module, paths)).edit(Edit::Replace(origin, Vec::new()))
-        }
         (Meaning::PatchModule, _) => finding.fix("write --patch-module MODULE=PATH"),
         (Meaning::AddReads, _) => {
             finding.fix("write --add-reads MODULE=OTHER, where OTHER may be ALL-UNNAMED")
@@ -147,10 +150,7 @@ fn bad_option(cx: &Context<'_>, origin: Origin, message: String) -> Finding {
 
 pub(super) fn code_of(flaw: &Flaw) -> Code {
     match flaw {
-        Flaw::Automatic(cause)
-            if cause.message.contains("Invalid module name")
-                || cause.message.starts_with("Automatic-Module-Name") =>
-        {
+        Flaw::Automatic(Underivable { obstacle: Obstacle::FileName | Obstacle::StatedName, .. }) => {
             code::INVALID_MODULE_NAME
         }
         Flaw::NotAZip(_) | Flaw::Unreadable(_) => code::INVALID_JAR,
@@ -172,7 +172,7 @@ fn bad_module(cx: &Context<'_>, path: &Path, flaw: &Flaw, origin: Origin) -> Fin
         Flaw::Jmod => finding("a jmod is for jlink and javac only")
             .fix("use its jar, or link it into the runtime with jlink"),
         Flaw::NotAZip(_) | Flaw::Unreadable(_) => finding(reason).fix("build or fetch it again"),
-        Flaw::Descriptor(cause) if cause.message.starts_with("Unsupported major.minor") => {
+        Flaw::DescriptorVersion(_) => {
             let message = format!("the descriptor in {name} is compiled for a newer JDK: {reason}");
             let mut finding = finding(reason)
                 .fix(format!("run a newer JDK, or compile with --release {}", cx.simulation.release()));
@@ -182,14 +182,13 @@ fn bad_module(cx: &Context<'_>, path: &Path, flaw: &Flaw, origin: Origin) -> Fin
         Flaw::Descriptor(_) => {
             finding(reason).fix("make its module-info.class agree with its content, and build it again")
         }
-        Flaw::Automatic(_) => {
-            let own_fix = match code_of(flaw) {
-                code::INVALID_MODULE_NAME if reason.starts_with("Automatic-Module-Name") => {
-                    "correct Automatic-Module-Name in its manifest"
-                }
-                code::INVALID_MODULE_NAME => "rename the file, or give it an Automatic-Module-Name",
-                _ if reason.contains("top-level") => "remove that class or give it a package",
-                _ => "correct its files under META-INF/services",
+        Flaw::Automatic(Underivable { obstacle, .. }) => {
+            let own_fix = match obstacle {
+                Obstacle::StatedName => "correct Automatic-Module-Name in its manifest",
+                Obstacle::FileName => "rename the file, or give it an Automatic-Module-Name",
+                Obstacle::TopLevelClass => "remove that class or give it a package",
+                Obstacle::ServiceFile => "correct its files under META-INF/services",
+                Obstacle::EntryName => "run a newer JDK",
             };
             let finding = finding(reason).fix(format!(
                 "{own_fix}; or move it to the class path, which will do unless a module requires it"

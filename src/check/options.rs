@@ -49,7 +49,7 @@ pub(super) fn subject(setting: &Setting) -> String {
     }
 }
 
-fn refused(cx: &Context<'_>, Refusal { message, reason, kind, origin }: &Refusal) -> Finding {
+fn refused(cx: &Context<'_>, Refusal { message, reason, kind, origin, .. }: &Refusal) -> Finding {
     let setting = cx.launch.setting(*origin);
     let said =
         format!("the JVM says: {}", message.lines().map(str::trim_start).collect::<Vec<_>>().join(" "));

@@ -65,8 +65,8 @@ impl Check {
                     // If a file changed meanwhile, the watcher is about to say so.
                     if !snapshot.is_disturbed() {
                         let is_sound = outcome?;
-                        out.write_all(&report)?;
-                        if !output::flush(out)? {
+                        out.write_all(&report).and_then(|()| out.flush())?;
+                        if output::reader_has_left() {
                             return Ok(is_sound);
                         }
                     }

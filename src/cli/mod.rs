@@ -102,7 +102,7 @@ fn complain(message: impl std::fmt::Display) {
 }
 
 fn run(Cli { selection, command }: Cli) -> Outcome {
-    let mut out = io::BufWriter::with_capacity(1 << 16, output::MayClose::new(io::stdout().lock()));
+    let mut out = io::BufWriter::with_capacity(1 << 16, output::MayClose(io::stdout().lock()));
     let is_sound = match command {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),
@@ -120,6 +120,6 @@ fn run(Cli { selection, command }: Cli) -> Outcome {
         Command::Completions(command) => command.run(&mut out),
         Command::Man(command) => command.run(&mut out),
     }?;
-    output::flush(&mut out)?;
+    out.flush()?;
     Ok(is_sound)
 }

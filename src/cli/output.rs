@@ -1,6 +1,7 @@
 //! Writing an answer.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::ValueEnum;
 use serde::Serialize;
@@ -42,43 +43,34 @@ pub fn ensure_unchanged(simulation: &Simulation) -> Result<(), Failure> {
     }
 }
 
-/// A stream whose reader may leave early, as `head` does. That changes no verdict, so only `flush` tells of it.
-pub struct MayClose<W> {
-    stream: W,
-    is_closed: bool,
-}
+static READER_HAS_LEFT: AtomicBool = AtomicBool::new(false);
 
-impl<W> MayClose<W> {
-    pub fn new(stream: W) -> Self {
-        Self { stream, is_closed: false }
-    }
-}
+/// A stream whose reader may leave early, as `head` does. That changes no verdict, so the rest is dropped.
+pub struct MayClose<W>(pub W);
 
 impl<W: Write> Write for MayClose<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.is_closed {
-            match self.stream.write(bytes) {
-                Err(error) if is_closed_pipe(&error) => self.is_closed = true,
-                written => return written,
-            }
-        }
-        Ok(bytes.len())
+        unless_closed(self.0.write(bytes), bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if self.is_closed { Err(io::ErrorKind::BrokenPipe.into()) } else { self.stream.flush() }
+        unless_closed(self.0.flush(), ())
     }
 }
 
-fn is_closed_pipe(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::BrokenPipe
+fn unless_closed<T>(outcome: io::Result<T>, instead: T) -> io::Result<T> {
+    if !outcome.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return outcome;
+    }
+    READER_HAS_LEFT.store(true, Relaxed);
+    Ok(instead)
 }
 
-/// Flushes a stream, and says whether it is still read.
-pub fn flush(out: &mut dyn Write) -> io::Result<bool> {
-    out.flush().map(|()| true).or_else(|error| if is_closed_pipe(&error) { Ok(false) } else { Err(error) })
+/// Whether something was written that nobody will read.
+pub fn reader_has_left() -> bool {
+    READER_HAS_LEFT.load(Relaxed)
 }
 
 pub fn stderr() -> impl Write {
-    MayClose::new(io::stderr())
+    MayClose(io::stderr())
 }

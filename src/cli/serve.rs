@@ -47,7 +47,7 @@ impl ServeCommand {
             ),
         ];
         serve::run(setup, listener, options, |base| {
-            writeln!(out, "listening on {base}").and_then(|()| output::flush(out))?;
+            writeln!(out, "listening on {base}").and_then(|()| out.flush())?;
             let mut warnings = warnings.iter().filter(|(applies, _)| *applies);
             warnings.try_for_each(|(_, warning)| writeln!(output::stderr(), "warning: {warning}"))
         })?;

@@ -49,11 +49,13 @@ impl Reader<'_> {
         ];
         for (meaning, name, advice, instead) in mechanisms {
             let reason = gone(&format!("the {name} directories"), instead);
+            let sequel = (meaning == Meaning::EndorsedDirs)
+                .then_some("in modular form will be supported via the concept of upgradeable modules.");
             for Given { value, origin } in
                 self.values(meaning).into_iter().filter(|given| !["", "\"\""].contains(&&*given.value))
             {
                 let message = format!("-Djava.{name}.dirs={value} is not supported. {advice}");
-                self.refuse(origin, RefusalKind::Option(Vec::new()), message, &reason);
+                self.refuse(origin, RefusalKind::Option(Vec::new()), message, &reason).sequel = sequel;
             }
             let directory = self.runtime.home.as_ref().map(|home| home.join("lib").join(name));
             if let Some(directory) =
@@ -68,7 +70,8 @@ impl Reader<'_> {
                     RefusalKind::BadFile(directory.to_string_lossy().into()),
                     message,
                     reason,
-                );
+                )
+                .sequel = sequel.or(Some("."));
             }
         }
     }

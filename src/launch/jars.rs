@@ -4,9 +4,9 @@ use std::path::Path;
 
 use bootlayer_modules::access::Access;
 use bootlayer_modules::origin::{Given, Origin};
-use bootlayer_modules::source::{Jar, PathKind};
+use bootlayer_modules::source::{Jar, ManifestProblem, PathKind};
 
-use super::{Agent, Input, Meaning, Reader, RefusalKind, Setting, Target};
+use super::{Agent, Input, Meaning, Reader, RefusalKind, Setting, Stage, Target};
 
 /// The launcher's message, and the cause in our words.
 type Failure = (String, String);
@@ -31,7 +31,7 @@ impl Reader<'_> {
         let opened = self.files.jar(path, self.runtime.release);
         let corruption = match &opened {
             Ok(jar) => corruption(jar).map(|flaw| format!("{path} {flaw}")),
-            Err(cause) if cause.message.to_lowercase().starts_with("invalid cen header") => None,
+            Err(_) if self.files.has_zip_directory(path) => None,
             Err(cause) => Some(format!("{path} is not a jar: {}", cause.message)),
         };
         if let Some(reason) = corruption {
@@ -98,7 +98,7 @@ impl Reader<'_> {
                 let is_missing = self.files.kind(&path) == PathKind::Missing;
                 let kind =
                     if is_missing { RefusalKind::MissingFile(path) } else { RefusalKind::BadFile(path) };
-                self.refuse(origin, kind, message, reason);
+                self.refuse(origin, kind, message, reason).stage = Stage::Agent;
             }
         }
     }
@@ -149,7 +149,7 @@ fn corruption(jar: &Jar) -> Option<String> {
         let error = manifest
             .error
             .as_ref()
-            .filter(|error| error.in_main_section && error.problem == "invalid header field");
+            .filter(|error| error.in_main_section && error.problem == ManifestProblem::NotAnAttribute);
         let last_line = manifest.bytes().rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
         match error {
             Some(error) => {

@@ -139,12 +139,8 @@ impl Reader<'_> {
                 joined.is_some() && matches!(meaning, Meaning::ModulePath | Meaning::UpgradeModulePath);
             let wanted = wanted_by(if is_spelt_for_vm { Meaning::AddModules } else { meaning }, flag);
             let message = format!("Error: {} requires {wanted}", prefix.trim_end());
-            return self.refuse(
-                origin,
-                RefusalKind::Option(Vec::new()),
-                message,
-                format!("{flag} has no value"),
-            );
+            self.refuse(origin, RefusalKind::Option(Vec::new()), message, format!("{flag} has no value"));
+            return;
         };
         let origin = match meaning {
             Meaning::Other => self.record_words(meaning, "", &format!("{flag}={value}"), position, count),

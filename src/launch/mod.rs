@@ -24,7 +24,7 @@ use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 
-pub use crate::vm_options::redacted;
+pub use crate::vm_options::{Stage, redacted};
 pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
 pub use meaning::Meaning;
 pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, shown_variable};
@@ -117,6 +117,10 @@ pub struct Refusal {
     pub message: String,
     /// The cause, in ours.
     pub reason: String,
+    /// A further line that the JVM prints.
+    pub sequel: Option<&'static str>,
+    /// How far the launch gets.
+    pub stage: Stage,
     /// What is at fault.
     pub kind: RefusalKind,
     /// The option.
@@ -227,6 +231,8 @@ struct Reader<'a> {
     files: &'a Arc<Files>,
     variables: &'a Variables,
     secrets: Secrets,
+    /// That of a refusal, unless it says otherwise.
+    stage: Stage,
     /// Whether the target is a jar or a source file.
     target_is_file: bool,
     launch: Launch,
@@ -245,11 +251,19 @@ impl Launch {
         secrets: Secrets,
     ) -> Self {
         let variables = &invocation.variables;
-        let mut reader =
-            Reader { runtime, files, variables, secrets, target_is_file: false, launch: Self::default() };
+        let mut reader = Reader {
+            runtime,
+            files,
+            variables,
+            secrets,
+            stage: Stage::Launcher,
+            target_is_file: false,
+            launch: Self::default(),
+        };
         reader.expand(&invocation.args);
         let from_launcher = reader.run_launcher();
         reader.open_main_jar();
+        reader.stage = Stage::Checking;
         reader.run_vm(from_launcher);
         reader.launch
     }
@@ -263,6 +277,11 @@ impl Launch {
     pub fn record(&mut self, setting: Setting) -> Origin {
         self.settings.push(setting);
         Origin(Some(self.settings.len() as u32 - 1))
+    }
+
+    /// The option or word that names what is to be run.
+    pub fn target_origin(&self) -> Origin {
+        self.target.as_ref().map(|target| target.origin).unwrap_or_default()
     }
 
     /// Whether there is something to run, or something for the launcher to print in its place.
@@ -325,8 +344,16 @@ impl Reader<'_> {
         kind: RefusalKind,
         message: impl Into<String>,
         reason: impl Into<String>,
-    ) {
-        self.launch.refusals.push(Refusal { message: message.into(), reason: reason.into(), kind, origin });
+    ) -> &mut Refusal {
+        let (message, reason) = (message.into(), reason.into());
+        self.launch.refusals.push_mut(Refusal {
+            message,
+            reason,
+            sequel: None,
+            stage: self.stage,
+            kind,
+            origin,
+        })
     }
 
     /// The value of a setting that was just recorded, less its secrets.

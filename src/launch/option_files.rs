@@ -1,7 +1,7 @@
 //! The JVM's own sources of options: its two variables, and `-XX:VMOptionsFile`.
 
 use super::argfile::{MAX_ARGFILE_SIZE, split_options};
-use super::{Input, Meaning, Reader, RefusalKind, Setting, Variables};
+use super::{Input, Meaning, Reader, RefusalKind, Setting, Stage, Variables};
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
 
@@ -15,7 +15,8 @@ impl Reader<'_> {
                 RefusalKind::Malformed,
                 message,
                 format!("a quote in {input} is never closed"),
-            );
+            )
+            .stage = Stage::Parsing;
             return Vec::new();
         };
         let record = |(number, (option, line)): (usize, (String, usize))| {
@@ -38,7 +39,7 @@ impl Reader<'_> {
             Err(error) => {
                 let message = format!("Could not open options file '{path}'");
                 let reason = format!("the options file {path} can't be read: {error}");
-                self.refuse(origin, RefusalKind::MissingFile(path), message, reason);
+                self.refuse(origin, RefusalKind::MissingFile(path), message, reason).stage = Stage::Parsing;
                 Vec::new()
             }
         }
@@ -70,7 +71,8 @@ impl Reader<'_> {
             } else {
                 continue;
             };
-            self.refuse(*origin, RefusalKind::Malformed, message, "there can be only one options file");
+            self.refuse(*origin, RefusalKind::Malformed, message, "there can be only one options file")
+                .stage = Stage::Parsing;
         }
     }
 }

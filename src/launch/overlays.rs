@@ -6,7 +6,7 @@ use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Given;
 use bootlayer_modules::source::{PathKind, class_entry};
 
-use super::{Meaning, OversightKind, Reader, RefusalKind, Target};
+use super::{Meaning, OversightKind, Reader, RefusalKind, Stage, Target};
 
 const THROWN: &str = "java.lang.ExceptionInInitializerError";
 const REASON: &str = "jdk.util.jar.version must be a whole number, or the JVM can open no jar";
@@ -16,7 +16,9 @@ impl Reader<'_> {
         if let Some(Given { value, origin }) = self.last(Meaning::JarVersion) {
             match value.parse::<i32>().map_err(|_| self.failure_at_first_jar()) {
                 Ok(version) => self.launch.newest_overlay = u16::try_from(version.max(0)).ok(),
-                Err(Some(message)) => self.refuse(origin, RefusalKind::Malformed, message, REASON),
+                Err(Some((stage, message))) => {
+                    self.refuse(origin, RefusalKind::Malformed, message, REASON).stage = stage
+                }
                 Err(None) => self.overlook(origin, OversightKind::NoEffect(REASON.into(), Vec::new())),
             }
         }
@@ -26,7 +28,7 @@ impl Reader<'_> {
     }
 
     /// What is printed if no jar can be opened, and one is needed before `main` runs.
-    fn failure_at_first_jar(&self) -> Option<String> {
+    fn failure_at_first_jar(&self) -> Option<(Stage, String)> {
         let (boot, is_file) = (&self.launch.boot, |path: &Path| self.files.kind(path) == PathKind::File);
         let mut patches =
             boot.patches.iter().flat_map(|patch| patch.value.split(['=', PATH_SEPARATOR]).skip(1));
@@ -34,9 +36,9 @@ impl Reader<'_> {
             || !boot.upgrade_path.is_empty()
             || patches.any(|path| is_file(path.as_ref()))
         {
-            return Some(THROWN.into());
+            return Some((Stage::BootLayer, THROWN.into()));
         }
-        match &self.launch.target.as_ref()?.value {
+        let message = match &self.launch.target.as_ref()?.value {
             Target::Jar { .. } => Some(format!(
                 "Error: A JNI error has occurred, please check your installation and try again\n\
                  Exception in thread \"main\" {THROWN}"
@@ -49,6 +51,7 @@ impl Reader<'_> {
                 })
             }
             _ => None,
-        }
+        };
+        Some((Stage::Launcher, message?))
     }
 }

@@ -6,7 +6,7 @@ use bootlayer_modules::access::Access;
 use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
 
-use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
+use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Stage, Target, Variables};
 use crate::vm_options::{Verdict, judge_quoting};
 
 /// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
@@ -76,8 +76,14 @@ impl Reader<'_> {
         };
         for (option, verdict) in options.iter().zip(verdicts) {
             match verdict {
-                Verdict::Rejected { message, reason, replacement } => {
-                    self.refuse(option.origin, RefusalKind::Option(arguments(replacement)), message, reason);
+                Verdict::Rejected { message, reason, stage, replacement } => {
+                    self.refuse(
+                        option.origin,
+                        RefusalKind::Option(arguments(replacement)),
+                        message,
+                        reason,
+                    )
+                    .stage = stage;
                     continue;
                 }
                 Verdict::Ignored { reason, replacement } => {
@@ -204,7 +210,8 @@ impl Reader<'_> {
                 RefusalKind::Malformed,
                 message,
                 "one option takes all the paths for a module",
-            );
+            )
+            .stage = Stage::Initialization;
         } else {
             self.launch.boot.patches.push(patch);
         }

@@ -78,7 +78,8 @@ impl Reader<'_> {
         let Some(options) = split_options(self.variables.get(name).unwrap_or_default()) else {
             let origin = self.launch.record(Setting::new(Meaning::Launcher, name, "", input, None));
             let message = format!("Error: Unmatched quote in environment variable {name}");
-            return self.refuse(origin, RefusalKind::Malformed, message, "a quote is never closed");
+            self.refuse(origin, RefusalKind::Malformed, message, "a quote is never closed");
+            return;
         };
         for (index, (text, _)) in options.into_iter().enumerate() {
             let start = self.launch.words.len();
@@ -142,7 +143,8 @@ impl Reader<'_> {
                     _ => format!("Error: could not open `{path}'"),
                 };
                 let reason = format!("the argfile {path} can't be read: {error}");
-                return self.refuse(origin, kind(path.into()), message, reason);
+                self.refuse(origin, kind(path.into()), message, reason);
+                return;
             }
         };
         let input = Input::File(path.into());

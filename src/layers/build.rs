@@ -3,19 +3,18 @@
 use std::path::PathBuf;
 
 use bootlayer_modules::boot::Boot;
-use bootlayer_modules::classfile::Throwable;
 use bootlayer_modules::fault::Fault;
 use bootlayer_modules::finder::{Element, Finder};
-use bootlayer_modules::layer::{ImportConflict, LayerPlan};
+use bootlayer_modules::layer::LayerPlan;
 use bootlayer_modules::loader::{Archive, ClassPath, Loader, LoaderId, Order, PathStyle, SpringLauncher};
 use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::osgi::{Framework, FrameworkPlan};
 use bootlayer_modules::source::PathKind;
 
 use super::description::Entry;
+use super::error::{LayerError, LayerErrorKind};
 use super::keys::{Definition, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys};
-use super::{SPRING_BOOT, code, layrry};
-use crate::finding::{self, Code, Finding, Severity};
+use super::{SPRING_BOOT, layrry};
 use crate::launch::{Input, Launch, Meaning, Setting, Target};
 use crate::simulation::Setup;
 
@@ -23,24 +22,13 @@ use crate::simulation::Setup;
 #[derive(Debug, Default)]
 pub struct Built {
     /// What else keeps one of them from being made.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<LayerError>,
     /// The OSGi frameworks.
     pub frameworks: Vec<Framework>,
     /// The loader and the dotted name of Spring Boot's or Layrry's main class.
     pub main: Option<(LoaderId, String)>,
     /// Spring Boot's launcher, with the option that names it.
-    pub(super) launcher: Option<(SpringLauncher, Origin)>,
-}
-
-/// A reason that a layer or a loader can't be made, and that is not a [`Fault`].
-#[derive(Clone, Debug)]
-pub struct Failure {
-    /// In our words.
-    pub finding: Finding,
-    /// In the JVM's, if it has any.
-    pub thrown: Option<Throwable>,
-    /// How many of the JVM's faults come before it.
-    pub position: usize,
+    pub(crate) launcher: Option<(SpringLauncher, Origin)>,
 }
 
 struct Builder<'a> {
@@ -75,8 +63,13 @@ impl Builder<'_> {
         self.launch.record(Setting::new(Meaning::Declared, format!("{key} = "), value, input, line))
     }
 
-    fn fail(&mut self, finding: Finding) {
-        self.built.failures.push(Failure { finding, thrown: None, position: self.boot.faults.len() });
+    fn fail(&mut self, name: &str, origin: Origin, kind: LayerErrorKind) {
+        self.built.failures.push(LayerError {
+            name: name.into(),
+            kind,
+            origin,
+            position: self.boot.faults.len(),
+        });
     }
 
     /// The paths that exist. Any other is a mistake, though the JVM would pass over it.
@@ -92,22 +85,11 @@ impl Builder<'_> {
                 paths.push(Given::new(path, origin));
                 continue;
             }
-            let path = path.display().to_string();
-            let (message, fix) = match coordinates {
-                Some(wanted) => (
-                    format!("no local repository has {wanted}: {path} does not exist"),
-                    "install it there; bootlayer downloads nothing",
-                ),
-                None => (
-                    format!("{path} does not exist"),
-                    "correct the path, which is relative to the layer file",
-                ),
+            let kind = LayerErrorKind::MissingPath {
+                path: path.display().to_string(),
+                coordinates: coordinates.cloned(),
             };
-            self.fail(
-                error(finding::code::PATH_NOT_FOUND, &path, format!("{}: {message}", entry.name))
-                    .at(origin)
-                    .fix(fix),
-            );
+            self.fail(&entry.name, origin, kind);
         }
         paths
     }
@@ -122,12 +104,7 @@ impl Builder<'_> {
         };
         if found.is_none() {
             let origin = self.origin(entry, key, 0, name);
-            let message = format!("{}: unknown parent: no loader is named {name}", entry.name);
-            self.fail(
-                error(code::LAYER_NOT_MADE, &entry.name, message)
-                    .at(origin)
-                    .fix("name a loader that `bootlayer resolve` lists"),
-            );
+            self.fail(&entry.name, origin, LayerErrorKind::UnknownParent(name.into()));
         }
         found
     }
@@ -136,10 +113,7 @@ impl Builder<'_> {
         let (files, release) = (&self.setup.files, self.setup.runtime.release);
         if !release.has_modules() {
             let origin = self.origin(entry, "layer", 0, &entry.name);
-            let message = format!("{}: JDK {release} has no module layers", entry.name);
-            return self.fail(
-                error(code::LAYER_NOT_MADE, &entry.name, message).at(origin).fix("run it on JDK 9 or later"),
-            );
+            return self.fail(&entry.name, origin, LayerErrorKind::NoModules(release));
         }
         let path = self.paths(entry, "path", &keys.path);
         let (finder, faults) = if entry.is_archive {
@@ -171,26 +145,20 @@ impl Builder<'_> {
         let earlier =
             made.faults.iter().take_while(|fault| !matches!(fault, Fault::ProhibitedPackage { .. })).count();
         for conflict in &made.conflicts {
-            let finding = self.import_conflict(entry, conflict);
-            let position = self.boot.faults.len() + earlier;
-            self.built.failures.push(Failure { finding, thrown: Some(conflict.throwable()), position });
+            let jvm = &self.boot.jvm;
+            let exporters = conflict
+                .exporters
+                .map(|id| format!("{} in layer {}", jvm.module(id).name(), jvm.layer_of(id).name));
+            let kind = LayerErrorKind::ImportConflict {
+                package: conflict.package.to_string(),
+                exporters,
+                thrown: conflict.throwable(),
+            };
+            let (origin, position) =
+                (self.origin(entry, "loaders", 0, "one"), self.boot.faults.len() + earlier);
+            self.built.failures.push(LayerError { name: entry.name.clone(), kind, origin, position });
         }
         self.boot.faults.extend(made.faults);
-    }
-
-    fn import_conflict(&mut self, entry: &Entry, conflict: &ImportConflict) -> Finding {
-        let jvm = &self.boot.jvm;
-        let [first, second] = conflict
-            .exporters
-            .map(|id| format!("{} in layer {}", jvm.module(id).name(), jvm.layer_of(id).name));
-        let package = &conflict.package;
-        let message = format!(
-            "the one loader of layer {} would get package {package} from both {first} and {second}",
-            entry.name
-        );
-        let finding =
-            error(finding::code::SPLIT_PACKAGE, package, message).at(self.origin(entry, "loaders", 0, "one"));
-        finding.fix("set loaders = \"many\", or let the layer's modules read only one of the two")
     }
 
     fn add_loader(&mut self, entry: &Entry, keys: &LoaderKeys) {
@@ -206,13 +174,9 @@ impl Builder<'_> {
                         Some(Loader::for_webapp(&entry.name, parent, &archive, delegate, release, origin));
                 }
                 Err(cause) => {
-                    let message =
-                        format!("{}: {} is not a WAR: {}", entry.name, path.display(), cause.message);
-                    self.fail(
-                        error(code::LAYER_NOT_MADE, &entry.name, message)
-                            .at(origin)
-                            .fix("build the WAR again"),
-                    );
+                    let kind =
+                        LayerErrorKind::NotAWar { path: path.display().to_string(), reason: cause.message };
+                    self.fail(&entry.name, origin, kind);
                 }
             }
         }
@@ -237,8 +201,7 @@ impl Builder<'_> {
             Ok(framework) => self.built.frameworks.push(framework),
             Err(problem) => {
                 let origin = self.origin(entry, "system-packages", 0, &plan.system_packages.join(","));
-                let finding = error(code::LAYER_NOT_MADE, &entry.name, format!("{}: {problem}", entry.name));
-                self.fail(finding.at(origin).fix("write each package as in Export-Package"));
+                self.fail(&entry.name, origin, LayerErrorKind::BadSystemPackages(problem.to_string()));
             }
         }
     }
@@ -274,16 +237,7 @@ impl Builder<'_> {
                 self.setup.layers.file.as_ref().map_or(Input::Default, |file| Input::File(file.name()));
             let origin =
                 self.launch.record(Setting::new(Meaning::Declared, "module = ", &main.module, input, *line));
-            let finding = error(
-                finding::code::MODULE_NOT_FOUND,
-                &main.module,
-                format!("no layer has the main module {}", main.module),
-            );
-            self.fail(finding.at(origin).fix("name a module of one of the layers"));
+            self.fail(&main.module, origin, LayerErrorKind::NoMainModule);
         }
     }
-}
-
-fn error(code: Code, subject: &str, message: String) -> Finding {
-    Finding::new(code, Severity::Error, subject, message)
 }

@@ -3,16 +3,17 @@
 use bootlayer_modules::loader::SpringLauncher;
 use bootlayer_modules::osgi::{Bundle, Framework, LeftOut};
 
-use super::code::{BUNDLE_NOT_INSTALLED, BUNDLE_NOT_RESOLVED, RULE_NOT_SIMULATED};
-use crate::finding::code::MAIN_CLASS_NOT_FOUND;
+use super::code::{BUNDLE_NOT_INSTALLED, BUNDLE_NOT_RESOLVED, LAYER_NOT_MADE, RULE_NOT_SIMULATED};
+use crate::finding::code::{MAIN_CLASS_NOT_FOUND, MODULE_NOT_FOUND, PATH_NOT_FOUND, SPLIT_PACKAGE};
 use crate::finding::{Finding, Severity};
+use crate::layers::{LayerError, LayerErrorKind};
 use crate::report::text::some_of;
 use crate::simulation::Simulation;
 
 /// What `check` has to say about the layer file and what it describes.
 pub fn findings(simulation: &Simulation) -> Vec<Finding> {
     let built = &simulation.layers;
-    let mut found: Vec<_> = built.failures.iter().map(|failure| failure.finding.clone()).collect();
+    let mut found: Vec<_> = built.failures.iter().map(not_made).collect();
     for framework in &built.frameworks {
         for (path, reason) in &framework.refused {
             let file = path.value.display().to_string();
@@ -25,6 +26,28 @@ pub fn findings(simulation: &Simulation) -> Vec<Finding> {
     }
     found.extend(spring_boot(simulation));
     found
+}
+
+fn not_made(error: &LayerError) -> Finding {
+    use LayerErrorKind::*;
+    let name = &error.name;
+    let (code, subject, fix) = match &error.kind {
+        MissingPath { path, coordinates: None } => {
+            (PATH_NOT_FOUND, path, "correct the path, which is relative to the layer file")
+        }
+        MissingPath { path, .. } => (PATH_NOT_FOUND, path, "install it there; bootlayer downloads nothing"),
+        UnknownParent(_) => (LAYER_NOT_MADE, name, "name a loader that `bootlayer resolve` lists"),
+        NoModules(_) => (LAYER_NOT_MADE, name, "run it on JDK 9 or later"),
+        ImportConflict { package, .. } => (
+            SPLIT_PACKAGE,
+            package,
+            "set loaders = \"many\", or let the layer's modules read only one of the two",
+        ),
+        NotAWar { .. } => (LAYER_NOT_MADE, name, "build the WAR again"),
+        BadSystemPackages(_) => (LAYER_NOT_MADE, name, "write each package as in Export-Package"),
+        NoMainModule => (MODULE_NOT_FOUND, name, "name a module of one of the layers"),
+    };
+    Finding::new(code, Severity::Error, subject, error.to_string()).at(error.origin).fix(fix)
 }
 
 fn subject<'s>(simulation: &'s Simulation, bundle: &Bundle) -> &'s str {

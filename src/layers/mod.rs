@@ -6,6 +6,7 @@
 mod build;
 pub mod code;
 mod description;
+mod error;
 mod file;
 mod findings;
 mod keys;
@@ -13,9 +14,10 @@ mod layrry;
 mod outline;
 mod properties;
 
+pub use build::Built;
 pub(crate) use build::build;
-pub use build::{Built, Failure};
 pub use description::{Description, MAX_DEFINITIONS, Mistake};
+pub use error::{LayerError, LayerErrorKind};
 pub use file::MAX_FILE_SIZE;
 pub use findings::findings;
 pub use keys::{Definition, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys};

@@ -1,11 +1,11 @@
 //! The class that `-Djava.security.manager` names, which the JVM makes an instance of as it starts.
 
-use bootlayer_modules::classfile::access::{ABSTRACT, PUBLIC};
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::start::hooks::Hook;
 
-use crate::launch::{Launch, Meaning, Refusal, RefusalKind};
+use crate::launch::{Launch, Meaning, Refusal, RefusalKind, Stage};
 
 const PROPERTY: &str = "-Djava.security.manager";
 
@@ -28,21 +28,19 @@ pub(crate) fn refusal(launch: &Launch, jvm: &Jvm) -> Option<Refusal> {
             "JDK {release} takes the value for the name of a class, and the class path has none; the words for allowing came in JDK 12"
         ),
         None => "the application loader can't load the class that it names".into(),
-        Some(id) => {
-            let class = classes.get(id);
-            let constructor = class.methods.find("<init>", "()V");
-            let is_usable =
-                classes.ancestry(id).any(|(_, class)| &*class.name == "java/lang/SecurityManager")
-                    && class.access & (PUBLIC | ABSTRACT) == PUBLIC
-                    && (!class.has_members() || constructor.is_some_and(|found| found.is(PUBLIC)));
-            (!is_usable).then_some(())?;
-            "it must name a public, concrete SecurityManager with a public constructor without parameters"
-                .into()
-        }
+        Some(id) if Hook::SecurityManager.is_played_by(&classes, id) => return None,
+        Some(_) => Hook::SecurityManager.demand().into(),
     };
     let message = match release.knows_security_manager_tokens() {
         false => "java.lang.Error: Could not create SecurityManager",
         true => "java.lang.InternalError: Could not create SecurityManager",
     };
-    Some(Refusal { message: message.into(), reason, kind: RefusalKind::Option(Vec::new()), origin })
+    Some(Refusal {
+        message: message.into(),
+        reason,
+        sequel: None,
+        stage: Stage::Initialization,
+        kind: RefusalKind::Option(Vec::new()),
+        origin,
+    })
 }

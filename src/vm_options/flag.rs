@@ -114,7 +114,7 @@ fn judge_lock(vm: Vm, name: &str, flag: Flag) -> Option<Verdict> {
     };
     let key = lock.key();
     (!is_open).then(|| {
-        Verdict::rejected(
+        Verdict::unparsable(
             format!("Error: VM option '{name}' is {word} and must be enabled via {key}."),
             format!("{name} is {word} in JDK {}, so {key} must come before it", vm.release),
         )
@@ -124,7 +124,7 @@ fn judge_lock(vm: Vm, name: &str, flag: Flag) -> Option<Verdict> {
 fn judge_value(rules: Release, flag: Flag, written: &Written) -> Verdict {
     let name = written.name;
     let refuse = |start: &str, reason: String| {
-        Verdict::rejected(format!("{start} VM option '{}'", written.text), reason)
+        Verdict::unparsable(format!("{start} VM option '{}'", written.text), reason)
     };
     let improper = |reason| refuse("Improperly specified", reason);
     let is_a_switch = || format!("{name} is a switch, written -XX:+{name} or -XX:-{name}");

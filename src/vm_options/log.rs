@@ -18,7 +18,7 @@ pub(super) fn judge(release: Release, option: &str) -> Verdict {
     };
     let Some(text) = text else {
         let end = if history::names_log_selections(release) { ", see error log for details." } else { "" };
-        return Verdict::rejected(
+        return Verdict::unparsable(
             format!("Invalid -Xlog option '{option}'{end}"),
             "a colon must follow -Xlog",
         );
@@ -35,7 +35,7 @@ pub(super) fn judge(release: Release, option: &str) -> Verdict {
         return Verdict::Unchecked;
     }
     if let Some(decorator) = items(decorators).find(|decorator| !is_one_of(DECORATORS, decorator)) {
-        return Verdict::rejected(
+        return Verdict::unparsable(
             format!("Invalid decorator '{decorator}'."),
             format!("-Xlog has no decorator '{decorator}'"),
         );
@@ -63,7 +63,7 @@ fn judge_selection(release: Release, selection: &str) -> Verdict {
     let (tags, level) = selection.split_once('=').unwrap_or((selection, "info"));
     if !is_one_of(LEVELS, level) {
         let reason = format!("a log level is one of {}", LEVELS.replace(' ', ", "));
-        return Verdict::rejected(format!("Invalid level '{level}' in {place}."), reason);
+        return Verdict::unparsable(format!("Invalid level '{level}' in {place}."), reason);
     }
     if tags.eq_ignore_ascii_case("all") {
         return Verdict::Accepted;
@@ -74,7 +74,7 @@ fn judge_selection(release: Release, selection: &str) -> Verdict {
             [true, true] => {}
             [false, false] if !table::is_beyond(release) => {
                 let reason = format!("JDK {release} has no log tag '{tag}'");
-                return Verdict::rejected(format!("Invalid tag '{tag}' in {place}."), reason);
+                return Verdict::unparsable(format!("Invalid tag '{tag}' in {place}."), reason);
             }
             _ => return Verdict::Unchecked,
         }

@@ -51,19 +51,54 @@ pub enum Verdict {
         message: String,
         /// Why, in our words.
         reason: String,
+        /// How far the JVM gets.
+        stage: Stage,
         /// Options that work in its place, separated by one space, or `None` if it should simply go.
         /// Unlike the other two fields, it keeps the values of properties and agent options.
         replacement: Option<String>,
     },
 }
 
+/// How far a launch gets before it is refused, which decides what else is printed, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// No JVM is created.
+    Launcher,
+    /// The JVM can't parse an option.
+    Parsing,
+    /// It has parsed them, and does not take their values.
+    Checking,
+    /// It loads an agent.
+    Agent,
+    /// It initialises its class library.
+    Initialization,
+    /// It makes the boot layer.
+    BootLayer,
+}
+
 impl Verdict {
+    fn at(mut self, reached: Stage) -> Self {
+        if let Self::Rejected { stage, .. } = &mut self {
+            *stage = reached;
+        }
+        self
+    }
+
     fn ignored(reason: impl Into<String>) -> Self {
         Self::Ignored { reason: reason.into(), replacement: None }
     }
 
     fn rejected(message: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self::Rejected { message: message.into(), reason: reason.into(), replacement: None }
+        Self::Rejected {
+            message: message.into(),
+            reason: reason.into(),
+            stage: Stage::Checking,
+            replacement: None,
+        }
+    }
+
+    fn unparsable(message: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::rejected(message, reason).at(Stage::Parsing)
     }
 }
 
@@ -161,7 +196,7 @@ impl Vm {
         if self.lenient {
             return Verdict::ignored(format!("{reason}, and -XX:+IgnoreUnrecognizedVMOptions hides that"));
         }
-        Verdict::rejected(message, reason)
+        Verdict::unparsable(message, reason)
     }
 }
 

@@ -3,7 +3,7 @@
 use bootlayer_modules::release::Release;
 
 use super::history::{self, History, Life};
-use super::{Verdict, Vm, log, number, table, varying};
+use super::{Stage, Verdict, Vm, log, number, table, varying};
 
 pub(super) const NO_TRANSPORT: &str = "ERROR: JDWP no transport specified: -agentlib:jdwp=...";
 
@@ -50,7 +50,7 @@ impl SizeOption {
         // The launcher turns `-mx` into `-Xmx`, and the VM ends just one of these messages with a full stop.
         let option = if option.starts_with("-X") { option.into() } else { option.replacen('-', "-X", 1) };
         let stop = if self.flag == "ReservedCodeCacheSize" { "." } else { "" };
-        Verdict::rejected(format!("Invalid {} size: {option}{stop}", self.noun), reason)
+        Verdict::unparsable(format!("Invalid {} size: {option}{stop}", self.noun), reason)
     }
 }
 
@@ -128,14 +128,20 @@ fn judge_choice(name: &str, value: &str) -> Verdict {
             return Verdict::rejected(
                 format!("Error: {name}= requires modules to be specified"),
                 "it names no module",
-            );
+            )
+            .at(Stage::Launcher);
         }
         _ => return Verdict::Accepted,
     };
     if choices.contains(&value) {
         return Verdict::Accepted;
     }
-    Verdict::rejected(message, format!("{name} takes one of {}", choices.join(", ")))
+    let stage = match name {
+        "--illegal-access" | "--illegal-native-access" => Stage::BootLayer,
+        "--finalization" => Stage::Parsing,
+        _ => Stage::Checking,
+    };
+    Verdict::rejected(message, format!("{name} takes one of {}", choices.join(", "))).at(stage)
 }
 
 /// The debugger agent comes with the JDK. Its port and the rest of its options are not judged.

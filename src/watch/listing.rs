@@ -1,13 +1,14 @@
 //! A directory of classes as it was at one moment.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fs::DirEntry;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bootlayer_modules::source::walk;
 use bootlayer_modules::source::{Directory, Source};
 
 use super::stamp::Stamp;
@@ -31,21 +32,14 @@ pub enum Listed {
 impl Listing {
     pub fn of(root: &Path) -> Self {
         let mut names = BTreeMap::new();
-        let mut pending = VecDeque::from([String::new()]);
-        while let Some(prefix) = pending.pop_front() {
-            if names.len() > MOST_NAMES {
-                names.insert(prefix.trim_end_matches('/').into(), Listed::Unwatched);
-                continue;
-            }
-            for child in
-                bootlayer_modules::source::read_directory(&root.join(&prefix)).into_iter().flatten().flatten()
-            {
-                let name = format!("{prefix}{}", child.file_name().to_string_lossy());
-                let listed = classify(&child, &name);
-                pending.extend((listed == Listed::Directory).then(|| format!("{name}/")));
-                names.insert(name, listed);
-            }
-        }
+        walk(root, |name, child| {
+            let listed = match classify(child, &name) {
+                Listed::Directory if names.len() > MOST_NAMES => Listed::Unwatched,
+                listed => listed,
+            };
+            names.insert(name, listed);
+            listed == Listed::Directory
+        });
         Self(names)
     }
 

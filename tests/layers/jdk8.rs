@@ -4,18 +4,14 @@ use crate::host::play;
 use crate::scene::{Scene, assert_said, marked, provider};
 use crate::support::{Jdk, Project, jdks};
 
-/// The JDK 8 under test, and a word on stderr if there is none.
-pub fn jdk8() -> Option<&'static Jdk> {
-    let found = jdks().iter().find(|jdk| !jdk.is_modular());
-    if found.is_none() {
-        eprintln!("not run: BOOTLAYER_TEST_JDKS has no JDK 8");
-    }
-    found
+pub fn jdk8() -> &'static Jdk {
+    jdks().iter().find(|jdk| !jdk.is_modular()).expect("BOOTLAYER_TEST_JDKS has no JDK 8")
 }
 
 #[test]
+#[ignore = "needs JDK 8"]
 fn the_three_loaders_delegate_to_their_parents() {
-    let Some(jdk) = jdk8() else { return };
+    let jdk = jdk8();
     let project = Project::new();
     let places = [
         "first.jar",
@@ -68,8 +64,9 @@ fn the_three_loaders_delegate_to_their_parents() {
 }
 
 #[test]
+#[ignore = "needs JDK 8"]
 fn module_options_and_layers_fail() {
-    let Some(jdk) = jdk8() else { return };
+    let jdk = jdk8();
     let project = Project::new();
     for option in ["-p mods", "--add-opens java.base/java.lang=ALL-UNNAMED", "--add-modules=java.sql"] {
         project.java(&format!("{option} Main")).on(jdk).fails_with("Unrecognized option");

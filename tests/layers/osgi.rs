@@ -31,8 +31,9 @@ fn framework(project: &Project, name: &str, bundles: &[(&str, &str, &str)]) -> S
 }
 
 #[test]
+#[ignore = "needs JDK 8"]
 fn each_rule_agrees_with_felix() {
-    let Some(jdk) = jdk8() else { return };
+    let jdk = jdk8();
     let project = Project::new();
     project.jar("host.jar", marked("host.jar", "host.A unlisted.A"));
     let scenes = [
@@ -151,8 +152,9 @@ fn random_scene(project: &Project, seed: u64) -> Scene {
 }
 
 #[test]
+#[ignore = "needs JDK 8"]
 fn real_bundles_agree_with_felix() {
-    let Some(jdk) = jdk8() else { return };
+    let jdk = jdk8();
     let project = Project::new();
     let directory = std::env::var_os("BOOTLAYER_TEST_BUNDLES").map_or_else(library_directory, Into::into);
     let is_bundle = |path: &std::path::PathBuf| {

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeBounds;
 use std::process::Command;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::jdk::{Jdk, modular_jdks};
 use super::oracle::{self, Verdict};
@@ -71,6 +72,7 @@ impl<'a> Launch<'a> {
     pub fn on_releases(mut self, releases: impl RangeBounds<u16>) -> Self {
         self.jdks.retain(|jdk| releases.contains(&jdk.release));
         if self.jdks.is_empty() {
+            self.project.skipped.store(true, Relaxed);
             // Straight to the stream, which the test harness does not capture.
             let note = format!("note: no JDK under test has a release for: java {}\n", self.args.join(" "));
             std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
@@ -168,6 +170,7 @@ impl<'a> Launch<'a> {
     }
 
     fn finish(&self, command: &mut Command) -> Output {
+        self.project.ran.store(true, Relaxed);
         run(command.args(&self.args).envs(self.variables.clone()).current_dir(self.project.root()))
     }
 }

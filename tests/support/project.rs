@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::{fs, thread};
 
 use tempfile::TempDir;
@@ -17,13 +18,16 @@ pub struct Project {
     directory: TempDir,
     root: PathBuf,
     differences: Mutex<Vec<String>>,
+    /// Whether a launch had no JDK of its releases, and whether one was put to a JVM.
+    pub skipped: AtomicBool,
+    pub ran: AtomicBool,
 }
 
 impl Project {
     pub fn new() -> Self {
         let directory = TempDir::with_prefix("bootlayer-test-").unwrap();
         let root = directory.path().canonicalize().unwrap();
-        Self { directory, root, differences: Mutex::default() }
+        Self { directory, root, differences: Mutex::default(), skipped: false.into(), ran: false.into() }
     }
 
     pub fn root(&self) -> &Path {
@@ -111,6 +115,9 @@ impl Project {
 impl Drop for Project {
     fn drop(&mut self) {
         let differences = self.differences.get_mut().unwrap();
+        if *self.skipped.get_mut() && !*self.ran.get_mut() {
+            differences.push("no JDK under test has a release for any launch of this test".into());
+        }
         if differences.is_empty() && !thread::panicking() {
             return;
         }

@@ -100,8 +100,7 @@ fn open_patches(
         match assignment("--patch-module", given, PATH_SEPARATOR) {
             Err(fault) => faults.push(fault),
             Ok((module, _)) if patches.iter().any(|earlier| &*earlier.module == module) => {
-                let message = format!("{module} specified more than once to --patch-module");
-                faults.push(Fault::BadOption { message, origin: given.origin });
+                faults.push(Fault::PatchedTwice { module: module.into(), origin: given.origin });
             }
             Ok((module, path)) => {
                 patches.push(Patches::open(files, module, path.into_iter(), given.origin, release, ignored));

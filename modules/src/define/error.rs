@@ -90,6 +90,12 @@ impl LoadError {
         }
     }
 
+    /// Whether the class does not fit the signature of its jar.
+    pub fn is_bad_signature(&self) -> bool {
+        matches!(self.cause, Cause::Unreadable(_))
+            && self.throwable.exception == "java.lang.SecurityException"
+    }
+
     /// What is thrown when code refers to the class, where [`Self::throwable`] is for asking by name.
     pub fn as_linked(&self) -> Throwable {
         if self.throwable.exception == NOT_FOUND {

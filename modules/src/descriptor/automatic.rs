@@ -21,16 +21,47 @@ pub struct PlainJar<'a> {
     pub read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
 }
 
-/// Derives an automatic module as `ModuleFinder` does. The error is the cause that the JVM gives
-/// under "Unable to derive module descriptor for" the jar.
-pub fn derive_automatic(jar: &PlainJar<'_>, release: Release) -> Result<Descriptor, Throwable> {
+/// Why a jar can't be an automatic module.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct Underivable {
+    /// What is at fault.
+    pub obstacle: Obstacle,
+    /// What the JVM gives under "Unable to derive module descriptor for" the jar.
+    pub cause: Throwable,
+}
+
+/// The part of a jar that keeps it from being an automatic module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// Its file's name gives no legal module name.
+    FileName,
+    /// `Automatic-Module-Name` is no legal module name.
+    StatedName,
+    /// It has a class in the unnamed package.
+    TopLevelClass,
+    /// A file under `META-INF/services` is wrong.
+    ServiceFile,
+    /// An old release trips over the name of an entry.
+    EntryName,
+}
+
+impl Obstacle {
+    pub(crate) fn throws(self, cause: Throwable) -> Underivable {
+        Underivable { obstacle: self, cause }
+    }
+}
+
+/// Derives an automatic module as `ModuleFinder` does.
+pub fn derive_automatic(jar: &PlainJar<'_>, release: Release) -> Result<Descriptor, Underivable> {
     let (derived, version) = name_and_version(jar.file_name, release);
     let name = jar.automatic_module_name.unwrap_or(&derived);
     names::check("module name", name).map_err(|message| match jar.automatic_module_name {
-        Some(_) => {
-            Throwable::new("java.lang.module.FindException", format!("Automatic-Module-Name: {message}"))
-        }
-        None => illegal_argument(message),
+        Some(_) => Obstacle::StatedName.throws(Throwable::new(
+            "java.lang.module.FindException",
+            format!("Automatic-Module-Name: {message}"),
+        )),
+        None => Obstacle::FileName.throws(illegal_argument(message)),
     })?;
     let java_base = Requires { name: "java.base".into(), mandated: true, ..Requires::default() };
     let mut descriptor = Descriptor {
@@ -38,10 +69,11 @@ pub fn derive_automatic(jar: &PlainJar<'_>, release: Release) -> Result<Descript
         version: version.map(Name::from),
         kind: ModuleKind::Automatic,
         requires: if name == "java.base" { Vec::new() } else { vec![java_base] },
-        packages: packages(jar)?,
+        packages: packages(jar).map_err(|cause| Obstacle::TopLevelClass.throws(cause))?,
         ..Descriptor::default()
     };
-    descriptor.provides = provides(jar, &descriptor, release)?;
+    descriptor.provides =
+        provides(jar, &descriptor, release).map_err(|cause| Obstacle::ServiceFile.throws(cause))?;
     let main_class = jar.main_class.map(|class| class.replace('/', "."));
     descriptor.main_class = main_class
         .filter(|class| names::is_qualified_name(class) && descriptor.contains(names::package_of(class)))

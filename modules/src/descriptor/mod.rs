@@ -9,7 +9,8 @@ mod scan;
 
 use std::sync::Arc;
 
-pub use automatic::{PlainJar, automatic_name, derive_automatic, service_file_lines};
+pub use automatic::{Obstacle, PlainJar, Underivable, automatic_name, derive_automatic, service_file_lines};
+pub(crate) use read::is_unsupported_version;
 pub use scan::scan_packages;
 
 use crate::classfile::Throwable;

@@ -113,11 +113,7 @@ impl<'a> Parser<'a> {
         if !release.refuses_newer_descriptors() && major < 53 {
             return Err(invalid("Must be >= 53.0"));
         }
-        let newest = release.class_version();
-        let minor_fits = major < 56
-            || minor == 0
-            || minor == u16::MAX && (major == newest || !release.refuses_old_preview_descriptors());
-        if release.refuses_newer_descriptors() && !((53..=newest).contains(&major) && minor_fits) {
+        if is_unsupported_version(major, minor, release) {
             return Err(invalid(format!("Unsupported major.minor version {major}.{minor}")));
         }
         let constants = Constants::read(bytes, &mut reader)?;
@@ -257,4 +253,13 @@ pub(super) fn sort_distinct<T>(rows: &mut [T], name: impl Fn(&T) -> &Name) -> Op
     }
     rows.sort_unstable_by(|a, b| name(a).cmp(name(b)));
     rows.windows(2).find(|pair| name(&pair[0]) == name(&pair[1])).map(|pair| name(&pair[0]).clone())
+}
+
+/// Whether a release refuses a descriptor for its version alone.
+pub(crate) fn is_unsupported_version(major: u16, minor: u16, release: Release) -> bool {
+    let newest = release.class_version();
+    let minor_fits = major < 56
+        || minor == 0
+        || minor == u16::MAX && (major == newest || !release.refuses_old_preview_descriptors());
+    release.refuses_newer_descriptors() && !((53..=newest).contains(&major) && minor_fits)
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::classfile::Throwable;
-use crate::descriptor::{self, Descriptor, PlainJar};
+use crate::classfile::{self, Throwable};
+use crate::descriptor::{self, Descriptor, Obstacle, PlainJar};
 use crate::fault::Flaw;
 use crate::release::Release;
 use crate::source::{Files, Jar, Root, Source};
@@ -43,7 +43,13 @@ fn explicit(root: &Root, release: Release) -> Result<Descriptor, Flaw> {
         let names = root.names();
         descriptor::scan_packages(names.iter().map(|name| &**name).filter(|name| counts(root, name)))
     };
-    Descriptor::read(&bytes, release, Some(&scan)).map_err(Flaw::Descriptor)
+    let is_refused = |(major, minor)| descriptor::is_unsupported_version(major, minor, release);
+    let flaw = if classfile::version(&bytes).is_some_and(is_refused) {
+        Flaw::DescriptorVersion
+    } else {
+        Flaw::Descriptor
+    };
+    Descriptor::read(&bytes, release, Some(&scan)).map_err(flaw)
 }
 
 /// Whether a file makes its directory a package. In a jar any does; on disk, no hidden file or link.
@@ -61,13 +67,17 @@ fn automatic(jar: &Jar, root: &Root, release: Release) -> Result<Descriptor, Fla
     }
     // Old releases trip over what newer ones skip or refuse.
     if !release.validates_zip_entries() && jar.has_malformed_name() {
-        return Err(Flaw::Automatic(Throwable::new("java.lang.IllegalArgumentException", "MALFORMED")));
+        return Err(Flaw::Automatic(
+            Obstacle::EntryName.throws(Throwable::new("java.lang.IllegalArgumentException", "MALFORMED")),
+        ));
     }
     if !release.honours_versions_8()
         && jar.is_multi_release(release)
         && jar.versions().last().is_some_and(|&version| version < 9)
     {
-        return Err(Flaw::Automatic(Throwable::new("java.lang.NullPointerException", "")));
+        return Err(Flaw::Automatic(
+            Obstacle::EntryName.throws(Throwable::new("java.lang.NullPointerException", "")),
+        ));
     }
     let names = root.names();
     let plain = PlainJar {

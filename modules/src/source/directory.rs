@@ -51,17 +51,13 @@ impl Source for Directory {
     /// Links to directories are not followed, as in the JVM's own scans, so a loop can't arise.
     fn entries(&self) -> Vec<Cow<'_, str>> {
         let mut names = Vec::new();
-        let mut pending = vec![String::new()];
-        while let Some(prefix) = pending.pop() {
-            for child in super::read_directory(&self.path.join(&prefix)).into_iter().flatten().flatten() {
-                let name = format!("{prefix}{}", child.file_name().to_string_lossy());
-                match child.file_type() {
-                    Ok(kind) if kind.is_dir() => pending.push(name + "/"),
-                    Ok(kind) if kind.is_file() || child.path().is_file() => names.push(Cow::Owned(name)),
-                    _ => {}
-                }
-            }
-        }
+        super::walk(&self.path, |name, child| {
+            let is_file = child
+                .file_type()
+                .is_ok_and(|kind| kind.is_file() || kind.is_symlink() && child.path().is_file());
+            names.extend(is_file.then_some(Cow::Owned(name)));
+            true
+        });
         names.sort_unstable();
         names
     }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use hashbrown::HashMap;
 
 use super::handles::{open_patiently, shortages};
+use super::zip::{Backing, Central};
 use super::{Directory, Jar, Root, Source};
 use crate::classfile::Throwable;
 use crate::release::Release;
@@ -124,7 +125,8 @@ impl Files {
 
     /// The names in a directory, in the file system's own order, which is the JVM's too.
     pub fn list(&self, directory: impl AsRef<Path>) -> io::Result<Vec<String>> {
-        let children = read_directory(&self.probe(directory.as_ref())?)?;
+        let directory = self.probe(directory.as_ref())?;
+        let children = open_patiently(|| std::fs::read_dir(&directory))?;
         children.map(|child| Ok(child?.file_name().to_string_lossy().into_owned())).collect()
     }
 
@@ -184,6 +186,12 @@ impl Files {
         jar.refusal(release).map_or(Ok(jar), Err)
     }
 
+    /// Whether a file ends as a zip archive does, whatever is wrong with the records of its entries.
+    pub fn has_zip_directory(&self, path: impl AsRef<Path>) -> bool {
+        let backing = self.probe(path.as_ref()).and_then(|path| Backing::open(&path));
+        backing.is_ok_and(|backing| Central::locate(&backing).is_ok())
+    }
+
     /// Every path that was asked about, found or not: what a watcher has to watch.
     pub fn probed(&self) -> Vec<PathBuf> {
         lock(&self.probed).iter().cloned().collect()
@@ -210,11 +218,6 @@ impl Throwable {
     pub fn from_io(error: &io::Error) -> Self {
         Self::new("java.io.IOException", error.to_string())
     }
-}
-
-/// [`std::fs::read_dir`], with a want of handles noted for [`Files::ran_out_of_handles`].
-pub fn read_directory(path: &Path) -> io::Result<std::fs::ReadDir> {
-    open_patiently(|| std::fs::read_dir(path))
 }
 
 /// Opening a pipe would wait for its writer, so anything but a regular file is refused first.

@@ -35,18 +35,39 @@ struct Attribute {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{problem} (line {line})")]
 pub struct ManifestError {
-    /// The JVM's words.
-    pub problem: String,
+    /// What is wrong. It prints as the JVM's words.
+    pub problem: ManifestProblem,
     /// The line, counted from 1.
     pub line: usize,
     /// Whether the main section is at fault.
     pub in_main_section: bool,
 }
 
+/// The kinds of [`ManifestError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ManifestProblem {
+    #[error("line too long")]
+    LineTooLong,
+    #[error("manifest line too long")]
+    SectionLineTooLong,
+    #[error("misplaced continuation line")]
+    MisplacedContinuation,
+    #[error("invalid header field")]
+    NotAnAttribute,
+    #[error("invalid header field name: {0}")]
+    IllegalName(String),
+    #[error("invalid manifest format")]
+    SectionWithoutName,
+    #[error("{0}")]
+    Unreadable(String),
+}
+
 impl ManifestError {
     /// What the release throws.
     pub fn throwable(&self, release: Release) -> Throwable {
-        let message = if release.numbers_manifest_lines() { self.to_string() } else { self.problem.clone() };
+        let message =
+            if release.numbers_manifest_lines() { self.to_string() } else { self.problem.to_string() };
         Throwable::new("java.io.IOException", message)
     }
 }
@@ -71,7 +92,11 @@ impl Manifest {
     }
 
     pub(super) fn unreadable(error: &std::io::Error) -> Self {
-        let error = ManifestError { problem: error.to_string(), line: 1, in_main_section: true };
+        let error = ManifestError {
+            problem: ManifestProblem::Unreadable(error.to_string()),
+            line: 1,
+            in_main_section: true,
+        };
         Self { error: Some(error), ..Self::default() }
     }
 
@@ -128,12 +153,12 @@ struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// The next line without its end. A last line that has no end is not a line.
-    fn next(&mut self) -> Result<Option<&'a [u8]>, String> {
+    fn next(&mut self) -> Result<Option<&'a [u8]>, ManifestProblem> {
         let rest = &self.bytes[self.at..];
         let end = memchr::memchr2(b'\n', b'\r', rest);
         self.number += 1;
         if end.unwrap_or(rest.len()) >= MAX_LINE {
-            return Err("line too long".into());
+            return Err(ManifestProblem::LineTooLong);
         }
         Ok(end.map(|end| {
             self.at += end + 1 + usize::from(rest[end..].starts_with(b"\r\n"));
@@ -142,7 +167,7 @@ impl<'a> Lines<'a> {
     }
 
     /// `start` with the continuation lines that follow; none if the last of them has no end.
-    fn continued(&mut self, start: &[u8]) -> Result<Option<String>, String> {
+    fn continued(&mut self, start: &[u8]) -> Result<Option<String>, ManifestProblem> {
         let mut value = start.to_vec();
         while self.bytes.get(self.at) == Some(&b' ') {
             let Some(line) = self.next()? else { return Ok(None) };
@@ -152,22 +177,22 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads up to a blank line. Gives the name of an attribute that is lost at the end of the file.
-    fn section(&mut self, into: &mut Vec<Attribute>) -> Result<Option<String>, String> {
+    fn section(&mut self, into: &mut Vec<Attribute>) -> Result<Option<String>, ManifestProblem> {
         loop {
             let start = self.at;
             let Some(line) = self.next()? else { return Ok(self.name_at(start)) };
             match line.first() {
                 None => return Ok(None),
-                Some(b' ') => return Err("misplaced continuation line".into()),
+                Some(b' ') => return Err(ManifestProblem::MisplacedContinuation),
                 Some(_) => {}
             }
             let colon = memchr::memchr(b':', line).filter(|&colon| line.get(colon + 1) == Some(&b' '));
-            let (name, rest) = line.split_at(colon.ok_or("invalid header field")?);
+            let (name, rest) = line.split_at(colon.ok_or(ManifestProblem::NotAnAttribute)?);
             let number = self.number;
             let Some(value) = self.continued(&rest[2..])? else { return Ok(self.name_at(start)) };
             let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
             if name.is_empty() || name.len() > MAX_NAME || !name.iter().all(is_legal) {
-                return Err(format!("invalid header field name: {}", String::from_utf8_lossy(name)));
+                return Err(ManifestProblem::IllegalName(String::from_utf8_lossy(name).into()));
             }
             into.push(Attribute { name: start..start + name.len(), value, line: number });
         }
@@ -178,15 +203,15 @@ impl<'a> Lines<'a> {
         memchr::memchr(b':', rest).map(|colon| String::from_utf8_lossy(&rest[..colon]).into_owned())
     }
 
-    fn section_name(&mut self) -> Result<Option<String>, String> {
+    fn section_name(&mut self) -> Result<Option<String>, ManifestProblem> {
         loop {
-            match self.next().map_err(|problem| format!("manifest {problem}"))? {
+            match self.next().map_err(|_| ManifestProblem::SectionLineTooLong)? {
                 None => return Ok(None),
                 Some([]) => {}
                 Some(line) => {
                     let split =
                         line.split_at_checked(6).filter(|(key, _)| key.eq_ignore_ascii_case(b"name: "));
-                    return self.continued(split.ok_or("invalid manifest format")?.1);
+                    return self.continued(split.ok_or(ManifestProblem::SectionWithoutName)?.1);
                 }
             }
         }

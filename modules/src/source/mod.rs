@@ -8,19 +8,21 @@ mod jar;
 mod manifest;
 mod root;
 mod views;
+mod walk;
 mod zip;
 
 use std::borrow::Cow;
 use std::io;
 
 pub use directory::Directory;
-pub use files::{Files, PathKind, read_directory};
+pub use files::{Files, PathKind};
 pub use image::ImageModule;
 pub use jar::{Jar, MANIFEST};
-pub use manifest::{Manifest, ManifestError};
+pub use manifest::{Manifest, ManifestError, ManifestProblem};
 pub use root::{Root, Version};
 pub use views::Subtree;
 pub(crate) use views::Unsealed;
+pub use walk::walk;
 pub use zip::MAX_ENTRY_SIZE;
 
 /// A tree of named entries, such as `a/B.class`.

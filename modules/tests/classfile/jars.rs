@@ -67,6 +67,7 @@ fn module_of(path: &Path, release: Release) -> Result<Descriptor, Throwable> {
         &PlainJar { file_name, automatic_module_name, main_class, entries: &entries, read: &read },
         release,
     )
+    .map_err(|error| error.cause)
 }
 
 /// Plain jars with odd names, manifests, entries and service files.

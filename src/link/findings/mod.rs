@@ -19,7 +19,7 @@ use super::scan::{ErrorSite, Node, Part};
 use crate::finding::{Edit, Finding, Reach, Severity, code};
 use crate::report::text::{counted, some_of};
 use crate::simulation::Simulation;
-use crate::start::StartFailure;
+use bootlayer_modules::start::StartFailure;
 pub use jdk_uses::{jdk_modules, jdk_uses};
 
 /// How many places, classes and members a finding lists in its JSON.

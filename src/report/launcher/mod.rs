@@ -61,7 +61,7 @@ impl Output {
             resolution::show(simulation, &mut self.out);
         }
         let is_late =
-            |fault: &Fault| matches!(fault, Fault::BadOption { message, .. } if message.contains("--add-"));
+            |fault: &Fault| matches!(fault, Fault::BadOption { .. }) && !is_about_a_patch(simulation, fault);
         if let Some(fault) = simulation.boot.faults.first() {
             if is_late(fault) {
                 self.warn_of_grants(simulation, Some(fault.origin()));
@@ -103,7 +103,7 @@ impl Output {
         self.out.line(BOOT_FAILED);
         // Patches are read by a static initialiser.
         let is_wrapped = match fault {
-            Fault::BadOption { message, .. } => message.contains("--patch-module"),
+            Fault::BadOption { .. } | Fault::PatchedTwice { .. } => is_about_a_patch(simulation, fault),
             Fault::BadPatch { origin, .. } => {
                 // Only the system modules are read that early.
                 let module = simulation
@@ -181,6 +181,10 @@ impl Output {
             self.err.line(format_args!("WARNING: Using incubator modules: {}", names.join(", ")));
         }
     }
+}
+
+fn is_about_a_patch(simulation: &Simulation, fault: &Fault) -> bool {
+    simulation.launch.setting(fault.origin()).is_some_and(|setting| setting.meaning == Meaning::PatchModule)
 }
 
 /// `NAME@VERSION`, or the name alone.

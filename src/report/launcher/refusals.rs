@@ -1,22 +1,11 @@
 //! What the launcher and the JVM print before there is a boot layer.
 
 use super::{BOOT_FAILED, Output};
-use crate::launch::{Input, Meaning, Refusal, Variables, shown_variable};
+use crate::launch::{Input, Meaning, Refusal, Stage, Variables, shown_variable};
 use crate::simulation::Simulation;
 
 const VM_FAILED: &str = "Error occurred during initialization of VM";
 const NO_VM: &str = "Error: Could not create the Java Virtual Machine.\nError: A fatal exception has occurred. Program will exit.";
-/// The starts of the JVM's complaints that go to stderr. The rest go to stdout.
-const ON_STDERR: [&str; 8] = [
-    "Unrecognized",
-    "Unmatched",
-    "Could not open",
-    "Invalid",
-    "Improperly",
-    "Missing +/-",
-    "A VM options file",
-    "The option '",
-];
 
 /// Echoes the variables as they are read. False if the launch is refused.
 pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
@@ -31,7 +20,7 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
     if let Some(value) = shown(Variables::LAUNCHER).filter(|_| release.reads_option_files()) {
         output.err.lines(&format!("NOTE: Picked up {}: {value}", Variables::LAUNCHER));
     }
-    if let Some(refusal) = refusal.filter(|refusal| refusal.message.starts_with("Error:")) {
+    if let Some(refusal) = refusal.filter(|refusal| refusal.stage == Stage::Launcher) {
         match setting.map(|setting| setting.meaning) {
             Some(Meaning::JarVersion) => output.err.lines(&refusal.message),
             _ => output.err.line(&refusal.message),
@@ -46,7 +35,7 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
             break;
         }
     }
-    let Some(Refusal { message, .. }) = refusal else {
+    let Some(Refusal { message, sequel, stage, .. }) = refusal else {
         if launch
             .oversights
             .iter()
@@ -60,33 +49,18 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
         }
         return true;
     };
-    match setting {
-        Some(setting) if setting.meaning == Meaning::Agent => {
+    match stage {
+        Stage::Agent => {
             let failure = if release.names_agent_entry_point() { "Agent_OnLoad" } else { "to init" };
             output.err.line(message);
             output.out.lines(&format!("{VM_FAILED}\nagent library failed {failure}: instrument"));
         }
-        Some(setting)
-            if setting.meaning == Meaning::JarVersion
-                || setting.value.starts_with("--illegal-access=") && release.has_modules() =>
-        {
-            output.out.lines(&format!("{BOOT_FAILED}\n{message}"))
-        }
-        _ if message.starts_with("java.lang.") || message.starts_with("Cannot specify java.base") => {
-            output.out.lines(&format!("{VM_FAILED}\n{message}"))
-        }
-        _ => {
-            let stream = if ON_STDERR.iter().any(|start| message.starts_with(start)) {
-                &mut output.err
-            } else {
-                &mut output.out
-            };
+        Stage::BootLayer => output.out.lines(&format!("{BOOT_FAILED}\n{message}")),
+        Stage::Initialization => output.out.lines(&format!("{VM_FAILED}\n{message}")),
+        Stage::Launcher | Stage::Parsing | Stage::Checking => {
+            let stream = if *stage == Stage::Checking { &mut output.out } else { &mut output.err };
             stream.line(message);
-            if message.ends_with("standalone APIs") {
-                stream.line("in modular form will be supported via the concept of upgradeable modules.");
-            } else if message.starts_with("<JAVA_HOME>") {
-                stream.line(".");
-            }
+            sequel.iter().for_each(|line| stream.line(line));
             output.err.lines(NO_VM);
         }
     }

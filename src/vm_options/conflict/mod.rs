@@ -9,7 +9,7 @@ use bootlayer_modules::release::Release;
 
 use super::flag::Written;
 use super::plain::SizeOption;
-use super::{Verdict, history, number};
+use super::{Stage, Verdict, history, number};
 
 const SECURITY_MANAGER: &str = "-Djava.security.manager";
 
@@ -129,6 +129,7 @@ fn security_manager(settings: &Settings) -> Option<Fault> {
              Enabling a Security Manager is not supported.",
             "the security manager cannot be enabled or allowed since JDK 24",
         )
+        .at(Stage::Initialization)
     } else if is_token && history::may_skip_security_manager_tokens(release) {
         Verdict::Unchecked
     } else {

@@ -53,7 +53,7 @@ pub struct Record<'a> {
 }
 
 /// What the end record says of the directory.
-struct End {
+pub struct End {
     position: u64,
     length: u64,
     offset: u64,
@@ -68,7 +68,8 @@ fn refused(message: impl Into<String>) -> Throwable {
 }
 
 impl Central {
-    pub fn read(backing: &Backing) -> Result<Self, Throwable> {
+    /// The end record, where the directory starts, and how many bytes stand before the archive.
+    pub fn locate(backing: &Backing) -> Result<(End, u64, u64), Throwable> {
         let end = find_end(backing)?;
         let start = (end.position.checked_sub(end.length))
             .ok_or_else(|| refused("invalid END header (bad central directory size)"))?;
@@ -77,6 +78,11 @@ impl Central {
         if end.length > MAX_ENTRY_SIZE {
             return Err(refused("invalid END header (central directory size too large)"));
         }
+        Ok((end, start, prefix))
+    }
+
+    pub fn read(backing: &Backing) -> Result<Self, Throwable> {
+        let (end, start, prefix) = Self::locate(backing)?;
         let bytes = read(backing, start, end.length as usize)?;
         let mut doubts = Doubts::default();
         let room = bytes.len() / RECORD_LENGTH;

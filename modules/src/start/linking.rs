@@ -1,8 +1,8 @@
 //! Linking a class: the verifier runs on it and its supertypes, and loads the types that it must compare.
 
-use bootlayer_modules::classfile::ClassFile;
-use bootlayer_modules::define::{ClassId, Classes};
-use bootlayer_modules::linking::{LinkFailure, Linker};
+use crate::classfile::ClassFile;
+use crate::define::{ClassId, Classes};
+use crate::linking::{LinkFailure, Linker};
 use hashbrown::HashSet;
 
 /// Runs `inspect` on a class's file, unless the class is the runtime's own, which is taken to be sound.

@@ -1,11 +1,11 @@
 //! Finding `main` by reflection, which links the class and loads the types in its methods' signatures.
 
-use bootlayer_modules::classfile::{Member, access, signature};
-use bootlayer_modules::define::{ClassId, Classes};
+use crate::classfile::{Member, access, signature};
+use crate::define::{ClassId, Classes};
 use hashbrown::HashSet;
 
 use super::{LinkFailure, linking};
-use super::{StartFailure, Started, uncaught};
+use super::{StartError, StartFailure, uncaught};
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)";
 const WITHOUT_ARGUMENTS: &str = "()";
@@ -38,19 +38,67 @@ impl MainMethod {
     }
 }
 
-pub(super) fn find(classes: &Classes<'_>, id: ClassId) -> Started<Option<MainMethod>> {
+/// Why the launcher finds no `main` to call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MainMethodFlaw {
+    /// The class is a JavaFX application, and JavaFX is not resolved.
+    NoJavaFx,
+    /// Its `main` needs an instance, and it is abstract.
+    AbstractClass,
+    /// Its `main` needs an instance, and it has no constructor to make one.
+    NoConstructor,
+    /// Its `main` is not static.
+    NotStatic,
+    /// Its `main` returns a value.
+    NotVoid,
+    /// It has none.
+    NotFound,
+}
+
+impl MainMethodFlaw {
+    /// The first clause of the launcher's message about the class of this name.
+    pub fn headline(self, name: &str) -> String {
+        match self {
+            Self::NoJavaFx => {
+                "JavaFX runtime components are missing, and are required to run this application".into()
+            }
+            Self::AbstractClass => format!("abstract class {name} can not be instantiated"),
+            Self::NoConstructor => format!("no non-private zero argument constructor found in class {name}"),
+            Self::NotStatic => format!("Main method is not static in class {name}"),
+            Self::NotVoid => format!("Main method must return a value of type void in class {name}"),
+            Self::NotFound => format!("Main method not found in class {name}"),
+        }
+    }
+
+    fn message(self, name: &str) -> String {
+        let advice = match self {
+            Self::NoJavaFx => String::new(),
+            Self::AbstractClass => "\nplease use a concrete class".into(),
+            Self::NoConstructor => {
+                format!("\nremove private from existing constructor or define as:\n   public {name}()")
+            }
+            Self::NotStatic => format!(", {HOW_TO}"),
+            Self::NotVoid => format!(", {}", HOW_TO.replacen(' ', " \n", 1)),
+            Self::NotFound => format!(
+                ", {HOW_TO}\nor a JavaFX application class must extend javafx.application.Application"
+            ),
+        };
+        format!("Error: {}{advice}", self.headline(name))
+    }
+}
+
+pub(super) fn find(classes: &Classes<'_>, id: ClassId) -> Result<Option<MainMethod>, StartError> {
     let (jvm, class) = (classes.jvm(), classes.get(id));
     let (release, name) = (jvm.release(), class.dotted_name());
-    let refuse = |message: String| Err((message, StartFailure::NoMainMethod(id)));
+    let refuse = |flaw: MainMethodFlaw| {
+        Err(StartError::new(flaw.message(&name), StartFailure::NoMainMethod(id, flaw)))
+    };
     if release.has_modules()
         && classes.ancestry(id).skip(1).any(|(_, class)| &*class.name == JAVAFX_APPLICATION)
     {
         return match jvm.boot_layer().configuration.find_own("javafx.graphics") {
             Some(_) => Ok(None),
-            None => refuse(
-                "Error: JavaFX runtime components are missing, and are required to run this application"
-                    .into(),
-            ),
+            None => refuse(MainMethodFlaw::NoJavaFx),
         };
     }
     if !class.has_members() {
@@ -65,7 +113,7 @@ pub(super) fn find(classes: &Classes<'_>, id: ClassId) -> Started<Option<MainMet
                 true => format!("Error: Unable to initialize main class {name}\nCaused by: {thrown}"),
                 false => uncaught(thrown),
             };
-            (message, StartFailure::Unlinkable(id, failure))
+            StartError::new(message, StartFailure::Unlinkable(id, failure))
         })?;
     let explains = release.explains_unusable_main();
     match method {
@@ -73,27 +121,14 @@ pub(super) fn find(classes: &Classes<'_>, id: ClassId) -> Started<Option<MainMet
         Some(method) if is_flexible && method.is_callable() => {
             let constructor = class.methods.find("<init>", "()V").filter(|found| !found.is(access::PRIVATE));
             match constructor {
-                _ if class.is(access::ABSTRACT) => refuse(format!(
-                    "Error: abstract class {name} can not be instantiated\nplease use a concrete class"
-                )),
+                _ if class.is(access::ABSTRACT) => refuse(MainMethodFlaw::AbstractClass),
                 Some(_) => Ok(Some(method)),
-                None => refuse(format!(
-                    "Error: no non-private zero argument constructor found in class {name}\n\
-                     remove private from existing constructor or define as:\n   public {name}()"
-                )),
+                None => refuse(MainMethodFlaw::NoConstructor),
             }
         }
-        Some(method) if explains && !is_flexible && !method.is_static() => {
-            refuse(format!("Error: Main method is not static in class {name}, {HOW_TO}"))
-        }
-        Some(_) if explains => refuse(format!(
-            "Error: Main method must return a value of type void in class {name}, {}",
-            HOW_TO.replacen(' ', " \n", 1)
-        )),
-        _ => refuse(format!(
-            "Error: Main method not found in class {name}, {HOW_TO}\n\
-             or a JavaFX application class must extend javafx.application.Application"
-        )),
+        Some(method) if explains && !is_flexible && !method.is_static() => refuse(MainMethodFlaw::NotStatic),
+        Some(_) if explains => refuse(MainMethodFlaw::NotVoid),
+        _ => refuse(MainMethodFlaw::NotFound),
     }
 }
 
