@@ -16,27 +16,77 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod check;
-pub mod cli;
-pub mod copies;
-pub mod diff;
-pub mod exec;
-pub mod explain;
-pub mod finding;
-pub mod graph;
-pub mod launch;
-pub mod layers;
-pub mod link;
-pub mod measure;
-pub mod releases;
-pub mod report;
-pub mod serve;
-pub mod simulation;
-pub mod start;
+// Data flows down this list: a module uses only those above it, which `tests/install` checks.
 mod text;
-pub mod vm_options;
-pub mod watch;
-pub mod whereabouts;
+
+pub mod launch;
+
+pub mod releases;
+
+pub mod simulation;
+
+pub mod finding;
+
+mod analysis;
+
+mod fix;
+
+mod verdict;
+
+mod query;
+
+mod render;
+
+pub mod diff;
+
+pub mod exec;
+
+#[cfg(feature = "cli")]
+mod watch;
+
+#[cfg(feature = "cli")]
+pub mod serve;
+
+#[cfg(feature = "cli")]
+pub mod cli;
 
 pub use bootlayer_modules as modules;
-pub use simulation::{Setup, Simulation};
+pub use launch::{Setup, layers, vm_options};
+pub use simulation::Simulation;
+
+/// Every problem of a launch at once.
+pub mod check {
+    pub use crate::analysis::check::{PatchAudit, findings, is_unapplied_patch, originals};
+    pub use crate::verdict::{check as report, check_at_once as report_at_once};
+}
+
+/// The linkage errors that would come at run time.
+pub mod link {
+    pub use crate::analysis::link::{
+        BrokenReference, Cache, Options, Progress, UnknownEntry, broken_references,
+    };
+    pub use crate::analysis::linkage::{Linkage, link};
+    pub use crate::finding::Reach;
+    pub use crate::verdict::link as report;
+}
+
+/// The cause of an error that a JVM printed.
+pub mod explain {
+    pub use crate::analysis::explain::{Thrown, errors_in, explain, read_errors};
+    pub use crate::verdict::explain as report;
+}
+
+/// The answers of the commands, as values that serialise to their JSON and write themselves as text.
+pub mod report {
+    pub use crate::fix::{Change, Fixed};
+    pub use crate::query::{RuntimeInfo, loaders, question, resolve, resource, service, trace, which, why};
+    pub use crate::render::json::json_of_all;
+    pub use crate::render::launcher;
+    pub use crate::render::sarif::sarif_of_all;
+    pub use crate::render::text::TextOptions;
+    pub use crate::text::Text;
+    pub use crate::verdict::{Extent, Report};
+}
+
+pub use query::bench as measure;
+pub use render::graph;

@@ -25,6 +25,7 @@ mod package_key;
 pub mod parallel;
 pub mod release;
 pub mod resolve;
+pub mod roots;
 pub mod runtime;
 pub mod services;
 pub mod source;

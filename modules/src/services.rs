@@ -4,18 +4,23 @@
 //! parents; a layer's loader stands for its whole layer. Then come the names in the
 //! `META-INF/services` files that the loader finds, less the classes of named modules.
 
+use std::borrow::Cow;
+
 use hashbrown::HashSet;
 
 use crate::access::{Access, Party};
 use crate::classfile::Throwable;
 use crate::classfile::access::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use crate::define::{Cause, ClassId, Classes};
-use crate::descriptor::names::{is_identifier_part, is_identifier_start};
+use crate::descriptor::names::{is_identifier_part, is_identifier_start, is_qualified_name};
 use crate::descriptor::service_file_lines;
 use crate::jvm::Jvm;
 use crate::loader::{LoaderId, Place, Query, QueryKind};
 use crate::resolve::Module;
+use crate::source::Root;
 
+/// Where service files lie.
+pub const DIRECTORY: &str = "META-INF/services/";
 const FAILURE: &str = "java.util.ServiceConfigurationError";
 
 /// A provider that `ServiceLoader` comes across.
@@ -53,7 +58,24 @@ pub enum Fate {
 
 /// The entry that lists the providers of a service.
 pub fn service_file(service: &str) -> String {
-    format!("META-INF/services/{service}")
+    format!("{DIRECTORY}{service}")
+}
+
+/// The service files among the entries of a root: each service's name, with the lines of its file.
+pub fn service_files<'a>(
+    root: &'a Root,
+    entries: &'a [Cow<'_, str>],
+) -> impl Iterator<Item = (&'a str, Vec<String>)> {
+    let files = entries.iter().filter_map(|entry| Some((entry, entry.strip_prefix(DIRECTORY)?)));
+    let lines = |entry| service_file_lines(&root.read(entry).unwrap_or_default());
+    files
+        .filter(|(_, service)| is_qualified_name(service))
+        .map(move |(entry, service)| (service, lines(entry)))
+}
+
+/// Whether `ServiceLoader` takes a line of a service file for the name of a class.
+pub fn is_provider_name(line: &str) -> bool {
+    line.starts_with(is_identifier_start) && line.chars().all(|c| c == '.' || is_identifier_part(c))
 }
 
 /// What `ServiceLoader.load` throws at a caller on the class path, if the service is out of its reach.
@@ -150,9 +172,7 @@ fn syntax_error(line: &str) -> Option<String> {
     if line.contains([' ', '\t']) {
         return Some("Illegal configuration-file syntax".into());
     }
-    let is_legal =
-        line.starts_with(is_identifier_start) && line.chars().all(|c| c == '.' || is_identifier_part(c));
-    (!is_legal).then(|| format!("Illegal provider-class name: {line}"))
+    (!is_provider_name(line)).then(|| format!("Illegal provider-class name: {line}"))
 }
 
 impl Jvm {

@@ -9,8 +9,8 @@ use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::which::names_in;
 use super::{Outcome, Selection};
-use crate::measure::{Measurements, all_class_names};
-use crate::report::resolve::write_errors;
+use crate::query::bench::{Measurements, all_class_names};
+use crate::query::resolve::write_errors;
 
 /// Time package-to-module look-ups and resolution on a launch
 #[derive(Args)]

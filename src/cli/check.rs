@@ -8,11 +8,11 @@ use clap::Args;
 use super::findings::FindingArgs;
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, output};
-use crate::check;
 use crate::finding::policy::Policy;
-use crate::finding::report::Report;
-use crate::report::text::{Text, some_of};
-use crate::simulation::{Setup, Simulation};
+use crate::launch::Setup;
+use crate::simulation::Simulation;
+use crate::text::some_of;
+use crate::verdict;
 use crate::watch::{Footprint, Snapshot, Watcher};
 
 /// Find every problem of a launch at once, and a command line that works
@@ -36,21 +36,16 @@ impl Check {
         if self.watch {
             self.keep_checking(self.launch.setup(outer)?, &policy, out)
         } else if let Some(launches) = self.launch.recorded(&outer)? {
-            let reports = launches.into_iter().map(|(file, launch)| (file, check::report(launch, &policy).0));
-            self.report.print_all(reports.collect(), &|_, text| text, out)
+            let reports =
+                launches.into_iter().map(|(file, launch)| (file, verdict::check(launch, &policy).0));
+            self.report.print_all(reports.collect(), out)
         } else {
             self.print(self.launch.simulate(outer)?, &policy, out)
         }
     }
 
     fn print(&self, simulation: &Simulation, policy: &Policy, out: &mut dyn Write) -> Outcome {
-        let (report, patches) = check::report(simulation, policy);
-        let after_patches = |_: &Report<'_>, findings: String| {
-            let mut text = Text::default();
-            check::write_patches(simulation, &patches, self.report.verbose, &mut text);
-            [text.as_str(), &findings].concat()
-        };
-        self.report.print(report, &after_patches, out)
+        self.report.print(verdict::check(simulation, policy).0, out)
     }
 
     /// Reports go to `out`, one after another, and what changed between them to stderr.

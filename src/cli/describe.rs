@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{Outcome, Selection, runtime};
 use crate::releases::{self, MAGIC};
-use crate::report::text::printable;
+use crate::text::printable;
 
 /// Write a description of a runtime, which --jdk takes in its place on any machine
 #[derive(Args)]

@@ -8,8 +8,8 @@ use clap::Args;
 use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, runtime};
+use crate::analysis::link::{Cache, Options};
 use crate::diff;
-use crate::link::{Cache, Options};
 
 const VERSUS: &str = "--versus";
 

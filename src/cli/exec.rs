@@ -12,15 +12,16 @@ use serde::{Deserialize, Serialize};
 use super::findings::FindingFormat;
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection, complain, output, runtime};
-use crate::check;
+use crate::analysis::check;
 use crate::exec::shim::{self, java_of};
 use crate::exec::write_report;
 use crate::finding::Severity;
 use crate::finding::baseline::Baseline;
 use crate::finding::policy::{Allowance, Policy};
-use crate::finding::report::{Report, TextOptions};
-use crate::report::text::printable;
+use crate::render::text::TextOptions;
 use crate::simulation::Simulation;
+use crate::text::printable;
+use crate::verdict::{self, Report};
 
 /// Check a launch, and then become that java
 #[derive(Args)]
@@ -160,7 +161,7 @@ impl Gate {
         // Neither is freed, since that takes time and the process is about to be replaced.
         let simulation = &*Box::leak(Box::new(setup.simulate()));
         ensure_judgeable(simulation, line)?;
-        let report = &*Box::leak(Box::new(check::report_at_once(simulation, &policy)));
+        let report = &*Box::leak(Box::new(verdict::check_at_once(simulation, &policy)));
         output::ensure_unchanged(simulation)?;
         if let Some(path) = &self.report
             && let Err(error) = write_report(report, path)

@@ -8,8 +8,11 @@ use clap::{Args, ValueEnum};
 use super::{Failure, Outcome, output};
 use crate::finding::baseline::Baseline;
 use crate::finding::policy::{Allowance, Policy};
-use crate::finding::report::{Report, TextOptions, json_of_all, sarif_of_all};
-use crate::report::text::counted;
+use crate::render::json::json_of_all;
+use crate::render::sarif::sarif_of_all;
+use crate::render::text::TextOptions;
+use crate::text::counted;
+use crate::verdict::Report;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum FindingFormat {
@@ -63,10 +66,10 @@ impl FindingArgs {
     }
 
     /// Prints the report, and writes the baseline if that is asked for.
-    pub fn print(&self, mut report: Report<'_>, frame: Frame<'_>, out: &mut dyn Write) -> Outcome {
+    pub fn print(&self, mut report: Report<'_>, out: &mut dyn Write) -> Outcome {
         let is_sound = self.conclude(std::slice::from_mut(&mut report))?;
         match self.format {
-            FindingFormat::Text => self.write_text(&report, frame, out)?,
+            FindingFormat::Text => self.write_text(&report, out)?,
             FindingFormat::Json => output::json(out, &report)?,
             FindingFormat::Sarif => output::json(out, &report.to_sarif())?,
         }
@@ -74,19 +77,14 @@ impl FindingArgs {
     }
 
     /// The same for the launches in a directory of reports, each with its file.
-    pub fn print_all(
-        &self,
-        launches: Vec<(PathBuf, Report<'_>)>,
-        frame: Frame<'_>,
-        out: &mut dyn Write,
-    ) -> Outcome {
+    pub fn print_all(&self, launches: Vec<(PathBuf, Report<'_>)>, out: &mut dyn Write) -> Outcome {
         let (files, mut reports): (Vec<_>, Vec<_>) = launches.into_iter().unzip();
         let is_sound = self.conclude(&mut reports)?;
         match self.format {
             FindingFormat::Text => {
                 for (file, report) in files.iter().zip(&reports) {
                     output::text(out, |text| text.line(format_args!("== {}", file.display())))?;
-                    self.write_text(report, frame, out)?;
+                    self.write_text(report, out)?;
                     writeln!(out)?;
                 }
                 let failing = reports.iter().filter(|report| !report.is_sound()).count();
@@ -105,7 +103,8 @@ impl FindingArgs {
         }
         if let Some(path) = &self.write_baseline {
             let findings: Vec<_> = reports.iter().flat_map(|report| &report.findings).cloned().collect();
-            let originals = reports.iter().flat_map(|report| crate::check::originals(report.simulation));
+            let originals =
+                reports.iter().flat_map(|report| crate::analysis::check::originals(report.simulation));
             let runtime = reports.first().map(|report| report.simulation.runtime_name()).unwrap_or_default();
             Baseline::new(runtime, &findings, originals.collect()).write(path)?;
         }
@@ -115,10 +114,7 @@ impl FindingArgs {
             .all(|report| report.is_sound() || (self.write_baseline.is_some() && report.simulation.runs())))
     }
 
-    fn write_text(&self, report: &Report<'_>, frame: Frame<'_>, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(frame(report, report.to_text(self.text_options(&io::stdout()))).as_bytes())
+    fn write_text(&self, report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(report.to_text(self.text_options(&io::stdout())).as_bytes())
     }
 }
-
-/// Puts what a command has to say besides around the text of its report.
-pub type Frame<'a> = &'a dyn Fn(&Report<'_>, String) -> String;

@@ -8,7 +8,7 @@ use clap::Args;
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, output};
 use crate::launch::Action;
-use crate::report::launcher::Output;
+use crate::render::launcher::Output;
 
 /// Stand in for java --list-modules, --describe-module, --validate-modules, --show-module-resolution and --dry-run
 #[derive(Args)]

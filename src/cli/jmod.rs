@@ -10,8 +10,8 @@ use bootlayer_modules::source::{Files, Jar, Source};
 use clap::{Args, Subcommand};
 
 use super::{Failure, Outcome, output};
-use crate::report::launcher::name_and_version;
-use crate::report::text::Text;
+use crate::simulation::words::name_and_version;
+use crate::text::Text;
 
 /// `JM`, and version 1.0. A zip archive follows.
 const MAGIC: [u8; 4] = *b"JM\x01\x00";

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::report::text::printable;
+use crate::text::printable;
 use selection::Selection;
 
 /// Why bootlayer can't do its job.

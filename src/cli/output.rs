@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::Failure;
-use crate::report::text::Text;
 use crate::simulation::Simulation;
+use crate::text::Text;
 
 /// The formats that every command has.
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::exec::Record;
-use crate::report::text::some_of;
+use crate::text::some_of;
 
 /// A file for each distinct launch that has a main class, in the order of their names.
 pub fn launches(directory: &Path) -> Result<Vec<PathBuf>, Failure> {

@@ -6,9 +6,9 @@ use clap::{Args, ValueEnum};
 
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, output};
-use crate::graph::{Graph, JdkModules, Subject};
-use crate::report::resolve::{self, Resolution};
-use crate::report::why::Why;
+use crate::query::resolve::{self, Resolution};
+use crate::query::why::Why;
+use crate::render::graph::{Graph, JdkModules, Subject};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum Format {

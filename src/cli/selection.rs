@@ -10,9 +10,10 @@ use clap::Args;
 use super::{Failure, replay, runtime};
 use crate::exec::Record;
 use crate::exec::process::Process;
+use crate::launch::Setup;
 use crate::launch::{Invocation, Launch, MAX_ARGFILE_SIZE, Meaning, RefusalKind, Variables};
 use crate::releases;
-use crate::simulation::{Setup, Simulation};
+use crate::simulation::Simulation;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Launch")]

@@ -8,8 +8,8 @@ use encoding_rs_io::DecodeReaderBytes;
 use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection};
-use crate::report::question::{Kind, Question, Row};
-use crate::report::resolve::write_errors;
+use crate::query::question::{Kind, Question, Row};
+use crate::query::resolve::write_errors;
 
 /// Show which copy of a class, resource or service provider a loader gives, the way there, and the copies that lose
 #[derive(Args)]

@@ -5,12 +5,16 @@ use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::{Delta, Pair};
-use crate::check;
+use crate::analysis::check;
+use crate::analysis::link::{Cache, Options, UnknownEntry};
+use crate::analysis::linkage;
+use crate::finding::code;
 use crate::finding::policy::Policy;
 use crate::finding::{Finding, settle};
 use crate::launch::Invocation;
-use crate::link::{self, Cache, Options, UnknownEntry};
-use crate::simulation::{Setup, Simulation};
+use crate::launch::Setup;
+use crate::simulation::Simulation;
+use crate::verdict;
 
 /// A finding of one of the launches. It serialises as in `check`'s JSON.
 #[derive(Clone, Debug, Serialize)]
@@ -35,7 +39,7 @@ pub fn compare(
                        which: &str|
      -> Result<Option<Vec<Finding>>, UnknownEntry> {
         if simulation.boots() {
-            return Ok(Some(link::link_beside(simulation, options, checked)?.findings));
+            return Ok(Some(linkage::link_beside(simulation, options, checked)?.findings));
         }
         // One rejected option should not hide all that would break next.
         let Some(mended) = mended(simulation) else {
@@ -43,7 +47,7 @@ pub fn compare(
             return Ok(None);
         };
         unchecked.push(format!("linkage of the {which} launch as it stands: it does not boot, and was linked with the fixes of `check`"));
-        let findings = link::link(&mended, options)?.findings;
+        let findings = linkage::link(&mended, options)?.findings;
         Ok(Some(findings.into_iter().map(|finding| finding.at(Origin::default())).collect()))
     };
     let mut found = simulations.map(check::findings);
@@ -62,7 +66,7 @@ pub fn compare(
 }
 
 fn mended(simulation: &Simulation) -> Option<Simulation> {
-    let args = check::report(simulation, &Policy::default()).0.fixed?.args;
+    let args = verdict::check(simulation, &Policy::default()).0.fixed?.args;
     let invocation = Invocation { args, ..simulation.setup.invocation.clone() };
     Some(Setup { invocation, ..simulation.setup.clone() }.simulate())
 }
@@ -71,7 +75,7 @@ fn only_in(simulation: &Simulation, these: &[Finding], others: &[Finding]) -> Ve
     let others: HashMap<_, _> = others.iter().map(|other| (other.key(), other.severity)).collect();
     let is_own = |finding: &&Finding| {
         // These say what was not looked at, which is no change to the launch.
-        ![link::code::MEMBERS_NOT_CHECKED, link::code::NOTHING_TO_LINK].contains(&finding.code)
+        ![code::MEMBERS_NOT_CHECKED, code::NOTHING_TO_LINK].contains(&finding.code)
             && others.get(&finding.key()).is_none_or(|&severity| finding.severity < severity)
     };
     let reported =

@@ -11,10 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::check;
+use crate::analysis::check;
+use crate::analysis::link::{Options, UnknownEntry};
 use crate::finding::Severity;
-use crate::link::{Options, UnknownEntry};
-use crate::report::RuntimeInfo;
+use crate::query::RuntimeInfo;
 use crate::simulation::Simulation;
 pub use classes::{ClassChange, Whereabouts};
 pub use findings::Reported;
@@ -69,7 +69,7 @@ pub struct PatchChange {
 }
 
 impl<'s> Diff<'s> {
-    /// Compares two launches. `entries` are further starting points, as for [`link`](crate::link::link).
+    /// Compares two launches. `entries` are further starting points, as for [`link`](crate::analysis::linkage::link).
     pub fn of(
         before: &'s Simulation,
         after: &'s Simulation,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::{Delta, Pair};
-use crate::report::resolve::{ModuleRow, Resolution};
+use crate::query::resolve::{ModuleRow, Resolution};
 use crate::simulation::Simulation;
 
 /// The change in the module graph. A module of another layer than the boot layer is named `LAYER/MODULE`.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Delta, Diff, ModuleChange, Pair, Reported, Whereabouts};
 use crate::finding::Severity;
-use crate::report::text::{Text, counted, some_of};
 use crate::simulation::Simulation;
+use crate::text::{Text, counted, some_of};
 
 /// Without `verbose`, a section has no more items than this, and a line no more names than the next.
 const MOST_ITEMS: usize = 10;

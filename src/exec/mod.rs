@@ -4,4 +4,4 @@ pub mod process;
 mod record;
 pub mod shim;
 
-pub use record::{Record, options_without_secrets, without_secrets, write_report};
+pub use record::{Record, without_secrets, write_report};

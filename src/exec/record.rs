@@ -11,9 +11,9 @@ use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::{Files, Source, class_of};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::report::Report;
-use crate::launch::{Input, Invocation, Launch, Target, Variables};
+use crate::launch::{Input, Invocation, Launch, Target, Variables, options_without_secrets};
 use crate::simulation::Simulation;
+use crate::verdict::Report;
 
 const MAX_REPORT_SIZE: u64 = 256 << 20;
 const NO_REPORT: &str = "is not a report from `bootlayer exec --report`";
@@ -123,18 +123,6 @@ fn booter_unpacked(simulation: &Simulation) -> Option<Vec<String>> {
     let locations = elements.iter().filter(|element| element.named_by.is_some());
     let class_path = std::env::join_paths(locations.map(|element| element.root.location())).ok()?;
     Some(vec!["-cp".into(), class_path.into_string().ok()?, main_class.clone()])
-}
-
-/// The JVM options that came from one input, as a variable would hold them, less the values that do not
-/// bear on loading.
-pub fn options_without_secrets(launch: &Launch, input: &Input) -> String {
-    let settings = launch.settings.iter().filter(|setting| setting.input == *input);
-    let words = settings.map(|setting| setting.shown());
-    let quoted = |word: String| match word.contains(|c: char| c.is_whitespace() || "'\"".contains(c)) {
-        true => format!("\"{}\"", word.replace('"', "\"'\"'\"")),
-        false => word,
-    };
-    words.map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 /// `check`'s JSON with the [`Record`] as `launch`.

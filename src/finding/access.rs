@@ -4,7 +4,7 @@ use bootlayer_modules::access::{Access, Party};
 use bootlayer_modules::jvm::Jvm;
 
 use super::{Finding, Severity, code};
-use crate::report::resolve::party_name;
+use crate::simulation::words::party_name;
 
 /// A module that does not read another.
 pub fn unread(jvm: &Jvm, party: Party, other: Party) -> Finding {
@@ -20,7 +20,7 @@ pub fn withheld(jvm: &Jvm, owner: Party, package: &str, access: Access, party: P
     let [module, reader] = [owner, party].map(|party| party_name(jvm, party));
     let (code, verb) = match access {
         Access::Export => (code::PACKAGE_NOT_EXPORTED, "export"),
-        Access::Open => (crate::link::code::PACKAGE_NOT_OPEN, "open"),
+        Access::Open => (code::PACKAGE_NOT_OPEN, "open"),
     };
     let message = format!("{module} does not {verb} {package} to {}", in_words(jvm, party));
     let finding = Finding::new(code, Severity::Warning, format!("{module},{package},{reader}"), message);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Reach, Severity, code};
+use super::{Code, Finding, Reach, Severity, code};
 
 const FORMAT: u32 = 2;
 
@@ -79,9 +79,10 @@ impl Baseline {
         match self.entry(finding) {
             Some(accepted) => accepted.severity <= finding.own_severity() && self.news(finding).is_empty(),
             None => {
-                self.subjects
-                    .get(finding.code.name)
-                    .is_some_and(|subjects| subjects.contains(&finding.subject))
+                let lists = |(code, subject): (Code, &str)| {
+                    self.subjects.get(code.name).is_some_and(|all| all.contains(subject))
+                };
+                (lists(finding.key()) || key_in_format_1(finding).is_some_and(lists))
                     && finding.faults.values().all(|&reach| reach != Reach::Certain)
             }
         }
@@ -128,4 +129,18 @@ impl Baseline {
         };
         write().map_err(|cause| BaselineError::Io { path: path.into(), cause })
     }
+}
+
+/// Under format 1, `check` and `link` had different codes for some faults. This is the one that was given up.
+fn key_in_format_1(finding: &Finding) -> Option<(Code, &str)> {
+    use code::*;
+    Some(match (finding.code, finding.subject.split_once(',')) {
+        (ACCESS_DENIED | CLASS_MISSING | INCOMPATIBLE_CHANGE | INVALID_JAR | LIBRARY_MISSING, _) => {
+            (CLASS_NOT_LOADABLE, finding.class.as_deref()?)
+        }
+        (MODULE_NOT_READ, None) => (LIBRARY_MISSING, &finding.subject),
+        (MODULE_NOT_READ, Some((_, location))) => (CLASS_MISSING, location),
+        (PATCH_PACKAGE_NOT_EXPORTED, _) => (PACKAGE_NOT_EXPORTED, &finding.subject),
+        _ => return None,
+    })
 }

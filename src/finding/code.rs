@@ -1,4 +1,4 @@
-//! The codes of findings. `link` and the layer file keep tables of their own, made by the same macro.
+//! The codes of findings.
 
 /// A kind of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,11 +21,9 @@ macro_rules! codes {
         $(#[doc = $summary]
         pub const $constant: $crate::finding::Code = $crate::finding::Code { name: $name, summary: $summary };)*
 
-        /// Every code of this table.
-        pub const ALL: &[$crate::finding::Code] = &[$($constant),*];
+        const ALL: &[$crate::finding::Code] = &[$($constant),*];
     };
 }
-pub(crate) use codes;
 
 codes! {
     MODULE_NOT_FOUND = "module-not-found": "A root, or a module that another requires, is not observable",
@@ -67,9 +65,34 @@ codes! {
     PATCH_INCOMPATIBLE = "patch-incompatible": "A patch and the code around it do not link",
     PATCH_STALE = "patch-stale": "What a patch replaces has changed since the baseline was written",
     TEST_PACKAGE_NOT_OPEN = "test-package-not-open": "Tests in a module are closed to the framework that must reflect on them",
+    LAYER_NOT_MADE = "layer-not-made": "A layer, loader or framework of the layer file can't be made",
+    BUNDLE_NOT_INSTALLED = "bundle-not-installed": "An OSGi framework refuses a jar, over its manifest",
+    BUNDLE_NOT_RESOLVED = "bundle-not-resolved": "A bundle lacks a package, a bundle, a host or a capability",
+    RULE_NOT_SIMULATED = "rule-not-simulated": "A bundle or a Spring Boot archive relies on a rule that bootlayer leaves out",
+    LIBRARY_MISSING = "library-missing": "Code uses a library, or a module, that the launch does not have",
+    CLASS_MISSING = "class-missing": "Code uses a class that its package lacks, or that its loader can't see",
+    METHOD_MISSING = "method-missing": "Code calls a method that its class lacks",
+    FIELD_MISSING = "field-missing": "Code uses a field that its class lacks",
+    REFLECTED_MEMBER_MISSING = "reflected-member-missing": "Reflection asks by name for a member that its class lacks",
+    ACCESS_DENIED = "access-denied": "Code uses a class or member that is private, protected, package-private or final",
+    INCOMPATIBLE_CHANGE = "incompatible-change": "A class or member is of another kind than the code was compiled for",
+    METHOD_NOT_IMPLEMENTED = "method-not-implemented": "A concrete class lacks a method that its supertype declares",
+    VERIFY_ERROR = "verify-error": "The verifier refuses a class",
+    LOADER_CONFLICT = "loader-conflict": "Two loaders that work together have different classes of one name",
+    PACKAGE_NOT_OPEN = "package-not-open": "Reflection makes a member accessible in a package that is not open to it",
+    SERVICE_NOT_DECLARED = "service-not-declared": "A module loads a service that it does not declare with `uses`",
+    JDK_METHOD_THROWS = "jdk-method-throws": "Code calls a method of the JDK that now does nothing but throw",
+    JDK_INTERNAL_API = "jdk-internal-api": "Code uses a class of the JDK that is not part of its supported API",
+    JDK_API_FOR_REMOVAL = "jdk-api-for-removal": "Code calls methods of the JDK that are marked for removal",
+    UNSAFE_MEMORY_ACCESS = "unsafe-memory-access": "Code calls the memory access methods of sun.misc.Unsafe",
+    NATIVE_ACCESS = "native-access": "Code loads a native library without --enable-native-access",
+    MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description of format 1, so uses of its fields and methods are not checked",
+    NOTHING_TO_LINK = "nothing-to-link": "The launch has no class of its own, so `link` has checked nothing",
+    NOT_EXPLAINED = "not-explained": "`explain` can't tell whether this launch would throw the error",
+    NOT_REPRODUCED = "not-reproduced": "This launch would not throw the error that `explain` was given",
 }
 
 /// Every code that any command gives.
 pub fn all() -> impl Iterator<Item = Code> {
-    [ALL, crate::layers::code::ALL, crate::link::code::ALL].into_iter().flatten().copied()
+    ALL.iter().copied()
 }

@@ -5,7 +5,6 @@ pub mod baseline;
 pub mod code;
 mod edit;
 pub mod policy;
-pub mod report;
 
 use std::collections::BTreeMap;
 
@@ -67,11 +66,19 @@ pub struct Finding {
     pub edits: Vec<Edit>,
     /// The code and subject of the finding that this follows from.
     pub caused_by: Option<(Code, String)>,
+    /// The class of what the JVM throws, if it throws.
+    pub exception: Option<String>,
+    /// The dotted name of the class that code refers to.
+    pub class: Option<String>,
+    /// How surely a run gets there. Only `link` and `explain` say.
+    pub reach: Option<Reach>,
+    /// Whether `--allow` or the baseline has made this a note.
+    pub is_allowed: bool,
     /// The classes, members or providers that a run can fail on for this cause, each with how surely.
     pub faults: BTreeMap<String, Reach>,
     /// Whether this is a warning that `--deny warnings` has made an error.
     pub is_denied_warning: bool,
-    /// Fields that the JSON has besides, such as `exception`.
+    /// Evidence that the JSON has besides, such as `chain`. Nothing is decided by it.
     pub details: serde_json::Map<String, serde_json::Value>,
 }
 
@@ -95,6 +102,10 @@ impl Finding {
             fix: String::new(),
             edits: Vec::new(),
             caused_by: None,
+            exception: None,
+            class: None,
+            reach: None,
+            is_allowed: false,
             faults: BTreeMap::new(),
             is_denied_warning: false,
             details: serde_json::Map::new(),
@@ -108,9 +119,7 @@ impl Finding {
 
     /// Underlines a part of the option, and says something beside it.
     pub fn marking(self, highlight: impl Into<String>, label: impl Into<String>) -> Self {
-        let label: String = label.into();
-        let finding = if label.is_empty() { self } else { self.detail("label", &*label) };
-        Self { highlight: highlight.into(), label, ..finding }
+        Self { highlight: highlight.into(), label: label.into(), ..self }
     }
 
     /// Adds a line of evidence.
@@ -130,6 +139,12 @@ impl Finding {
         self
     }
 
+    /// Adds several changes to the command line.
+    pub fn edits(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.edits.extend(edits);
+        self
+    }
+
     /// Makes adding these arguments the fix.
     pub fn fix_by_adding<const N: usize>(self, arguments: [&str; N]) -> Self {
         self.fix(format!("add {}", arguments.join(" "))).edit(Edit::Add(arguments.map(String::from).into()))
@@ -143,6 +158,21 @@ impl Finding {
     /// Marks this as following from the finding with this code and subject, if there is one.
     pub fn following_key(self, code: Code, subject: &str) -> Self {
         Self { caused_by: Some((code, subject.into())), ..self }
+    }
+
+    /// Says what is thrown.
+    pub fn throwing(self, exception: impl Into<String>) -> Self {
+        Self { exception: Some(exception.into()), ..self }
+    }
+
+    /// Names the class that code refers to.
+    pub fn about(self, class: impl Into<String>) -> Self {
+        Self { class: Some(class.into()), ..self }
+    }
+
+    /// Says how surely a run gets there.
+    pub fn reached(self, reach: Reach) -> Self {
+        Self { reach: Some(reach), ..self }
     }
 
     /// Adds things that a run can fail on, so that a baseline can tell when there is a new one.

@@ -2,9 +2,9 @@
 
 use super::baseline::Baseline;
 use super::{Code, Finding, Severity, code};
-use crate::report::text::some_of;
 use crate::simulation::Simulation;
-use crate::whereabouts::nearest;
+use crate::text::nearest;
+use crate::text::some_of;
 
 /// Findings that do not count: all of a code, or those about one subject.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl Policy {
             let news = self.baseline.as_ref().map(|baseline| baseline.news(finding)).unwrap_or_default();
             if is_allowed || (is_tolerable && (is_known || cause_is_allowed)) {
                 finding.severity = Severity::Note;
-                finding.details.insert(ALLOWED.into(), true.into());
+                finding.is_allowed = true;
             } else if !news.is_empty() {
                 let note = format!("new, or surer than in the baseline: {}", some_of(news, 3));
                 finding.notes.push(note);
@@ -91,16 +91,9 @@ impl Policy {
     }
 }
 
-const ALLOWED: &str = "allowed";
-
 impl Finding {
     /// How bad it is without `--deny warnings`.
     pub fn own_severity(&self) -> Severity {
         if self.is_denied_warning { Severity::Warning } else { self.severity }
-    }
-
-    /// Whether `--allow` or the baseline made this a note.
-    pub fn is_allowed(&self) -> bool {
-        self.details.contains_key(ALLOWED)
     }
 }

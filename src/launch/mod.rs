@@ -7,12 +7,15 @@ mod argfile;
 mod boot_paths;
 mod jars;
 mod launcher;
+pub mod layers;
 mod meaning;
 mod option_files;
 mod overlays;
 mod secrets;
 mod setting;
+mod setup;
 mod vm;
+pub mod vm_options;
 mod wildcard;
 mod words;
 
@@ -24,11 +27,12 @@ use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 
-pub use crate::vm_options::{Stage, redacted};
+pub use crate::launch::vm_options::{Stage, redacted};
 pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
 pub use meaning::Meaning;
-pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, shown_variable};
+pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, options_without_secrets, shown_variable};
 pub use setting::{Input, Setting};
+pub use setup::Setup;
 pub use words::Word;
 
 /// The variables that a JVM or its launcher reads.

@@ -12,8 +12,8 @@ use bootlayer_modules::release::Release;
 use bootlayer_modules::source::PathKind;
 
 use super::argfile::split_options;
-use super::{Input, Meaning, Reader, Setting};
-use crate::vm_options::harmless::{before_next_option, harmless_length};
+use super::{Input, Launch, Meaning, Reader, Setting};
+use crate::launch::vm_options::harmless::{before_next_option, harmless_length};
 
 const ARGUMENT: &str = "<argument-";
 const WORD: &str = "<word-";
@@ -171,4 +171,16 @@ impl Reader<'_> {
             _ => 0,
         }
     }
+}
+
+/// The JVM options that came from one input, as a variable would hold them, less the values that do not
+/// bear on loading.
+pub(crate) fn options_without_secrets(launch: &Launch, input: &Input) -> String {
+    let settings = launch.settings.iter().filter(|setting| setting.input == *input);
+    let words = settings.map(|setting| setting.shown());
+    let quoted = |word: String| match word.contains(|c: char| c.is_whitespace() || "'\"".contains(c)) {
+        true => format!("\"{}\"", word.replace('"', "\"'\"'\"")),
+        false => word,
+    };
+    words.map(quoted).collect::<Vec<_>>().join(" ")
 }

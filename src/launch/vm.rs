@@ -7,7 +7,7 @@ use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
 
 use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Stage, Target, Variables};
-use crate::vm_options::{Verdict, judge_quoting};
+use crate::launch::vm_options::{Verdict, judge_quoting};
 
 /// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
 const RESERVED_PROPERTIES: [(&str, &str); 8] = [

@@ -24,7 +24,7 @@ use std::path::Path;
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 
-use crate::report::text::some_of;
+use crate::text::some_of;
 pub use format::MAGIC;
 pub use write::{describe, describe_all};
 

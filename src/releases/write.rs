@@ -11,7 +11,7 @@ use bootlayer_modules::source::{Files, Root, class_of};
 use super::format::{self, BLOCK_SIZE, MOST_SHARED, NOTHING_SHARED, Writer};
 use super::members::{MOST_RUNTIMES, MemberTableWriter};
 use super::{Error, outline};
-use crate::exec::options_without_secrets;
+use crate::launch::options_without_secrets;
 use crate::launch::{Input, Invocation, Launch};
 
 /// Describes a runtime, less the entries whose names start with one of `omitted` and the jars of

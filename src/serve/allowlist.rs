@@ -8,7 +8,8 @@ use axum::http::StatusCode;
 
 use super::problem::Problem;
 use crate::launch::Input;
-use crate::simulation::{Setup, Simulation};
+use crate::launch::Setup;
+use crate::simulation::Simulation;
 use crate::watch::{Footprint, Snapshot, Unreadable};
 
 /// Its paths have their symbolic links resolved.

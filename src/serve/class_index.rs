@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::limits;
-use crate::report::which::ClassRow;
+use crate::query::which::ClassRow;
 
 /// This many classes are defined in one run and then let go, which bounds the memory that it takes.
 const CLASSES_AT_ONCE: usize = 2000;

@@ -1,11 +1,10 @@
 //! The names of all classes, for a search box.
 
-use bootlayer_modules::finder::Site;
-use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::roots::PlacedRoot;
 use bootlayer_modules::source::class_of;
 
-use crate::report::text::simple_name;
 use crate::simulation::Simulation;
+use crate::text::simple_name;
 
 /// Every class that has a copy in a resolved module or on a loader's path.
 pub struct ClassNames(Vec<Name>);
@@ -18,15 +17,8 @@ struct Name {
 
 impl ClassNames {
     pub fn of(simulation: &Simulation) -> Self {
-        let jvm = simulation.jvm();
-        let in_modules = jvm.modules().flat_map(|module| {
-            module.reference.roots().map(|root| (root, module.reference.site == Site::System))
-        });
-        let on_paths = jvm.loaders().flat_map(|(id, loader)| {
-            loader.path.elements().iter().map(move |element| (&element.root, id < LoaderId::APP))
-        });
         let mut names = Vec::new();
-        for (root, is_runtime) in in_modules.chain(on_paths) {
+        for PlacedRoot { root, is_the_runtimes: is_runtime, .. } in simulation.jvm().placed_roots() {
             let name = |written: String| Name { lower: written.to_lowercase(), written, is_runtime };
             names.extend(root.names().iter().filter_map(|entry| class_of(entry)).map(name));
         }

@@ -14,9 +14,9 @@ use super::generation::Generation;
 use super::metrics::Metrics;
 use super::problem::Problem;
 use super::{damage, limits};
-use crate::layers::Description;
-use crate::report::text::{printable, some_of};
-use crate::simulation::Setup;
+use crate::launch::Setup;
+use crate::launch::layers::Description;
+use crate::text::{printable, some_of};
 use crate::watch::{Footprint, Snapshot, Watcher};
 
 /// An event names no more files than this.

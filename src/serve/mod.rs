@@ -24,7 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::simulation::Setup;
+use crate::launch::Setup;
 pub use token::Token;
 
 /// How to serve.

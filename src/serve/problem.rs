@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::report::question::BadQuestion;
+use crate::query::question::BadQuestion;
 use crate::simulation::JvmError;
 
 /// The body of every answer with a status of 400 or more.

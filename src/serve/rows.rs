@@ -10,7 +10,7 @@ use super::class_index::LoadableClassIndex;
 use super::generation::{BySize, Generation};
 use super::limits;
 use super::problem::Problem;
-use crate::report::question::{Kind, Question, Row};
+use crate::query::question::{Kind, Question, Row};
 
 /// Bytes.
 const USUAL_ROW: usize = 512;

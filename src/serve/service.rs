@@ -13,7 +13,7 @@ use super::generation::{GENERATION, Generation};
 use super::limits;
 use super::live::Live;
 use super::problem::Problem;
-use crate::link::Cache;
+use crate::analysis::link::Cache;
 
 /// What every route has.
 pub struct Service {

@@ -10,8 +10,9 @@ use bootlayer_modules::source::{Directory, Source};
 use super::Footprint;
 use super::listing::{Frozen, Listing};
 use super::stamp::Stamp;
-use crate::layers::Mistake;
-use crate::simulation::{Setup, Simulation};
+use crate::launch::Setup;
+use crate::launch::layers::Mistake;
+use crate::simulation::Simulation;
 
 /// A launch with every jar open and every directory listed. Bytes that have changed since give an
 /// error of the kind `ResourceBusy`.

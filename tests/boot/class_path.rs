@@ -100,7 +100,7 @@ fn class_path_entries_are_urls() {
 
 /// Before JDK 25 the first look-up to reach such an entry throws, which bootlayer does not simulate.
 #[test]
-#[ignore = "needs JDK 21 or later"]
+#[ignore = "needs JDK 25 or later"]
 fn a_bad_percent_escape_is_skipped() {
     let project = class_path_project();
     project.jar("x.jar", pointing_to("100%.jar b.jar"));

@@ -201,7 +201,7 @@ fn an_unresolved_bundle_says_why() {
     assert_eq!(row["error"], "java.lang.ClassNotFoundException");
     assert!(row["reason"].as_str().unwrap().starts_with("the bundle does not resolve"));
 
-    let findings = bootlayer::layers::findings(&crate::file::setup(&project, "layers.toml").simulate());
+    let findings = bootlayer::check::findings(&crate::file::setup(&project, "layers.toml").simulate());
     let found: Vec<_> = findings
         .iter()
         .map(|finding| (finding.code.name, &*finding.subject, finding.caused_by.is_some()))

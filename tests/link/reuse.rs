@@ -6,7 +6,7 @@ use bootlayer::launch::Invocation;
 use bootlayer::link::{Cache, Linkage, Options, link};
 use bootlayer::modules::runtime::Runtime;
 use bootlayer::modules::source::Files;
-use bootlayer::simulation::{Setup, Simulation};
+use bootlayer::{Setup, Simulation};
 use serde_json::{Value, json};
 
 use crate::breakage::{SETTINGS, USES};

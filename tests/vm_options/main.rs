@@ -82,7 +82,7 @@ fn each_kind_of_option_agrees_with_the_jvm() {
 /// A flag written in no valid form shows whether the JVM knows it and how it is locked, and changes nothing.
 #[test]
 fn a_sample_of_the_table_agrees_with_the_jvm() {
-    let table = include_str!("../../src/vm_options/flags.txt");
+    let table = include_str!("../../src/launch/vm_options/flags.txt");
     let mut names: Vec<_> = table.lines().filter_map(|line| line.split(' ').next()).collect();
     fastrand::Rng::with_seed(support::setting("BOOTLAYER_TEST_SEED", 1)).shuffle(&mut names);
     let option = |name: &&str| match name.strip_prefix("log:") {
@@ -182,10 +182,11 @@ fn mending_any_options_leaves_none_rejected() {
 }
 
 #[test]
-#[ignore = "rewrites src/vm_options/flags.txt, and needs JDK 8, 9, 11, 17, 21 and 25 for Linux x64"]
+#[ignore = "rewrites src/launch/vm_options/flags.txt, and needs JDK 8, 9, 11, 17, 21 and 25 for Linux x64"]
 fn measure_the_table() {
     let home =
         |release| &*jdks().iter().find(|jdk| jdk.release == release).expect("each measured release").home;
     let table = measure::table(&MEASURED.map(home), tempfile::tempdir().unwrap().path());
-    std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/vm_options/flags.txt"), table).unwrap();
+    std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/launch/vm_options/flags.txt"), table)
+        .unwrap();
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use regex::Regex;
 
-/// What one release has, by name. `src/vm_options/table.rs` describes the cells.
+/// What one release has, by name. `src/launch/vm_options/table.rs` describes the cells.
 type Column = BTreeMap<String, String>;
 
 fn java(home: &Path, options: &[&str]) -> String {

@@ -128,17 +128,6 @@ impl Jvm {
         }
     }
 
-    /// Every jar and directory with the loader that defines its classes: the modules', then the paths'.
-    pub fn roots(&self) -> impl Iterator<Item = (LoaderId, &Root)> {
-        let in_modules = self
-            .modules()
-            .flat_map(|module| module.reference.roots().map(|root| (self.loader_of(module.id), root)));
-        let on_paths = self
-            .loaders()
-            .flat_map(|(id, loader)| loader.path.elements().iter().map(move |element| (id, &element.root)));
-        in_modules.chain(on_paths)
-    }
-
     /// The copies of an entry in a module's patches and in the module, in the order of search.
     pub fn copies_in(&self, module: ModuleId, entry: &str) -> impl Iterator<Item = Place<'_>> {
         let loader = self.loader_of(module);

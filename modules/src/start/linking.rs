@@ -12,7 +12,7 @@ pub(super) fn inspect<R>(
     inspect: impl FnOnce(&ClassFile<'_>) -> Option<R>,
 ) -> Option<R> {
     let class = classes.get(id);
-    if class.place.root.location().starts_with("jrt:") || !class.place.root.source.has_code() {
+    if class.is_the_runtimes() {
         return None;
     }
     let bytes = class.bytes().ok()?;

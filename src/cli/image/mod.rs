@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use bootlayer_jimage::{Entry, Image};
 use clap::{Args, Subcommand};
 
-use crate::report::text::printable;
+use crate::text::printable;
 use pattern::Patterns;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Shared, parse};
-use crate::layers::{Definition, Description};
+use crate::launch::layers::{Definition, Description};
 use crate::serve::generation::GENERATION;
 use crate::serve::limits;
 use crate::serve::problem::Problem;

@@ -10,11 +10,11 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{Shared, json, to_json};
+use crate::analysis::link::Options;
 use crate::finding::policy::Policy;
-use crate::finding::report::Document;
-use crate::graph::{Graph, JdkModules, Subject};
-use crate::link::Options;
-use crate::report::resolve::Resolution;
+use crate::query::resolve::Resolution;
+use crate::render::graph::{Graph, JdkModules, Subject};
+use crate::render::json::Document;
 use crate::serve::generation::Reports;
 use crate::serve::problem::Problem;
 use crate::watch::Snapshot;
@@ -53,7 +53,7 @@ pub async fn resolve(service: Shared) -> Response {
 )]
 pub async fn check(service: Shared) -> Result<Response, Problem> {
     let make =
-        |snapshot: &Snapshot| to_json(&crate::check::report(&snapshot.simulation, &Policy::default()).0);
+        |snapshot: &Snapshot| to_json(&crate::verdict::check(&snapshot.simulation, &Policy::default()).0);
     findings(service, |reports| &reports.check, make).await
 }
 
@@ -70,7 +70,7 @@ pub async fn link(service: Shared) -> Result<Response, Problem> {
     let held = service.0.clone();
     let make = move |snapshot: &Snapshot| {
         let options = Options { cache: Some(&held.link_cache), ..Options::default() };
-        let report = crate::link::report(&snapshot.simulation, options, &Policy::default());
+        let report = crate::verdict::link(&snapshot.simulation, options, &Policy::default());
         to_json(&report.map_err(Problem::internal)?)
     };
     findings(service, |reports| &reports.link, make).await

@@ -10,8 +10,8 @@ use tokio_stream::wrappers::BroadcastStream;
 use utoipa::ToSchema;
 
 use super::Shared;
-use crate::finding::report::quoted;
 use crate::launch::Launch;
+use crate::render::text::quoted;
 use crate::serve::live::Reload;
 
 /// What is being served.

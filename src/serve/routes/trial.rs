@@ -4,16 +4,17 @@ use std::path::Path;
 
 use axum::response::Response;
 use bytes::Bytes;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Shared, json, parse, to_json};
 use crate::finding::code::PATH_NOT_FOUND;
 use crate::finding::policy::Policy;
-use crate::finding::report::Document;
 use crate::launch::Input;
+use crate::render::json::Document;
 use crate::serve::limits;
 use crate::serve::problem::Problem;
+use crate::verdict::Report;
 
 /// A command line, in one of two forms, with or without the word `java`.
 #[derive(Deserialize, ToSchema)]
@@ -23,6 +24,13 @@ struct Trial {
     args: Option<Vec<String>>,
     /// The same, quoted as for a POSIX shell. Nothing is expanded.
     line: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Tried<'s> {
+    #[serde(flatten)]
+    report: Report<'s>,
+    modules: Vec<&'s str>,
 }
 
 impl Trial {
@@ -63,7 +71,7 @@ pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Proble
         setup.invocation.args = parse::<Trial>(&body)?.arguments()?;
         pool.install(|| {
             let snapshot = generation.allowlist.simulate(setup, &[&generation.snapshot.footprint])?;
-            let (mut report, _) = crate::check::report(&snapshot.simulation, &Policy::default());
+            let (mut report, _) = crate::verdict::check(&snapshot.simulation, &Policy::default());
             // The default class path reads as missing when it lies outside the allowlist.
             let is_default = |origin| {
                 snapshot
@@ -76,7 +84,7 @@ pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Proble
             let mut modules: Vec<_> =
                 snapshot.simulation.jvm().modules().map(|module| module.name()).collect();
             modules.sort_unstable();
-            report.details.insert("modules".into(), modules.into());
+            let report = Tried { report, modules };
             if snapshot.is_disturbed() { Err(Problem::stale()) } else { to_json(&report).map(json) }
         })
     });

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{Shared, json, parse, to_json};
-use crate::report::question::{Kind, Question, Row};
+use crate::query::question::{Kind, Question, Row};
 use crate::serve::completion::ClassNames;
 use crate::serve::generation::Generation;
 use crate::serve::limits;

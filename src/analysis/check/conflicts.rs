@@ -1,0 +1,249 @@
+//! Copies of classes that never load: behind another copy, in a module's package, or beside a sealed one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bootlayer_modules::descriptor::automatic_name;
+use bootlayer_modules::finder::Site;
+use bootlayer_modules::loader::{Place, Query, QueryKind};
+use bootlayer_modules::parallel;
+use bootlayer_modules::resolve::ModuleId;
+use bootlayer_modules::source::{Root, class_of, directory_of};
+use hashbrown::{HashMap, HashSet};
+
+use super::Context;
+use super::inventory::Holding;
+use crate::finding::Severity::{Note, Warning};
+use crate::finding::{Finding, code};
+use crate::text::{counted, some_of};
+
+/// What wins over some classes of a jar.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Winner<'s> {
+    Module(ModuleId),
+    Element(&'s str),
+}
+
+/// The entries that lose to one winner.
+#[derive(Default)]
+struct Losses<'a> {
+    same: Vec<&'a str>,
+    different: Vec<&'a str>,
+    /// The winner is a module that has no copy at all.
+    lost: Vec<&'a str>,
+}
+
+/// What becomes of one holding's classes in packages that others have too.
+#[derive(Default)]
+struct Contest<'a> {
+    losses: BTreeMap<Winner<'a>, Losses<'a>>,
+    /// The shared directories in which it still has a class that loads.
+    wins_in: BTreeSet<&'a str>,
+}
+
+pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
+    let holdings = &cx.inventory.holdings;
+    let mut holders: HashMap<&str, usize> = HashMap::new();
+    for directories in parallel::map(holdings, |holding| holding.class_directories().collect::<HashSet<_>>())
+    {
+        directories.into_iter().for_each(|directory| *holders.entry(directory).or_default() += 1);
+    }
+    let packages = cx.jvm.boot_layer().configuration.packages();
+    holders.retain(|directory, count| *count > 1 || packages.owner(&directory.replace('/', ".")).is_some());
+    let contests = parallel::map(holdings, |holding| contest(cx, holding, &holders));
+    for (holding, contest) in holdings.iter().zip(&contests) {
+        for (winner, losses) in &contest.losses {
+            match winner {
+                Winner::Module(module) => found.push(hidden(cx, holding, *module, losses)),
+                Winner::Element(location) => duplicated(cx, holding, location, losses, found),
+            }
+        }
+    }
+    sealed(cx, &contests, found);
+}
+
+fn contest<'a>(
+    cx: &'a Context<'_, '_>,
+    holding: &'a Holding<'_>,
+    shared: &HashMap<&str, usize>,
+) -> Contest<'a> {
+    let mut contest = Contest::default();
+    if holding.module.is_some() || holding.is_runtime {
+        return contest;
+    }
+    for entry in holding.classes().filter(|entry| shared.contains_key(directory_of(entry))) {
+        let (winner, owner) = Query::with(entry, QueryKind::Class, |query| {
+            (
+                cx.jvm.find(holding.loader, query, &mut ()),
+                cx.jvm.boot_layer().configuration.packages().owner(query.package),
+            )
+        });
+        match (winner, owner) {
+            (Some(place), _) if place.root.location() == holding.location() => {
+                contest.wins_in.insert(directory_of(entry));
+            }
+            (Some(place), _) => {
+                let losses = contest
+                    .losses
+                    .entry(place.module.map_or(Winner::Element(place.root.location()), Winner::Module))
+                    .or_default();
+                if is_same(&place, holding.root, entry) { &mut losses.same } else { &mut losses.different }
+                    .push(entry);
+            }
+            (None, Some(module)) => {
+                contest.losses.entry(Winner::Module(module)).or_default().lost.push(entry)
+            }
+            (None, None) => {}
+        }
+    }
+    contest
+}
+
+fn is_same(winner: &Place<'_>, loser: &Root, entry: &str) -> bool {
+    let checksum = |root: &Root| root.source.as_jar()?.checksum(&root.find(entry)?.entry(entry));
+    match (checksum(winner.root), checksum(loser)) {
+        (Some(a), Some(b)) => a == b,
+        _ => winner.read(entry).is_ok_and(|a| loser.read(entry).is_ok_and(|b| a == b)),
+    }
+}
+
+fn examples(entries: &[&str]) -> String {
+    let mut names: Vec<String> = entries.iter().filter_map(|entry| class_of(entry)).collect();
+    names.sort_by_key(|name| name.contains('$'));
+    some_of(names, 2)
+}
+
+/// The subject of the finding that a module hides this class of a path's element, if one owns its package.
+pub(super) fn hidden_subject(cx: &Context<'_, '_>, root: &Root, class: &str) -> Option<String> {
+    let owner = cx.jvm.boot_layer().configuration.packages().owner_of_class(class)?;
+    Some(format!("{},{}", cx.short(root.location()), cx.jvm.module(owner).name()))
+}
+
+fn hidden(cx: &Context<'_, '_>, holding: &Holding<'_>, id: ModuleId, losses: &Losses<'_>) -> Finding {
+    let (name, module) = (cx.short(holding.location()), &cx.jvm.module(id).reference);
+    let total = losses.same.len() + losses.different.len() + losses.lost.len();
+    let severity = if total == losses.same.len() { Note } else { Warning };
+    let message = format!(
+        "{} in {name} can never load, since module {module} owns {} package",
+        counted(total, "class"),
+        if total == 1 { "its" } else { "their" }
+    );
+    let mut finding =
+        Finding::new(code::CLASS_HIDDEN_BY_MODULE, severity, format!("{name},{module}"), message)
+            .at(holding.origin)
+            .marking(&name, "");
+    for (entries, fate) in [
+        (&losses.lost, "not found at all"),
+        (&losses.different, "the module's own copy differs"),
+        (&losses.same, "the module has the same bytes"),
+    ] {
+        finding.notes.extend((!entries.is_empty()).then(|| format!("{fate}: {}", examples(entries))));
+    }
+    // Only what adds to the module is safe to patch in unasked: a copy would replace the module's own.
+    let only_adds = total == losses.lost.len()
+        && (total == holding.classes().count() || (holding.jar().is_none() && module.site != Site::System));
+    if only_adds {
+        finding
+            .fix(format!("make them part of the module: --patch-module {module}={name}"))
+            .edit(cx.patching(module.name(), &name))
+    } else if total == holding.classes().count() && module.site == Site::System {
+        finding.fix("remove it, since the JDK has this API itself")
+    } else if losses.lost.is_empty() {
+        finding.fix(format!("drop these copies; to replace the module's, use --patch-module {module}={name}"))
+    } else {
+        finding.fix(format!("move them to a package of their own, or into a patch of {module}"))
+    }
+}
+
+fn duplicated(
+    cx: &Context<'_, '_>,
+    loser: &Holding<'_>,
+    winner_location: &str,
+    losses: &Losses<'_>,
+    found: &mut Vec<Finding>,
+) {
+    let (name, winner) = (cx.short(loser.location()), cx.short(winner_location));
+    let (different, total) = (losses.different.len(), losses.different.len() + losses.same.len());
+    // In the order of names, so that a baseline holds whichever comes first on another machine.
+    let subject = if name < winner { format!("{name},{winner}") } else { format!("{winner},{name}") };
+    let verdict = match different {
+        0 => "with the same bytes".into(),
+        _ if total == 1 => "with other bytes".into(),
+        _ if different == total => "all with other bytes".into(),
+        _ => format!("{different} of them with other bytes"),
+    };
+    let message = format!("{winner} wins over {name} for {}, {verdict}", counted(total, "class"));
+    let finding = |code, message: String| {
+        Finding::new(code, if different == 0 { Note } else { Warning }, &subject, message)
+            .at(loser.origin)
+            .marking(&name, "")
+    };
+    let mut duplicate = finding(code::DUPLICATE_CLASS, message)
+        .fix("remove one of the two, or put the one that you want first");
+    duplicate = duplicate
+        .note(format!("such as {}", examples(if different == 0 { &losses.same } else { &losses.different })));
+    duplicate = duplicate
+        .detail("winner", winner_location)
+        .detail("loser", loser.location())
+        .detail("classes", total)
+        .detail("different", different);
+    let file_name =
+        |location: &'_ str| location.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned();
+    let (won, lost) = (file_name(winner_location), file_name(loser.location()));
+    if let ((library, Some(first)), (other, Some(second))) = (automatic_name(&won), automatic_name(&lost))
+        && library == other
+        && first != second
+    {
+        let message = format!("two versions of {library} are on the path: {winner} wins over {name}");
+        let conflict =
+            finding(code::LIBRARY_VERSION_CONFLICT, message).fix(format!("keep one of {first} and {second}"));
+        duplicate = duplicate.following(&conflict);
+        found.push(conflict);
+    }
+    let same_directory =
+        std::path::Path::new(winner_location).parent() == std::path::Path::new(loser.location()).parent();
+    let wildcard = cx.launch.wildcards.iter().find(|wildcard| {
+        wildcard.origin == loser.origin && wildcard.taken.contains(&won) && wildcard.taken.contains(&lost)
+    });
+    if let Some(wildcard) = wildcard.filter(|_| different > 0 && same_directory) {
+        let message =
+            format!("under {}*, which of the two wins can differ on another machine", wildcard.directory);
+        found.push(
+            finding(code::LISTING_ORDER_MATTERS, message)
+                .following(&duplicate)
+                .fix("name the one that you want before the wildcard"),
+        );
+    }
+    found.push(duplicate);
+}
+
+fn sealed(cx: &Context<'_, '_>, contests: &[Contest<'_>], found: &mut Vec<Finding>) {
+    let mut suppliers: BTreeMap<_, Vec<&Holding<'_>>> = BTreeMap::new();
+    for (holding, contest) in cx.inventory.holdings.iter().zip(contests) {
+        contest
+            .wins_in
+            .iter()
+            .for_each(|directory| suppliers.entry((*directory, holding.loader)).or_default().push(holding));
+    }
+    for ((directory, _), holdings) in
+        suppliers.iter().filter(|((directory, _), holdings)| holdings.len() > 1 && !directory.is_empty())
+    {
+        let seals = |holding: &&&Holding<'_>| {
+            holding.jar().and_then(|jar| jar.manifest()).is_some_and(|manifest| manifest.seals(directory))
+        };
+        let Some(sealer) = holdings.iter().find(seals) else { continue };
+        let others = holdings
+            .iter()
+            .filter(|holding| holding.location() != sealer.location())
+            .map(|holding| cx.short(holding.location()));
+        let (package, name) = (directory.replace('/', "."), cx.short(sealer.location()));
+        let message = format!("{name} seals {package}, which has classes in {} too", some_of(others, 3));
+        let finding = Finding::new(code::SEALED_PACKAGE_SPLIT, Warning, package, message)
+            .at(sealer.origin)
+            .marking(name, "");
+        found.push(
+            finding
+                .note("whichever side loads second throws a SecurityException")
+                .fix("keep the package in one jar, or unseal it"),
+        );
+    }
+}

@@ -1,0 +1,166 @@
+//! Entries of a jar or directory that can't load: too new, in the wrong place, or in no package of their module.
+
+use bootlayer_modules::classfile::{self, ClassFile};
+use bootlayer_modules::layer::is_reserved;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::source::{Jar, Root, directory_of};
+use hashbrown::HashSet;
+
+use super::Context;
+use super::inventory::Holding;
+use crate::analysis::load_errors::{PREVIEW, too_new};
+use crate::finding::Severity::{Note, Warning};
+use crate::finding::{Finding, code};
+use crate::text::some_of;
+
+/// The minor version of a class that uses preview features.
+/// If a jar's first class is too new, this many are read to tell a new jar from one with an optional part.
+const SAMPLE: usize = 9;
+
+pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
+    if holding.is_runtime {
+        return Vec::new();
+    }
+    let name = cx.short(holding.location());
+    let of_jar =
+        holding.jar().into_iter().flat_map(|jar| [overlays(cx, holding, jar, &name), odd_names(jar, &name)]);
+    let all = [version(cx, holding, &name), unlisted(holding, &name), reserved(cx, holding, &name)]
+        .into_iter()
+        .chain(of_jar);
+    all.flatten().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
+}
+
+/// The dotted name of the class that an entry holds.
+pub(super) fn declared_name(root: &Root, entry: &str) -> Option<String> {
+    Some(ClassFile::parse(&root.read(entry).ok()?).ok()?.name().replace('/', "."))
+}
+
+/// Whether this launch refuses a class file of that version.
+pub(super) fn is_too_new(cx: &Context<'_, '_>, (major, minor): (u16, u16)) -> bool {
+    let release = cx.simulation.release();
+    let needs_preview = minor == PREVIEW && release.has_preview_classes();
+    major > release.class_version()
+        || (needs_preview && (major != release.class_version() || !cx.jvm.switches.preview))
+}
+
+fn version(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+    let refused = |entry: &str| {
+        classfile::version(&holding.root.read(entry).ok()?).filter(|version| is_too_new(cx, *version))
+    };
+    let first = holding.classes().next()?;
+    let mut finding = too_new(cx.simulation, name, first, refused(first)?);
+    let sample: Vec<&str> = holding.classes().step_by(holding.classes().count().div_ceil(SAMPLE)).collect();
+    // A stray file under a directory such as `.` is no class of the launch.
+    let is_misplaced = declared_name(holding.root, first)
+        .is_none_or(|declared| bootlayer_modules::source::class_entry(&declared) != first);
+    if 2 * sample.iter().filter_map(|entry| refused(entry)).count() < sample.len() {
+        (finding.severity, finding.message) = (Note, format!("part of {}", finding.message));
+    }
+    (!is_misplaced).then_some(finding)
+}
+
+/// A module's classes load only from the packages that its descriptor lists.
+fn unlisted(holding: &Holding<'_>, name: &str) -> Option<Finding> {
+    let module = holding.module?;
+    let unlisted: HashSet<&str> = holding
+        .class_directories()
+        .filter(|directory| !module.descriptor().contains(&directory.replace('/', ".")))
+        .collect();
+    let mut classes = holding.classes().filter(|entry| unlisted.contains(directory_of(entry))).peekable();
+    classes.peek()?;
+    let message = format!(
+        "{} in {name} can never load: module {} has no such package",
+        some_of(classes, 2),
+        module.name()
+    );
+    let fix = match module.descriptor().is_automatic() {
+        true => "rename the package to Java identifiers, or put the jar on the class path",
+        false => "pack the jar again with the jar tool, which renews the descriptor's list of packages",
+    };
+    Some(Finding::new(code::ENTRY_IGNORED, Warning, format!("{name},packages"), message).fix(fix))
+}
+
+fn reserved(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+    let packages = cx.jvm.boot_layer().configuration.packages();
+    let dotted = holding
+        .class_directories()
+        .filter(|directory| directory.starts_with("java"))
+        .map(|directory| directory.replace('/', "."));
+    let package =
+        dotted.into_iter().find(|package| is_reserved(package) && packages.owner(package).is_none())?;
+    let entry = holding.classes().find(|entry| directory_of(entry).replace('/', ".") == package)?;
+    let is_real = holding.module.is_none()
+        && holding.loader != LoaderId::BOOT
+        && declared_name(holding.root, entry)?.starts_with("java.");
+    let message = format!("{name} has classes in {package}, which only the JDK's own loaders may define");
+    is_real.then(|| {
+        Finding::new(code::PROHIBITED_PACKAGE, Warning, name, message)
+            .fix("rename the package, or use -Xbootclasspath/a")
+    })
+}
+
+fn overlays(cx: &Context<'_, '_>, holding: &Holding<'_>, jar: &Jar, name: &str) -> Option<Finding> {
+    let release = cx.simulation.release();
+    let usable = |entry: &&str| {
+        let Some((version, rest)) =
+            entry.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/'))
+        else {
+            return false;
+        };
+        let counts_here =
+            super::inventory::is_class(rest) || (rest == "module-info.class" && holding.module.is_some());
+        counts_here && version.parse().is_ok_and(|version: u16| (9..=release.0).contains(&version))
+    };
+    // In a multi-release jar, the overlays have already been folded into the names.
+    let first = holding.names.iter().map(|entry| &**entry).find(usable)?;
+    let (reason, fix) = match jar.attribute("Multi-Release") {
+        _ if holding.loader == LoaderId::BOOT => {
+            ("the boot class path ignores them", "move the jar to the class path")
+        }
+        Some(value) if value.eq_ignore_ascii_case("true") => return None,
+        _ => (
+            "its manifest lacks `Multi-Release: true`",
+            "add `Multi-Release: true` to the manifest; shading often drops it",
+        ),
+    };
+    let lacks_base = first.splitn(4, '/').nth(3).is_some_and(|base| holding.root.find(base).is_none());
+    let message = format!("{name} has classes for newer JDKs, such as {first}, but {reason}");
+    Some(
+        Finding::new(
+            code::ENTRY_IGNORED,
+            if lacks_base { Warning } else { Note },
+            format!("{name},versions"),
+            message,
+        )
+        .fix(fix),
+    )
+}
+
+fn odd_names(jar: &Jar, name: &str) -> Option<Finding> {
+    let finding = |severity, message: String, fix| {
+        Finding::new(code::ENTRY_IGNORED, severity, format!("{name},names"), message).fix(fix)
+    };
+    let mut seen = HashSet::with_capacity(jar.names().size_hint().1.unwrap_or_default());
+    jar.names().find_map(|entry| {
+        if entry.ends_with(".class") && (entry.contains('\\') || entry.starts_with(['/', '.'])) {
+            Some(finding(
+                Warning,
+                format!("no loader asks for {entry} in {name}: names use / and start with the package"),
+                "pack it with the jar tool",
+            ))
+        } else if !entry.ends_with('/') && !seen.insert(entry) {
+            let severity = if entry.ends_with(".class") || entry.starts_with("META-INF/services/") {
+                Warning
+            } else {
+                Note
+            };
+            Some(finding(
+                severity,
+                format!("{name} has two entries named {entry}, and only the last is read"),
+                "merge or exclude duplicates when packing it",
+            ))
+        } else {
+            None
+        }
+    })
+}

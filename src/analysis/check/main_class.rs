@@ -1,0 +1,162 @@
+//! Why the main class, or what runs before it, does not start.
+
+use crate::analysis::link::broken_references;
+use bootlayer_modules::define::{Cause, ClassId};
+use bootlayer_modules::origin::Origin;
+
+use super::Context;
+use super::lost_main_class::Main;
+use crate::finding::Severity::{Error, Note, Warning};
+use crate::finding::{Finding, code};
+use bootlayer_modules::start::{MainMethodFlaw, StartError, StartFailure};
+
+pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
+    hooks(cx, found);
+    found.extend(handed_over(cx));
+    let StartError { message, kind } = match cx.simulation.start(cx.classes) {
+        Ok(main) => return found.extend(main.iter().flat_map(|main| forbidden_uses(cx, main.class))),
+        Err(error) => error,
+    };
+    let origin = cx.launch.target_origin();
+    let Some(setting) = cx.launch.setting(origin) else { return };
+    let main = Main { cx, origin, setting };
+    let (is_in_doubt, first) = (cx.simulation.is_in_doubt(&kind), found.len());
+    let error = |code, name: &str, message: String| Finding::new(code, Error, name, message).at(origin);
+    let finding = match kind {
+        StartFailure::NoMainClass(_) if cx.launch.refusals.iter().any(|refusal| refusal.origin == origin) => {
+            return;
+        }
+        StartFailure::NoMainClass(reason) => {
+            main.unnamed(error(code::MAIN_CLASS_NOT_FOUND, &setting.value, reason))
+        }
+        StartFailure::NotInModule(name) => main.not_found(&name),
+        StartFailure::Unloadable(name, error)
+            if error.class == name && matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) =>
+        {
+            main.not_found(&name)
+        }
+        StartFailure::Unloadable(name, failure) => {
+            let finding = error(
+                code::MAIN_CLASS_UNUSABLE,
+                &name,
+                format!("the main class {name} can't be loaded: {}", failure.throwable),
+            );
+            let cause = super::references::unloadable(cx, None, &failure).at_least(origin);
+            let finding = finding.following(&cause).fix(&cause.fix);
+            found.push(cause);
+            finding
+        }
+        StartFailure::Unlinkable(id, failure) => {
+            let (name, holder) = (cx.classes.get(id).dotted_name(), cx.classes.get(failure.class));
+            let finding = error(
+                code::MAIN_CLASS_UNUSABLE,
+                &name,
+                format!("the main class {name} can't be linked: {}", failure.throwable),
+            );
+            let method = failure.method.split('(').next().unwrap_or_default();
+            let finding = finding.note(format!(
+                "checking {}.{method} needs it, even if that method never runs",
+                holder.dotted_name()
+            ));
+            match failure
+                .load_error
+                .map(|error| super::references::unloadable(cx, Some(holder), &error).at_least(origin))
+            {
+                Some(cause) => {
+                    let finding = finding.following(&cause).fix(&cause.fix);
+                    found.push(cause);
+                    finding
+                }
+                None => finding.fix("compile it again, against the jars that it runs with"),
+            }
+        }
+        StartFailure::NoMainMethod(id, flaw) => {
+            let name = cx.classes.get(id).dotted_name();
+            let fix = if flaw == MainMethodFlaw::NoJavaFx {
+                "put JavaFX on the module path, and add --add-modules javafx.controls"
+            } else {
+                "declare public static void main(String[] args)"
+            };
+            error(code::MAIN_CLASS_UNUSABLE, &name, flaw.headline(&name)).fix(fix)
+        }
+    };
+    found.push(finding.detail("jvm_message", message));
+    found[first..].iter_mut().filter(|_| is_in_doubt).for_each(doubt);
+}
+
+/// A class that code before `main` may supply is no error, and a fix for it could break a launch that works.
+fn doubt(finding: &mut Finding) {
+    finding.severity = Warning;
+    finding.edits.clear();
+    finding.notes.push("the launch starts if its agent or system class loader supplies or rewrites the class; their code is not simulated".into());
+}
+
+impl Finding {
+    /// Points at an option, unless it points somewhere already.
+    fn at_least(self, origin: Origin) -> Self {
+        if self.origin == Origin::default() { self.at(origin) } else { self }
+    }
+}
+
+/// Spring Boot's or Layrry's launcher starts, and then loads the application's own main class.
+fn handed_over(cx: &Context<'_, '_>) -> Option<Finding> {
+    let (loader, name) = cx.simulation.application_main()?;
+    let error = cx.classes.for_name(loader, &name).err()?;
+    let origin = cx.launch.target_origin();
+    let mut finding = match error.cause {
+        Cause::NotFound => {
+            let message = format!(
+                "the application's main class {name} is not found by the loader {}",
+                cx.jvm.loader(loader).name
+            );
+            Finding::new(code::MAIN_CLASS_NOT_FOUND, Error, &name, message)
+                .fix("correct Start-Class, or the main class in the layer file")
+        }
+        _ => super::references::unloadable(cx, None, &error)
+            .note(format!("the application's main class {name} needs it")),
+    };
+    finding.severity = Error;
+    if cx.launch.has_code_before_main() {
+        doubt(&mut finding);
+    }
+    Some(finding.at_least(origin))
+}
+
+/// What modules keep from the main class. Any other broken reference may never run, and is for `link` to rank.
+fn forbidden_uses(cx: &Context<'_, '_>, id: ClassId) -> Vec<Finding> {
+    let class = cx.classes.get(id);
+    let origin = cx.launch.target_origin();
+    let unguarded = broken_references(cx.classes, id).into_iter().filter(|broken| !broken.guarded);
+    let findings = unguarded.filter_map(|broken| super::references::of_breakage(cx, class, &broken.cause));
+    let is_optional = |finding: &Finding| {
+        let requires =
+            class.place.module.iter().flat_map(|&module| &cx.jvm.module(module).descriptor().requires);
+        requires.into_iter().any(|one| one.is_static && *one.name == *finding.subject)
+    };
+    let about_modules = findings
+        .filter(|finding| [code::MODULE_NOT_READ, code::PACKAGE_NOT_EXPORTED].contains(&finding.code));
+    about_modules.filter(|finding| !is_optional(finding)).map(|finding| finding.at_least(origin)).collect()
+}
+
+fn hooks(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
+    for hook in cx.simulation.broken_hooks(cx.classes) {
+        let message = format!("the {} {} can't be used: {}", hook.role, hook.class, hook.reason);
+        found.push(
+            Finding::new(code::HOOK_NOT_LOADABLE, Error, &hook.class, message)
+                .at(hook.origin)
+                .fix("correct the class or its name, or remove the option"),
+        );
+    }
+    let loader =
+        cx.launch.system_loader.iter().map(|given| ("system class loader", &given.value, given.origin));
+    for (role, class, origin) in
+        loader.chain(cx.launch.agents.iter().map(|agent| ("agent", &agent.class, agent.origin)))
+    {
+        let message = format!("the code of the {role} {class} is not simulated, and can change what loads");
+        found.push(
+            Finding::new(code::CODE_NOT_SIMULATED, Note, class, message)
+                .at(origin)
+                .fix("nothing; describe any loaders that it makes in a layer file"),
+        );
+    }
+}

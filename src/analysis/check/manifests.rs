@@ -1,0 +1,142 @@
+//! What the JVM refuses or passes over in a jar's manifest.
+
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::source::Manifest;
+use bootlayer_modules::source::ManifestProblem;
+
+use super::Context;
+use super::inventory::Holding;
+use crate::finding::Severity::{Note, Warning};
+use crate::finding::{Finding, code};
+use crate::launch::Meaning;
+use crate::text::nearest;
+
+/// These count in the jar of `-jar` only.
+const OF_MAIN_JAR: [&str; 4] = ["Add-Opens", "Add-Exports", "Enable-Native-Access", "Launcher-Agent-Class"];
+const OF_ANY_JAR: [&str; 5] =
+    ["Main-Class", "Class-Path", "Multi-Release", "Sealed", "Automatic-Module-Name"];
+
+pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
+    let Some(manifest) = holding.jar().and_then(|jar| jar.manifest()).filter(|_| !holding.is_runtime) else {
+        return Vec::new();
+    };
+    let name = cx.short(holding.location());
+    if let Some(finding) = invalid(holding, manifest, &name).or_else(|| stale_signature(cx, holding, &name)) {
+        return vec![finding];
+    }
+    let is_main = holding.module.is_none()
+        && cx.means(holding.origin, Meaning::Target)
+        && cx
+            .inventory
+            .own()
+            .find(|other| other.origin == holding.origin && other.module.is_none())
+            .is_some_and(|first| std::ptr::eq(first, holding));
+    let known = || OF_MAIN_JAR.into_iter().chain(OF_ANY_JAR);
+    let mut found = Vec::new();
+    let mut dead = |severity, attribute: &str, reason: &str, fix: String| {
+        let finding = Finding::new(
+            code::OPTION_HAS_NO_EFFECT,
+            severity,
+            format!("{name},{attribute}"),
+            format!("{attribute} in the manifest of {name} {reason}"),
+        );
+        found.push(finding.at(holding.origin).marking(&name, "").fix(fix));
+    };
+    if let Some(lost) = manifest
+        .unterminated
+        .as_deref()
+        .filter(|lost| known().any(|attribute| attribute.eq_ignore_ascii_case(lost)))
+    {
+        dead(
+            Warning,
+            lost,
+            "is lost, since the last line has no line end",
+            "end the manifest with a line end".into(),
+        );
+    }
+    for attribute in known() {
+        let mut values = manifest
+            .attributes()
+            .filter(|(name, _)| name.eq_ignore_ascii_case(attribute))
+            .map(|(_, value)| value);
+        let Some(first) = values.next() else { continue };
+        if values.any(|other| other != first) {
+            dead(
+                Warning,
+                attribute,
+                "stands twice, and only the last counts",
+                "put all values in one attribute, with spaces between them".into(),
+            );
+        } else if OF_MAIN_JAR.contains(&attribute) && !is_main && cx.simulation.release().has_modules() {
+            dead(
+                Note,
+                attribute,
+                "counts only for the jar of -jar",
+                "give the matching option on the command line, if it is needed".into(),
+            );
+        } else if attribute == "Class-Path"
+            && (holding.module.is_some() || holding.loader == LoaderId::BOOT)
+            && !first.trim().is_empty()
+        {
+            dead(
+                Note,
+                attribute,
+                "is not followed for classes on this path",
+                "put those jars on a path yourself, if they are needed".into(),
+            );
+        }
+    }
+    for (attribute, _) in manifest
+        .attributes()
+        .filter(|(name, _)| is_main && !known().any(|known| known.eq_ignore_ascii_case(name)))
+    {
+        if let Some(near) = nearest(attribute, known()) {
+            dead(Warning, attribute, "means nothing to the JVM", format!("write {near}"));
+        }
+    }
+    found
+}
+
+/// On the boot path and in an explicit module, nobody parses the manifest.
+fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Finding> {
+    let error = manifest.error.as_ref()?;
+    let (cause, fix) = match manifest.bytes() {
+        [0xEF, 0xBB, 0xBF, ..] => {
+            ("it starts with a byte order mark".into(), "save it as UTF-8 without a byte order mark")
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+            ("it is in UTF-16".into(), "save it as UTF-8 without a byte order mark")
+        }
+        _ if error.problem == ManifestProblem::SectionWithoutName => {
+            (error.to_string(), "remove the blank line before it, or start that section with Name:")
+        }
+        _ if matches!(error.problem, ManifestProblem::LineTooLong | ManifestProblem::SectionLineTooLong) => {
+            (error.to_string(), "wrap it at 72 bytes, starting each further line with a space")
+        }
+        _ => (error.to_string(), "write each line as `Name: value`"),
+    };
+    let is_parsed = holding.module.is_none() && holding.loader != LoaderId::BOOT;
+    let message = format!("the manifest of {name} is invalid: {cause}");
+    let finding = Finding::new(code::INVALID_JAR, if is_parsed { Warning } else { Note }, name, message)
+        .at(holding.origin)
+        .marking(name, "")
+        .fix(fix);
+    Some(if is_parsed {
+        finding.note("no class in a package loads from this jar, and later copies are not tried")
+    } else {
+        finding
+    })
+}
+
+/// A jar merged from signed ones keeps signature files that no longer fit it.
+fn stale_signature(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+    let file = holding.names.iter().find(|entry| entry.ends_with(".SF") && entry.starts_with("META-INF/"))?;
+    let error = cx.classes.load(holding.loader, holding.classes().next()?.strip_suffix(".class")?).err()?;
+    let is_stale = error.location.as_deref() == Some(holding.location()) && error.is_bad_signature();
+    let message = format!("{name} does not match its signature: {}", error.throwable.message);
+    let finding =
+        Finding::new(code::INVALID_JAR, Warning, name, message).at(holding.origin).marking(name, "");
+    is_stale.then(|| {
+        finding.fix(format!("remove {file} and its signature block when merging jars, or sign the jar again"))
+    })
+}

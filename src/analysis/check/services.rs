@@ -1,0 +1,138 @@
+//! Service providers that are declared, and that `ServiceLoader` would fail on or pass over.
+
+use std::borrow::Cow;
+
+use bootlayer_modules::define::ClassId;
+use bootlayer_modules::descriptor::names;
+use bootlayer_modules::finder::Site;
+use bootlayer_modules::loader::{Query, QueryKind};
+use bootlayer_modules::services::{is_provider_name, provider_flaw, service_files};
+use bootlayer_modules::source::{class_entry, directory_of};
+
+use super::Context;
+use super::inventory::Holding;
+use crate::analysis::load_errors::SOUND_PROVIDER;
+use crate::finding::Severity::{Note, Warning};
+use crate::finding::{Finding, code};
+
+pub(super) use bootlayer_modules::services::DIRECTORY as SERVICES;
+
+pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
+    let name = cx.short(holding.location());
+    let mut found = Vec::new();
+    for provides in holding.module.iter().flat_map(|module| &module.descriptor().provides) {
+        let providers = provides.providers.iter().map(|provider| &**provider);
+        found.extend(broken(cx, holding, &name, &provides.service, providers));
+    }
+    for (service, providers) in
+        service_files(holding.root, if holding.is_runtime { &[] } else { &holding.names })
+    {
+        found.extend(match holding.module {
+            None => broken(cx, holding, &name, service, providers.iter().map(String::as_str)),
+            Some(_) => {
+                providers.iter().find_map(|provider| undeclared(cx, holding, &name, service, provider))
+            }
+        });
+    }
+    found.into_iter().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
+}
+
+/// A module's own class counts even where its package is split, which is a finding of its own.
+fn exists(cx: &Context<'_, '_>, holding: &Holding<'_>, class: &str) -> bool {
+    let entry = class_entry(class);
+    let is_own = holding.module.is_some_and(|module| module.descriptor().contains(names::package_of(class)))
+        && holding.root.find(&entry).is_some();
+    is_own
+        || Query::with(&entry, QueryKind::Class, |query| {
+            cx.jvm.find(holding.loader, query, &mut ()).is_some()
+        })
+}
+
+/// What is wrong with a provider's name or class, and what to do.
+fn flaw(
+    cx: &Context<'_, '_>,
+    holding: &Holding<'_>,
+    service: &str,
+    provider: &str,
+) -> Option<(String, &'static str)> {
+    let save = "save the service file as UTF-8 without a byte order mark";
+    let is_legal = is_provider_name(provider);
+    Some(match provider.chars().next()? {
+        _ if is_legal && exists(cx, holding, provider) => {
+            let load = |name: &str| cx.classes.load(holding.loader, &name.replace('.', "/")).ok();
+            let service = load(service)?;
+            let flaw = provider_flaw(cx.classes, service, load(provider)?, holding.module);
+            let flaw = flaw.filter(|_| !reads_service_files_itself(cx, service))?;
+            (format!("names {provider}, which {flaw}"), SOUND_PROVIDER)
+        }
+        _ if is_legal => (
+            format!("names {provider}, which its loader does not find"),
+            "correct or remove the declaration; shading must rename classes in service files too",
+        ),
+        '\u{feff}' => ("starts with a byte order mark".into(), save),
+        '\u{fffd}' => ("is not in UTF-8".into(), save),
+        // Other frameworks keep files of their own format here, which ServiceLoader is never asked for.
+        _ if provider.contains('=') => return None,
+        _ => ("has a line that is not a class name".into(), "write one class name on each line"),
+    })
+}
+
+/// Some libraries, such as JAXB and Jersey 1, read the file by rules of their own. Their code for that lies near the service.
+fn reads_service_files_itself(cx: &Context<'_, '_>, service: ClassId) -> bool {
+    let (root, directory) = (cx.classes.get(service).place.root, directory_of(&cx.classes.get(service).name));
+    let above =
+        Some(directory_of(directory)).filter(|above| above.matches('/').count() >= 2).unwrap_or(directory);
+    let names_files = |entry: &Cow<'_, str>| {
+        (directory_of(entry) == directory || above != directory && entry.starts_with(above))
+            && entry.ends_with(".class")
+            && root.read(entry).is_ok_and(|bytes| memchr::memmem::find(&bytes, SERVICES.as_bytes()).is_some())
+    };
+    !cx.classes.get(service).is_the_runtimes() && root.names().iter().any(names_files)
+}
+
+/// Nobody can ask for a service whose own type is absent, so its providers do no harm.
+fn broken<'a>(
+    cx: &Context<'_, '_>,
+    holding: &Holding<'_>,
+    name: &str,
+    service: &str,
+    providers: impl Iterator<Item = &'a str>,
+) -> Option<Finding> {
+    let flaws: Vec<_> =
+        providers.filter_map(|provider| Some((provider, flaw(cx, holding, service, provider)?))).collect();
+    let (_, (flaw, fix)) = flaws.first().filter(|_| exists(cx, holding, service))?;
+    let message = format!("the list of providers of {service} in {name} {flaw}");
+    let mut finding =
+        Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, format!("{name},{service}"), message);
+    finding.notes.extend(flaws[1..].iter().take(3).map(|(_, (flaw, _))| format!("it also {flaw}")));
+    let finding = finding.with_possible_faults(flaws.iter().map(|(provider, _)| (*provider).into()));
+    Some(finding.note("iterating over the providers throws ServiceConfigurationError").fix(*fix))
+}
+
+/// An explicit module's service files count for nothing.
+fn undeclared(
+    cx: &Context<'_, '_>,
+    holding: &Holding<'_>,
+    name: &str,
+    service: &str,
+    provider: &str,
+) -> Option<Finding> {
+    let descriptor = holding.module?.descriptor();
+    let is_declared = descriptor.provides.iter().any(|provides| &*provides.service == service);
+    if is_declared || !descriptor.contains(names::package_of(provider)) {
+        return None;
+    }
+    let mut users =
+        cx.jvm.modules().filter(|module| module.descriptor().uses.iter().any(|used| &**used == service));
+    // Annotation processors are for javac, which is resolved in most launches and never asked.
+    let is_used =
+        users.any(|user| user.reference.site != Site::System || !service.starts_with("javax.annotation."));
+    let message = format!("{SERVICES}{service} in {name} is ignored, since the jar has a module descriptor");
+    let finding = Finding::new(
+        code::ENTRY_IGNORED,
+        if is_used { Warning } else { Note },
+        format!("{name},{service}"),
+        message,
+    );
+    Some(finding.fix(format!("declare `provides {service} with {provider}` in module-info.java")))
+}

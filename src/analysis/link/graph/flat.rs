@@ -1,0 +1,126 @@
+//! The reached part of the call graph as flat arrays, and the shortest ways through it.
+
+use bootlayer_modules::define::ClassId;
+use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
+
+use super::{Graph, Probes};
+use crate::analysis::link::catching::ThrowableKinds;
+use crate::analysis::link::scan::Node;
+
+/// How many classes one task flattens.
+const CLASSES_PER_TASK: usize = 1024;
+const WORD: usize = usize::BITS as usize;
+
+/// The nodes that runs get to. Each has a position here: the count of those with lower numbers.
+pub struct Reachable<'g, 'a, 'j> {
+    graph: &'g Graph<'a, 'j>,
+    /// The position of the first node in each word of the set of reached nodes.
+    ranks: Vec<u32>,
+    nodes: Vec<Node>,
+    /// Where the steps from each node start, and then where the last one's end.
+    starts: Vec<u32>,
+    steps: Vec<Step>,
+    /// Ways are sought from the first group, then from the next.
+    entries: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    to: u32,
+    guards: ThrowableKinds,
+}
+
+/// For each node that a search got to, the position of the one before it. A starting point is its own.
+pub struct Paths<'r, 'g, 'a, 'j> {
+    within: &'r Reachable<'g, 'a, 'j>,
+    is_seen: FixedBitSet,
+    before: Vec<u32>,
+}
+
+impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
+    /// `entries` are those from which the graph's dispatch was worked out.
+    pub fn of(graph: &'g Graph<'a, 'j>, entries: &[Vec<Node>], probes: &Probes) -> Self {
+        let rank = |count: &mut u32, word: &usize| Some(std::mem::replace(count, *count + word.count_ones()));
+        let ranks = graph.dispatch.reached.as_slice().iter().scan(0, rank).collect();
+        let mut all =
+            Self { graph, ranks, nodes: Vec::new(), starts: vec![0], steps: Vec::new(), entries: Vec::new() };
+        let tasks = (0..graph.class_count()).into_par_iter().step_by(CLASSES_PER_TASK);
+        let parts: Vec<_> = tasks.map(|first| all.flatten(first, probes)).collect();
+        all.steps.reserve_exact(parts.iter().map(|(_, steps)| steps.len()).sum());
+        for (nodes, steps) in parts {
+            all.nodes.extend(nodes.iter().map(|(node, _)| node));
+            all.starts.extend(nodes.iter().map(|(_, end)| all.steps.len() as u32 + end));
+            all.steps.extend(steps);
+        }
+        all.entries =
+            entries.iter().map(|group| group.iter().map(|&node| all.position(node)).collect()).collect();
+        all
+    }
+
+    /// The reached nodes of some classes, each with the end of its steps.
+    fn flatten(&self, first_class: usize, probes: &Probes) -> (Vec<(Node, u32)>, Vec<Step>) {
+        let (graph, mut nodes, mut steps) = (self.graph, Vec::new(), Vec::new());
+        let mut class = first_class;
+        let [start, end] =
+            [class, graph.class_count().min(class + CLASSES_PER_TASK)].map(|at| graph.starts[at] as usize);
+        for number in (start..end).filter(|&number| graph.dispatch.reached.contains(number)) {
+            class += graph.starts[class + 1..].iter().take_while(|&&next| next as usize <= number).count();
+            let node = graph.node(ClassId(class as u32), number);
+            let is_probed = probes.in_node(node);
+            graph.steps(node, |to, offset, guards| {
+                let guards = if offset.is_some_and(&is_probed) { ThrowableKinds::ALL } else { guards };
+                steps.push(Step { to: self.position(to), guards });
+            });
+            nodes.push((node, steps.len() as u32));
+        }
+        (nodes, steps)
+    }
+
+    pub fn has(&self, node: Node) -> bool {
+        self.graph.dispatch.reached.contains(self.graph.number(node))
+    }
+
+    #[inline]
+    fn position(&self, node: Node) -> u32 {
+        let number = self.graph.number(node);
+        let below = self.graph.dispatch.reached.as_slice()[number / WORD] & ((1 << (number % WORD)) - 1);
+        self.ranks[number / WORD] + below.count_ones()
+    }
+
+    /// The shortest ways on which nothing guards against `kinds`.
+    pub fn paths(&self, kinds: ThrowableKinds) -> Paths<'_, 'g, 'a, 'j> {
+        let count = self.nodes.len();
+        let (mut is_seen, mut before) = (FixedBitSet::with_capacity(count), vec![0; count]);
+        let (mut queue, mut next) = (Vec::with_capacity(count), 0);
+        for group in &self.entries {
+            for &entry in group.iter().filter(|&&entry| !is_seen.put(entry as usize)) {
+                before[entry as usize] = entry;
+                queue.push(entry);
+            }
+            while let Some(&from) = queue.get(next) {
+                next += 1;
+                let [start, end] = [from, from + 1].map(|at| self.starts[at as usize] as usize);
+                for &Step { to, guards } in &self.steps[start..end] {
+                    if !guards.meets(kinds) && !is_seen.put(to as usize) {
+                        before[to as usize] = from;
+                        queue.push(to);
+                    }
+                }
+            }
+        }
+        Paths { within: self, is_seen, before }
+    }
+}
+
+impl Paths<'_, '_, '_, '_> {
+    /// The way from a starting point to a reached node, unless all are guarded.
+    pub fn chain(&self, to: Node) -> Option<Vec<Node>> {
+        let last = Some(self.within.position(to)).filter(|&last| self.is_seen.contains(last as usize))?;
+        let before = |&at: &u32| Some(self.before[at as usize]).filter(|&before| before != at);
+        let way = std::iter::successors(Some(last), before);
+        let mut chain: Vec<Node> = way.map(|at| self.within.nodes[at as usize]).collect();
+        chain.reverse();
+        Some(chain)
+    }
+}

@@ -1,0 +1,132 @@
+//! References resolved through the loaders, and which of them a run reaches.
+//!
+//! Every class is loaded and scanned once (`scan`), its constants resolved as the JVM would, unless an earlier
+//! link's scan still holds (`cache`). The calls that the scans keep say what a run can reach (`graph`, `reach`), and
+//! interpreting `main` says what it must (`certain`). Faults are then grouped by cause (`findings`).
+
+mod broken;
+mod cache;
+mod catching;
+mod certain;
+mod entries;
+pub(crate) mod findings;
+mod frame;
+mod graph;
+mod jdk;
+mod reach;
+mod scan;
+mod services;
+
+use bootlayer_modules::define::Classes;
+use hashbrown::HashSet;
+
+pub use crate::finding::Reach;
+use crate::simulation::Simulation;
+pub use bootlayer_modules::linking::LinkCause;
+pub(crate) use bootlayer_modules::linking::LinkError;
+pub use broken::{BrokenReference, broken_references};
+pub(crate) use broken::{CLOSED, MISCONFIGURED};
+pub use cache::Cache;
+pub use entries::UnknownEntry;
+use findings::Context;
+use graph::{Dispatch, Graph, Probes, Reachable};
+use jdk::Jdk;
+pub(crate) use reach::RankedError;
+pub(crate) use scan::ErrorSite;
+use scan::{Scanner, Scans, UnscannedClasses};
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The classes that are scanned.
+    pub done: usize,
+    /// The class files of the launch. Copies that never load are among them, and are not scanned.
+    pub total: usize,
+}
+
+/// What `link` is asked besides the launch.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// More starting points: `a.B`, `a.B.run`, or `a.*` for a package and those below it.
+    pub entries: &'a [String],
+    /// Called every few classes, from any thread.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// Where to take up the work of an earlier link, and to leave this one's.
+    pub cache: Option<&'a Cache>,
+}
+
+impl<'a> Options<'a> {
+    /// For work that links more than once: the same options, with this cache unless they have one.
+    pub(crate) fn or_cache(self, cache: &'a Cache) -> Self {
+        Self { cache: self.cache.or(Some(cache)), ..self }
+    }
+}
+
+/// All faults of a launch, ranked and not yet grouped.
+pub(crate) struct Analysis<'a, 'j> {
+    pub cx: Context<'a, 'j>,
+    pub faults: Vec<RankedError>,
+    pub scans: &'a Scans,
+    /// None where there is no starting point.
+    reachable: Option<&'a Reachable<'a, 'a, 'j>>,
+}
+
+pub(crate) fn analyse<R>(
+    simulation: &Simulation,
+    options: Options<'_>,
+    conclude: impl FnOnce(&Analysis<'_, '_>) -> R,
+) -> Result<R, UnknownEntry> {
+    let (jvm, earlier) = (simulation.jvm(), options.cache.and_then(Cache::take));
+    let earlier = earlier.filter(|earlier| earlier.run.suits(jvm));
+    let classes = Classes::new(jvm).in_bulk();
+    let (classes, unscanned) =
+        UnscannedClasses::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
+    let (jdk, providers) = (Jdk::default(), services::declared(jvm));
+    let starts = entries::starts(simulation, &classes);
+    let has_entries = !starts.is_empty() || !options.entries.is_empty();
+    let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
+    let progress = options.progress.unwrap_or(&drop);
+    let scans = scanner.scan_all(simulation.contested(), &unscanned, earlier.as_ref(), progress);
+    let mut given: Vec<_> = starts.iter().flat_map(|start| start.nodes(&classes)).collect();
+    for entry in options.entries {
+        given.extend(entries::named(&classes, &scans, entry)?);
+    }
+    let mut graph = Graph::new(&classes, &jdk, &scans);
+    let entries = if has_entries { vec![given, entries::implied(&graph, &providers)] } else { Vec::new() };
+    let (dispatch, probes) = rayon::join(|| Dispatch::from(&graph, entries.concat()), || Probes::of(&graph));
+    graph.dispatch = dispatch;
+    let start = starts.last().filter(|_| !simulation.launch.has_code_before_main());
+    let certain = || start.map(|&start| certain::faults(&graph, start)).unwrap_or_default();
+    let others = || {
+        let reachable = has_entries.then(|| Reachable::of(&graph, &entries, &probes));
+        let in_code =
+            scans.sorted(&classes, |one| !one.sites.is_empty()).into_iter().flat_map(|one| &one.sites);
+        let sites =
+            graph.dispatch.failures.iter().chain(in_code).chain(&scans.undefinable).cloned().collect();
+        (reach::rank(reachable.as_ref(), &probes, sites), reachable)
+    };
+    let (mut faults, (ranked, reachable)) = rayon::join(certain, others);
+    faults.extend(ranked);
+    let (cx, faults) = (Context::new(simulation, &classes), surest_first(faults));
+    let conclusion = conclude(&Analysis { cx, faults, scans: &scans, reachable: reachable.as_ref() });
+    if let Some(cache) = options.cache {
+        cache.keep(classes, scans, has_entries);
+    }
+    Ok(conclusion)
+}
+
+/// Orders faults by reach and then by the length of the way there, and keeps one of a kind for each method.
+fn surest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
+    faults.sort_by_cached_key(|one| {
+        let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
+        (one.reach, one.site.from.is_none(), steps)
+    });
+    let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
+    let is_first = all.map(move |RankedError { site, .. }| {
+        let LinkError { class, throwable, .. } = &*site.fault;
+        seen.insert((site.from, site.method, class, throwable.exception, &throwable.message))
+    });
+    let mut is_first = is_first.collect::<Vec<_>>().into_iter();
+    faults.retain(|_| is_first.next() == Some(true));
+    faults
+}

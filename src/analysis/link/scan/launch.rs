@@ -1,0 +1,191 @@
+//! Loading and scanning every class of a launch, on all cores. Each class is inflated once.
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::define::{Cause, Class, ClassId, Classes, ReadFile};
+use bootlayer_modules::linking::LinkError;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::parallel;
+use bootlayer_modules::source::internal_name_of;
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::{ClassScan, ErrorSite, Scanner};
+use crate::analysis::link::Progress;
+use crate::analysis::link::cache::EarlierLink;
+
+/// How many bytes may wait to be scanned. Classes beyond it are inflated again in their turn.
+const WAITING_BYTES: usize = 64 << 20;
+
+/// The classes that have been defined, and not yet scanned.
+#[derive(Default)]
+pub struct UnscannedClasses<'j> {
+    waiting: HashMap<ClassId, Option<ReadFile<'j>>>,
+    bytes: usize,
+}
+
+/// What the scans of a launch found.
+pub struct Scans {
+    /// None for a class of the runtime.
+    pub by_class: Vec<Option<Box<ClassScan>>>,
+    /// The classes that can't be defined.
+    pub undefinable: Vec<ErrorSite>,
+    /// How many classes are scanned.
+    pub count: usize,
+    /// How many of those scans are an earlier link's.
+    pub reused: usize,
+}
+
+/// What one task has found.
+#[derive(Default)]
+struct Batch {
+    #[expect(clippy::vec_box, reason = "the boxes move on to `Scans`, and from one link to the next")]
+    scanned: Vec<Box<ClassScan>>,
+    undefinable: Vec<ErrorSite>,
+    reused: usize,
+}
+
+/// The guarded values stay whole if another thread panics.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'j> UnscannedClasses<'j> {
+    /// Adds each class that the run defines, if it is to be scanned.
+    pub fn of(classes: Classes<'j>) -> (Classes<'j>, Arc<Mutex<Self>>) {
+        let unscanned = Arc::new(Mutex::new(Self::default()));
+        let in_scope: HashSet<&str> =
+            classes.jvm().roots_to_link().iter().map(|(_, root)| root.location()).collect();
+        let shared = unscanned.clone();
+        let record = move |id, class: &Class<'j>, file: Option<ReadFile<'j>>| {
+            if !class.is_the_runtimes() || in_scope.contains(class.place.root.location()) {
+                lock(&shared).add(id, file);
+            }
+        };
+        (classes.on_define(record), unscanned)
+    }
+
+    fn add(&mut self, id: ClassId, file: Option<ReadFile<'j>>) {
+        let file = file.filter(|_| self.bytes < WAITING_BYTES);
+        self.bytes += size(&file);
+        self.waiting.insert(id, file);
+    }
+
+    fn take(&mut self, id: ClassId) -> Option<Option<ReadFile<'j>>> {
+        self.waiting.remove(&id).inspect(|file| self.bytes -= size(file))
+    }
+}
+
+fn size(file: &Option<ReadFile<'_>>) -> usize {
+    if let Some((Cow::Owned(bytes), _)) = file { bytes.len() } else { 0 }
+}
+
+impl<'j> Scanner<'_, 'j> {
+    /// Scans every class that a loader would give, unless an earlier link's scan of it still holds.
+    pub fn scan_all(
+        &self,
+        contested: &[(LoaderId, String)],
+        unscanned: &Mutex<UnscannedClasses<'j>>,
+        earlier: Option<&EarlierLink>,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Scans {
+        let (classes, roots, successors) =
+            (self.classes, self.classes.jvm().roots_to_link(), self.classes.successors());
+        let entries = parallel::map(&roots, |(_, root)| {
+            let mut names = root.names();
+            names.retain(|name| name.ends_with(".class"));
+            names
+        });
+        let (total, done) = (entries.iter().map(Vec::len).sum(), AtomicUsize::new(0));
+        // The first class of a package settles its seal and its signers, so that is not left to threads.
+        contested.iter().for_each(|(loader, name)| _ = classes.load(*loader, name));
+        let reuse = |id| {
+            let successors = successors.as_ref()?;
+            let scan = earlier?.take_scan(successors.predecessor(id)?, self.has_entries)?;
+            scan.carry_over(id, classes, successors)
+        };
+        let scan = |id: ClassId, batch: &mut Batch| {
+            let Some(file) = lock(unscanned).take(id) else { return };
+            let reused = reuse(id).inspect(|_| batch.reused += 1);
+            batch.scanned.extend(reused.or_else(|| {
+                let (bytes, layout) = file.unzip();
+                let bytes = bytes.or_else(|| classes.get(id).bytes().ok())?;
+                Some(self.scan(id, &ClassFile::parse_again(&bytes, layout).ok()?))
+            }));
+        };
+        // In the order of their jars, classes use what those before them did, and find it in the processor's cache.
+        let visit = |loader: LoaderId, entries: &[Cow<'_, str>]| {
+            let mut batch = Batch::default();
+            for name in entries.iter().filter_map(|entry| internal_name_of(entry)) {
+                match classes.load(loader, name) {
+                    Ok(id) => scan(id, &mut batch),
+                    // No code can ask for a file that is hidden, or is not where its name says.
+                    Err(error) if matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {}
+                    Err(error) => batch.undefinable.push(ErrorSite::of_class(
+                        None,
+                        None,
+                        LinkError::unloadable(name, error),
+                    )),
+                }
+            }
+            report(Progress {
+                done: done.fetch_add(batch.scanned.len(), Relaxed) + batch.scanned.len(),
+                total,
+            });
+            batch
+        };
+        let tasks = roots.iter().zip(&entries);
+        let tasks: Vec<_> =
+            tasks.flat_map(|(root, entries)| entries.chunks(64).map(|some| (root.0, some))).collect();
+        let mut batches = parallel::map(&tasks, |&(loader, entries)| visit(loader, entries));
+        // Code can name a class whose file does not look like one's, such as one under META-INF.
+        let mut unlisted = Batch::default();
+        while let Some(id) = { lock(unscanned).waiting.keys().next().copied() } {
+            scan(id, &mut unlisted);
+        }
+        batches.push(unlisted);
+        Scans::of(batches, classes.count())
+    }
+}
+
+impl Scans {
+    fn of(batches: Vec<Batch>, classes: usize) -> Self {
+        let by_class = std::iter::repeat_with(|| None).take(classes).collect();
+        let mut all = Self { by_class, undefinable: Vec::new(), count: 0, reused: 0 };
+        for Batch { scanned, undefinable, reused } in batches {
+            (all.count, all.reused) = (all.count + scanned.len(), all.reused + reused);
+            all.undefinable.extend(undefinable);
+            for one in scanned {
+                let position = one.id.0 as usize;
+                all.by_class[position] = Some(one);
+            }
+        }
+        all.undefinable
+            .sort_by_cached_key(|site| (site.fault.class.clone(), site.fault.throwable.to_string()));
+        all
+    }
+
+    #[inline]
+    pub fn get(&self, id: ClassId) -> Option<&ClassScan> {
+        self.by_class.get(id.0 as usize)?.as_deref()
+    }
+
+    /// In an order that depends on threads.
+    pub fn unordered(&self) -> impl ParallelIterator<Item = &ClassScan> {
+        self.by_class.par_iter().with_min_len(1024).filter_map(Option::as_deref)
+    }
+
+    /// Those that are wanted, in the order of loaders and names.
+    pub fn sorted(
+        &self,
+        classes: &Classes<'_>,
+        is_wanted: impl Fn(&ClassScan) -> bool + Sync,
+    ) -> Vec<&ClassScan> {
+        let mut wanted: Vec<_> = self.unordered().filter(|one| is_wanted(one)).collect();
+        wanted.sort_by_cached_key(|one| (classes.get(one.id).place.loader, &*classes.get(one.id).name));
+        wanted
+    }
+}

@@ -1,0 +1,147 @@
+//! The finding for a class that can't be loaded or is out of reach, whichever analysis comes across it.
+//! Each is a warning until its caller knows better.
+
+mod absent;
+
+use std::sync::{Mutex, OnceLock};
+
+use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::classfile;
+use bootlayer_modules::define::{Cause, Class, Classes, Denial, LoadError};
+use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::finder::ModuleRef;
+use bootlayer_modules::loader::{Query, QueryKind};
+use bootlayer_modules::release::Release;
+use bootlayer_modules::source::{class_entry, directory_of};
+use hashbrown::HashMap;
+
+use crate::finding::Severity::Warning;
+use crate::finding::access::{unread, withheld};
+use crate::finding::{Finding, code};
+use crate::simulation::Simulation;
+use crate::simulation::words::why_unloadable;
+pub use absent::unresolved;
+
+/// The minor version of a class that uses preview features.
+pub const PREVIEW: u16 = 0xFFFF;
+pub const SOUND_PROVIDER: &str = "make it a public, concrete class of the service's type, with a public \
+    constructor without parameters; or remove the declaration";
+
+pub struct LoadErrors<'a, 'j> {
+    simulation: &'a Simulation,
+    classes: &'a Classes<'j>,
+    /// Each package of the launch, and each above one, with whether it holds classes itself.
+    packages: OnceLock<HashMap<String, bool>>,
+    /// One absent class is met thousands of times.
+    absences: Mutex<HashMap<(String, Party), Finding>>,
+}
+
+impl<'a, 'j> LoadErrors<'a, 'j> {
+    pub fn new(simulation: &'a Simulation, classes: &'a Classes<'j>) -> Self {
+        Self { simulation, classes, packages: OnceLock::new(), absences: Mutex::default() }
+    }
+
+    /// The cause of a failure to load a class that code in `user` refers to.
+    pub fn unloadable(&self, error: &LoadError, user: Party) -> Finding {
+        let location = self.simulation.short(error.location.as_deref().unwrap_or_default());
+        let reason = || why_unloadable(self.simulation, error).unwrap_or_default();
+        let finding =
+            |code, subject: &str| Finding::new(code, Warning, subject, reason()).about(&error.class);
+        let of_supertype = |code, id| {
+            let name = self.classes.get(id).dotted_name();
+            finding(code, &name).fix(format!("compile {location} again, against the jars that it runs with"))
+        };
+        let party = error.home.map_or(user, |(_, module)| module.into());
+        match error.cause {
+            Cause::NotFound => self.absent(&error.class, party),
+            Cause::MissingSupertype(ref name) => self.absent(name, party).note(reason()),
+            Cause::Inaccessible(id, Denial::NotPublic) => of_supertype(code::ACCESS_DENIED, id),
+            Cause::Inaccessible(id, denial) => self.denied(party, self.classes.get(id), denial),
+            Cause::Incompatible(id) => of_supertype(code::INCOMPATIBLE_CHANGE, id),
+            Cause::Version => {
+                let (entry, jvm) = (class_entry(&error.class), self.simulation.jvm());
+                let place =
+                    Query::with(&entry, QueryKind::Class, |query| jvm.find(error.home?.0, query, &mut ()));
+                let version = place.and_then(|place| classfile::version(&place.read(&entry).ok()?));
+                too_new(self.simulation, location, &entry, version.unwrap_or_default())
+            }
+            Cause::SplitPackage(_) => finding(code::SEALED_PACKAGE_SPLIT, package_of(&error.class))
+                .fix("keep the package in one jar"),
+            Cause::Prohibited => finding(code::PROHIBITED_PACKAGE, location).fix("rename the package"),
+            Cause::Unreadable(_) => {
+                let file = format!("{location}/{}", class_entry(&error.class));
+                match self.simulation.setup.files.is_denied(&file) {
+                    true => unreadable(&file),
+                    false => {
+                        finding(code::INVALID_JAR, location).fix(format!("build or fetch {location} again"))
+                    }
+                }
+            }
+            Cause::Format | Cause::WrongName(_) | Cause::Circular => {
+                finding(code::CLASS_NOT_LOADABLE, &error.class)
+                    .fix(format!("build or fetch {location} again"))
+            }
+        }
+    }
+
+    /// Code in `party` has no access to `class`.
+    pub fn denied(&self, party: Party, class: &Class<'j>, denial: Denial) -> Finding {
+        let (jvm, name) = (self.simulation.jvm(), class.dotted_name());
+        let export = || withheld(jvm, class.party(), &class.package, Access::Export, party);
+        match denial {
+            Denial::NotPublic => {
+                let location = self.simulation.short(class.place.root.location());
+                Finding::new(
+                    code::ACCESS_DENIED,
+                    Warning,
+                    &name,
+                    format!("{name} in {location} is not public"),
+                )
+                .about(name)
+                .fix(format!("use the version of {location} that its user was compiled against"))
+            }
+            Denial::NotExported => match class.place.module {
+                Some(id) if adds_package(&jvm.module(id).reference, &class.package) => {
+                    Finding { code: code::PATCH_PACKAGE_NOT_EXPORTED, ..export() }
+                }
+                _ => export(),
+            },
+            Denial::NotRead if jvm.grants(class.party(), &class.package, Access::Export, party) => {
+                unread(jvm, party, class.party())
+            }
+            Denial::NotRead => {
+                let (finding, export) = (unread(jvm, party, class.party()), export());
+                let fix = format!("{}, and {}", finding.fix, export.fix);
+                finding.fix(fix).edits(export.edits).note(export.message)
+            }
+        }
+    }
+}
+
+/// Whether only a patch gives the module this package.
+pub fn adds_package(module: &ModuleRef, package: &str) -> bool {
+    let directory = package.replace('.', "/");
+    !module.patches.is_empty() && module.root.names().iter().all(|name| directory_of(name) != directory)
+}
+
+pub fn too_new(simulation: &Simulation, location: &str, entry: &str, (major, minor): (u16, u16)) -> Finding {
+    let (release, needed) = (simulation.release(), Release(major.saturating_sub(Release(0).class_version())));
+    let features = if minor == PREVIEW { "the preview features of " } else { "" };
+    let message = format!(
+        "{location} is compiled for {features}JDK {needed}, and this is {}",
+        simulation.runtime_name()
+    );
+    let finding = Finding::new(code::CLASS_VERSION_TOO_NEW, Warning, location, message)
+        .note(format!("{entry} has class file version {major}.{minor}"));
+    if needed == release {
+        finding.fix_by_adding(["--enable-preview"])
+    } else {
+        finding.fix(format!("run it on JDK {needed}, or use a build made with --release {release}"))
+    }
+}
+
+pub fn unreadable(path: &str) -> Finding {
+    Finding::new(code::PATH_UNREADABLE, Warning, path, format!("this user has no permission to read {path}"))
+        .note("a JVM that this user starts can't read it either, and nothing in it was checked")
+        .fix("give read permission, or run bootlayer as the user who starts the JVM")
+}
