@@ -36,7 +36,7 @@ fn a_main_class_that_does_not_load() {
         .gives("class-version-too-new main-class-unusable")
         .tracing("main-class-unusable", "class-version-too-new");
     project.java("-cp cp Idle").gives("main-class-unusable").saying("Main method not found");
-    project.java("-cp cp Orphan").gives("class-not-loadable main-class-unusable").saying("lib.Api").unfixed();
+    project.java("-cp cp Orphan").gives("library-missing main-class-unusable").saying("lib.Api").unfixed();
     project
         .java("-p mods -cp cp Orphan")
         .gives("module-not-read main-class-unusable")
@@ -52,7 +52,7 @@ fn the_verifier_loads_what_the_main_class_catches() {
         .build("javac --release 9 -d out src/**");
     project.java("-cp out Run").gives("");
     std::fs::remove_file(project.path("out/Gone.class")).unwrap();
-    project.java("-cp out Run").gives("class-not-loadable main-class-unusable").saying("Run.never");
+    project.java("-cp out Run").gives("class-missing main-class-unusable").saying("Run.never");
 }
 
 #[test]

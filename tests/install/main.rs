@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod layout;
+
 use support::{Project, bootlayer, newest_jdk, run};
 
 /// Every command and subcommand, as its words, with its help.

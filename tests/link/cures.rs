@@ -62,7 +62,7 @@ fn modules_get_the_least_options() {
          javac --release 9 -nowarn -p mods/lib --add-modules lib --add-reads app=lib --add-exports lib/inner=app -d mods/app src/app/**",
     );
     for jdk in [&modular_jdks()[0], newest_jdk()] {
-        assert_cured(&project, jdk, "-p mods -m app/app.Reads", "library-missing");
+        assert_cured(&project, jdk, "-p mods -m app/app.Reads", "module-not-read");
         assert_cured(&project, jdk, "-p mods --add-modules lib -m app/app.Inner", "module-not-read");
         assert_cured(
             &project,

@@ -75,3 +75,17 @@ fn a_shim_keeps_its_settings() {
     java("out").succeeded();
     assert_ends(&java("out:gone"), 1, "java was not started");
 }
+
+/// `merged-codes.json` has each fault under the code that it had then.
+#[test]
+fn a_baseline_of_format_1_hides_a_fault_whose_code_has_changed() {
+    let project = Project::new();
+    project.jar("mods/lib.jar", Files::module("lib; exports lib").class("lib.Api"));
+    project
+        .jar("app.jar", Files::new().class(Class::main("M")).class(Class::main("User").extends("lib.Api")));
+    let output = ask(&project, "link --deny warnings", "-p mods -cp app.jar");
+    assert!(output.status == Some(1) && output.stdout.contains("module-not-read"), "{output}");
+    let command = format!("link --deny warnings --baseline {STORED}/merged-codes.json");
+    let output = ask(&project, &command, "-p mods -cp app.jar");
+    assert_eq!(output.status, Some(0), "{output}");
+}

@@ -160,6 +160,8 @@ impl LoadErrors<'_, '_> {
                 .any(|module| module.descriptor.contains(package));
             let fix = if is_jdk {
                 format!("use a build of its user for {runtime}")
+            } else if package.is_empty() {
+                "add the jar or directory that has it".to_owned()
             } else {
                 format!(
                     "add the jar that has it, or use the version of {package} that its user was compiled against"
