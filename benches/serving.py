@@ -1,12 +1,14 @@
 """Loads a server on loopback for a few seconds, and prints what came of it as JSON.
 
-`rows/serve.py` runs `nginx`, `bytes`, `first` and `batch`. `swaps` has no peer, and is run by hand.
+`rows/serve.py` runs `nginx`, `bytes`, `first` and `batch`, and `rows/link.py` runs `relink`.
+`swaps` has no peer, and is run by hand.
 """
 
 import argparse
 import hashlib
 import json
 import re
+import shutil
 import socket
 import subprocess
 import tempfile
@@ -17,6 +19,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
+from corpora import SPARK, launch, swap_in_spark
 from measure import ENVIRONMENT, Command, output
 
 BATCH = 10_000
@@ -47,9 +50,9 @@ def running(command: Command) -> Iterator[subprocess.Popen[str]]:
 
 
 @contextmanager
-def serving(options: argparse.Namespace, class_path: str) -> Iterator[tuple[str, int]]:
+def serving(options: argparse.Namespace, class_path: str, *main: str) -> Iterator[tuple[str, int]]:
     """The base URL and the process's id."""
-    with running([options.binary, "--jdk", options.jdk, "serve", "--", "-cp", class_path]) as process:
+    with running([options.binary, "--jdk", options.jdk, "serve", "--", "-cp", class_path, *main]) as process:
         assert process.stdout
         yield process.stdout.readline().split()[-1], process.pid
 
@@ -94,16 +97,41 @@ def first_batch(options: argparse.Namespace, _: Path) -> object:
 
 
 def later_batch(options: argparse.Namespace, _: Path) -> object:
-    """Names that were never asked for, once the census that the first batch starts is done."""
+    """Names that were never asked for, once the classes are indexed, which the first batch starts."""
     names = options.names.read_text().split()
     with serving(options, f"{options.spark}/*") as (base, _pid):
         timed_batch(base, names[:BATCH])
         deadline = time.monotonic() + 60
         while b"\nbootlayer_census_classes 0\n" in fetch(f"{base}metrics"):
             if time.monotonic() > deadline:
-                raise SystemExit("the census never ended")
+                raise SystemExit("the classes were never indexed")
             time.sleep(0.05)
         return timed_batch(base, names[-BATCH:])
+
+
+def summary(report: str) -> object:
+    """The findings of a link, less the paths of jars."""
+    findings = json.loads(report)["findings"]
+    return [[finding.get(key) for key in ("code", "class", "reach", "count")] for finding in findings]
+
+
+def relink(options: argparse.Namespace, scratch: Path) -> object:
+    """The report of `api/link` on Spark, after an earlier one and the swap of a jar."""
+    original, changed = swap_in_spark(options.spark, scratch)
+    (scratch / "lib").mkdir()
+    jar = Path(shutil.copy(original, scratch / "lib"))
+    with serving(options, *launch(SPARK, options.spark, {original: jar})[1:]) as (base, _pid):
+        fetch(f"{base}api/link")
+        changed.rename(jar)
+        deadline = time.monotonic() + 30
+        while b"\nbootlayer_generation 1\n" in fetch(f"{base}metrics"):
+            if time.monotonic() > deadline:
+                raise SystemExit("the swap never showed")
+            time.sleep(0.05)
+        started = time.perf_counter()
+        report = fetch(f"{base}api/link")
+        seconds = time.perf_counter() - started
+        return {"answer": summary(report.decode()), "seconds": seconds}
 
 
 def swaps(options: argparse.Namespace, scratch: Path) -> object:
@@ -131,7 +159,14 @@ def swaps(options: argparse.Namespace, scratch: Path) -> object:
 
 
 def main() -> None:
-    tasks = {"nginx": nginx, "bytes": class_bytes, "first": first_batch, "batch": later_batch, "swaps": swaps}
+    tasks = {
+        "nginx": nginx,
+        "bytes": class_bytes,
+        "first": first_batch,
+        "batch": later_batch,
+        "relink": relink,
+        "swaps": swaps,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     for name in ("binary", "jdk", "spark", "names"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import spark
+from corpora import FLINK, SPARK
 from measure import Command, output
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -18,6 +18,7 @@ class Setting:
     jdk: Path
     scratch: Path
     given_spark: Path | None
+    given_flink: Path | None
 
     def tool(self, name: str) -> Path:
         return self.jdk / "bin" / name
@@ -32,7 +33,12 @@ class Setting:
     @cached_property
     def spark(self) -> Path:
         """A directory of Spark's jars."""
-        return self.given_spark or spark.fetch()
+        return self.given_spark or SPARK.fetch()
+
+    @cached_property
+    def flink(self) -> Path:
+        """A directory of Flink's jars."""
+        return self.given_flink or FLINK.fetch()
 
     @cached_property
     def peers(self) -> Path:

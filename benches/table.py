@@ -17,7 +17,8 @@ def memory(size: int | None) -> str:
 
 def line(row: Row, result: Result) -> str:
     jdk, ours = result.jdk, result.ours
-    ratio = f"{jdk.seconds / ours.seconds:.1f}x" if result.agreed else "**answers differ**"
+    speedup = jdk.seconds / ours.seconds
+    ratio = f"{speedup:.{2 if speedup < 1 else 1}f}x" if result.agreed else "**answers differ**"
     cells = [
         duration(jdk.seconds),
         duration(ours.seconds),
