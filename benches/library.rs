@@ -40,9 +40,10 @@ fn open_image() -> Image {
 #[divan::bench(threads = [1, 0])]
 fn lookup_module_of_class(bencher: Bencher) {
     let packages = SIMULATION.jvm().boot_layer().configuration.packages();
-    bencher
-        .counter(NAMES.len())
-        .bench(|| NAMES.iter().filter_map(|name| packages.owner_of_class(name)).count());
+    let entries: Vec<_> = NAMES.iter().map(|name| class_entry(name)).collect();
+    let owner =
+        |entry: &String| Query::with(entry, QueryKind::Class, |query| packages.owner_of(query.package));
+    bencher.counter(entries.len()).bench(|| entries.iter().filter_map(owner).count());
 }
 
 #[divan::bench]

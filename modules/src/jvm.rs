@@ -22,6 +22,8 @@ pub struct Jvm {
     /// The switches that bear on defining classes.
     pub switches: Switches,
     pub(crate) layers: Vec<Arc<Layer>>,
+    /// The position of each module's layer.
+    module_layers: Vec<u32>,
     pub(crate) loaders: Vec<Arc<Loader>>,
     pub(crate) grants: Arc<Grants>,
     /// The real path of a JDK 8, under which its jars lie.
@@ -54,7 +56,8 @@ impl Jvm {
         let (layers, loaders) = (vec![Arc::new(boot_layer)], built_in.map(Arc::new).into());
         let legacy_home = runtime.home.as_ref().filter(|_| !runtime.release.has_modules());
         let legacy_home = legacy_home.and_then(|home| home.canonicalize().ok()).map(Arc::from);
-        Self { runtime, switches, layers, loaders, grants: Arc::new(grants), legacy_home }
+        let module_layers = vec![0; layers[0].loaders.len()];
+        Self { runtime, switches, layers, module_layers, loaders, grants: Arc::new(grants), legacy_home }
     }
 
     /// Whether a root of this loader is part of the JDK, as against the application or a patch.
@@ -72,6 +75,7 @@ impl Jvm {
     }
 
     /// The boot layer, which is empty on JDK 8.
+    #[inline]
     pub fn boot_layer(&self) -> &Layer {
         &self.layers[0]
     }
@@ -87,21 +91,30 @@ impl Jvm {
     }
 
     /// The layer that holds a module of this JVM.
+    #[inline]
     pub fn layer_of(&self, module: ModuleId) -> &Layer {
-        &self.layers[self.layers.partition_point(|layer| layer.configuration.end_id() <= module.0)]
+        &self.layers[self.module_layers[module.0 as usize] as usize]
+    }
+
+    pub(crate) fn push_layer(&mut self, layer: Arc<Layer>) {
+        self.module_layers.resize(layer.configuration.end_id() as usize, self.layers.len() as u32);
+        self.layers.push(layer);
     }
 
     /// A module of this JVM.
+    #[inline]
     pub fn module(&self, id: ModuleId) -> &Module {
         self.layer_of(id).configuration.get(id).expect("a layer holds every id in its range")
     }
 
     /// The loader that a module's classes get.
+    #[inline]
     pub fn loader_of(&self, module: ModuleId) -> LoaderId {
         self.layer_of(module).loader_of(module)
     }
 
     /// A loader of this JVM.
+    #[inline]
     pub fn loader(&self, id: LoaderId) -> &Loader {
         &self.loaders[id.0 as usize]
     }

@@ -42,19 +42,33 @@ fn fold(a: u64, b: u64) -> u64 {
 pub(crate) struct Key<'a> {
     name: &'a [u8],
     words: [u64; WORDS],
+    /// What stands for a dot in `name`. The words have dots.
+    separator: u8,
 }
 
 impl<'a> Key<'a> {
     #[inline(always)]
     pub fn new(name: &'a [u8]) -> Self {
-        Self { name, words: words(name) }
+        Self { name, words: words(name), separator: b'.' }
+    }
+
+    /// The key of the package that a directory such as `a/b` holds.
+    #[inline(always)]
+    pub fn of_directory(name: &'a [u8]) -> Self {
+        const ONES: u64 = u64::from_ne_bytes([1; WORD]);
+        // A slash is a dot with its lowest bit set. This finds each byte that is one, without a carry between them.
+        let dotted = |word: u64| {
+            let other = word ^ (ONES * u64::from(b'/'));
+            word ^ (!(((other & (ONES * 0x7F)) + ONES * 0x7F) | other) >> 7 & ONES)
+        };
+        Self { name, words: words(name).map(dotted), separator: b'/' }
     }
 
     #[inline(always)]
     pub fn hash(&self) -> u64 {
         let [a, b, c, d, e, f] = std::array::from_fn(|index| self.words[index] ^ SEEDS[index]);
         let start = fold(a, b) ^ fold(c, d) ^ fold(e, f ^ self.name.len() as u64);
-        self.rest().iter().fold(start, |hash, &byte| fold(hash ^ u64::from(byte), SEEDS[0]))
+        self.rest().fold(start, |hash, byte| fold(hash ^ u64::from(byte), SEEDS[0]))
     }
 
     #[inline(always)]
@@ -66,29 +80,34 @@ impl<'a> Key<'a> {
                 .zip(words(other))
                 .fold(0, |differences, (own, other)| differences | (own ^ other))
                 == 0
-            && (self.rest().is_empty() || other.ends_with(self.rest()))
+            && (other.len() <= WORDS * WORD || self.rest().eq(other[WORDS * WORD..].iter().copied()))
     }
 
     #[inline(always)]
-    fn rest(&self) -> &[u8] {
-        self.name.get(WORDS * WORD..).unwrap_or_default()
+    fn rest(&self) -> impl Iterator<Item = u8> {
+        let rest = self.name.get(WORDS * WORD..).unwrap_or_default();
+        rest.iter().map(|&byte| if byte == self.separator { b'.' } else { byte })
     }
 }
 
-/// Where the package ends in a dotted class name.
+/// Where the package ends in the name of a class or an entry, whose parts `separator` divides.
 #[inline(always)]
-pub(crate) fn package_length(class: &[u8]) -> usize {
+pub(crate) fn package_length(class: &[u8], separator: u8) -> usize {
     const LANES: usize = 16;
-    let in_last_vectors = class.len().checked_sub(LANES).and_then(|last| {
+    if class.len() < LANES {
+        return class.iter().rposition(|&byte| byte == separator).unwrap_or(0);
+    }
+    let in_last_vectors = {
+        let last = class.len() - LANES;
         let starts = [last.saturating_sub(2 * LANES), last.saturating_sub(LANES), last];
         let dots_from = |at: usize| {
             let bytes = u8x16::from(class[at..].first_chunk().copied().unwrap_or([0; LANES]));
-            u64::from(bytes.simd_eq(u8x16::splat(b'.')).to_bitmask()) << (at - starts[0])
+            u64::from(bytes.simd_eq(u8x16::splat(separator)).to_bitmask()) << (at - starts[0])
         };
         let dots = dots_from(starts[0]) | dots_from(starts[1]) | dots_from(starts[2]);
-        Some(starts[0] + dots.checked_ilog2()? as usize)
-    });
-    in_last_vectors.or_else(|| memchr::memrchr(b'.', class)).unwrap_or(0)
+        dots.checked_ilog2().map(|last| starts[0] + last as usize)
+    };
+    in_last_vectors.or_else(|| memchr::memrchr(separator, class)).unwrap_or(0)
 }
 
 /// A module's packages, hashed once however often the module is resolved.
@@ -126,7 +145,13 @@ mod tests {
 
         #[test]
         fn the_package_ends_at_the_last_dot(class in "[a./é]{0,20}[a-z/-]{0,70}") {
-            prop_assert_eq!(package_length(class.as_bytes()), class.rfind('.').unwrap_or(0));
+            prop_assert_eq!(package_length(class.as_bytes(), b'.'), class.rfind('.').unwrap_or(0));
+        }
+
+        #[test]
+        fn a_directory_has_the_key_of_its_package(directory in "[a/.0é¯-]{0,70}") {
+            let (key, package) = (Key::of_directory(directory.as_bytes()), directory.replace('/', "."));
+            prop_assert!(key.is(package.as_bytes()) && key.hash() == Key::new(package.as_bytes()).hash());
         }
 
         #[test]

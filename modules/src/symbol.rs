@@ -19,8 +19,13 @@ impl Symbol {
     /// The symbol of a text.
     #[inline]
     pub fn of(text: &str) -> Self {
+        Self::of_bytes(text.as_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn of_bytes(text: &[u8]) -> Self {
         let mut hasher = HASHER.build_hasher();
-        hasher.write(text.as_bytes());
+        hasher.write(text);
         Self(hasher.finish())
     }
 

@@ -1,6 +1,6 @@
 //! Telling the classes that JUnit or TestNG would run.
 
-use bootlayer_modules::classfile::{ClassFile, tag};
+use bootlayer_modules::classfile::ClassFile;
 
 /// The superclass of JUnit 3's tests.
 pub const TEST_CASE: &str = "junit/framework/TestCase";
@@ -15,9 +15,7 @@ pub enum TestFramework {
 
 /// The framework whose annotation for tests a class uses.
 pub fn annotated_for(file: &ClassFile<'_>) -> Option<TestFramework> {
-    let pool = file.pool();
-    let texts =
-        pool.tags().filter(|(_, kind)| *kind == tag::UTF8).filter_map(|(index, _)| pool.utf8_bytes(index));
+    let texts = file.pool().texts_starting_with([b"Lorg/jun", b"Lorg/tes"]);
     let framework = |text: &[u8]| {
         let name = text.strip_prefix(b"Lorg/")?;
         [&b"Test;"[..], b"/TestFactory;", b"/TestTemplate;"]

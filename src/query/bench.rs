@@ -29,7 +29,7 @@ pub struct Measurements {
     pub names: usize,
     /// How many of them have an owning module.
     pub owned: usize,
-    /// From a dotted class name to its module or none, on one thread.
+    /// From a class's entry to its module or none, on one thread.
     pub lookup_ns: f64,
     /// The same over the names that have a module, if there are any.
     pub hit_ns: Option<f64>,
@@ -106,13 +106,16 @@ impl Measurements {
         let jvm = simulation.jvm();
         let configuration = &jvm.boot_layer().configuration;
         let packages = configuration.packages();
-        let is_owned = |name: &str| packages.owner_of_class(name).is_some();
+        // As a loader starts on every class: the query for its entry, and then the owner of its package.
+        let is_owned = |entry: &str| {
+            Query::with(entry, QueryKind::Class, |query| packages.owner_of(query.package).is_some())
+        };
+        let entries: Vec<String> = names.iter().map(|name| class_entry(name)).collect();
+        let names = &entries.iter().map(String::as_str).collect::<Vec<_>>();
         let (hits, misses): (Vec<&str>, Vec<&str>) = names.iter().partition(|name| is_owned(name));
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
 
-        let entries: Vec<String> =
-            names.iter().step_by(names.len() / SEARCH_SAMPLE + 1).map(|name| class_entry(name)).collect();
-        let entries: Vec<&str> = entries.iter().map(String::as_str).collect();
+        let entries: Vec<&str> = names.iter().copied().step_by(names.len() / SEARCH_SAMPLE + 1).collect();
         let roots = parent_first_roots(jvm);
         let module_first = |entry: &str| {
             Query::with(entry, QueryKind::Class, |query| jvm.find(LoaderId::APP, query, &mut ()).is_some())

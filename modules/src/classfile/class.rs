@@ -140,15 +140,18 @@ impl<'a> ClassFile<'a> {
 
     /// The fields, in the order of the file.
     pub fn fields(&self) -> impl Iterator<Item = Member<'_>> {
-        self.members(self.fields)
+        self.members(false)
     }
 
     /// The methods, in the order of the file.
     pub fn methods(&self) -> impl Iterator<Item = Member<'_>> {
-        self.members(self.methods)
+        self.members(true)
     }
 
-    fn members<'c>(&'c self, mut rows: Reader<'c>) -> impl Iterator<Item = Member<'c>> {
+    /// The methods, or else the fields.
+    #[inline]
+    pub(crate) fn members(&self, are_methods: bool) -> impl Iterator<Item = Member<'_>> {
+        let mut rows = if are_methods { self.methods } else { self.fields };
         std::iter::from_fn(move || Member::read(&self.pool, &mut rows).ok())
     }
 

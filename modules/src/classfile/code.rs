@@ -64,32 +64,17 @@ impl<'c> Code<'c> {
         instructions
     }
 
-    /// The instructions that use a constant. This steps over the others quicker than they are read.
+    /// The instruction at an offset, if it uses a constant.
     #[inline]
-    pub fn constant_uses(&self) -> impl Iterator<Item = ConstantUse> {
-        let (bytes, mut next, mut before) = (self.bytes(), 0, None);
-        std::iter::from_fn(move || {
-            loop {
-                let offset = next;
-                let opcode = *bytes.get(offset as usize)?;
-                let previous = before.replace(offset);
-                next = match OPERAND_LENGTHS[usize::from(opcode)] {
-                    IRREGULAR => {
-                        let mut rest = self.instructions_from(offset);
-                        rest.next().map(|_| rest.offset())?
-                    }
-                    length => offset + 1 + u32::from(length),
-                };
-                if CONSTANT_USERS[usize::from(opcode)] {
-                    let index = match *bytes.get(offset as usize + 1..next as usize)? {
-                        [high, low, ..] => u16::from_be_bytes([high, low]),
-                        [index] => index.into(),
-                        [] => return None,
-                    };
-                    return Some(ConstantUse { offset, opcode, index, previous, next });
-                }
-            }
-        })
+    pub fn constant_use(&self, offset: u32) -> Option<ConstantUse> {
+        let (&opcode, rest) = self.bytes().get(offset as usize..)?.split_first()?;
+        let length = OPERAND_LENGTHS[usize::from(opcode)];
+        let index = match *rest.get(..length.into()).filter(|_| CONSTANT_USERS[usize::from(opcode)])? {
+            [high, low, ..] => u16::from_be_bytes([high, low]),
+            [index] => index.into(),
+            [] => return None,
+        };
+        Some(ConstantUse { offset, opcode, index, next: offset + 1 + u32::from(length) })
     }
 
     /// The exception table, in the order in which it is searched.
@@ -129,8 +114,6 @@ pub struct ConstantUse {
     pub opcode: u8,
     /// The constant's.
     pub index: u16,
-    /// The offset of the instruction before it.
-    pub previous: Option<u32>,
     /// The offset after it.
     pub next: u32,
 }
@@ -156,11 +139,16 @@ impl<'c> Instruction<'c> {
         if two_bytes { operands.u16().ok() } else { operands.u8().ok().map(u16::from) }
     }
 
+    /// Whether it has a [`constant`](Self::constant).
+    #[inline]
+    pub fn uses_constant(&self) -> bool {
+        CONSTANT_USERS[usize::from(self.opcode)]
+    }
+
     /// The index of the constant that it uses.
     #[inline]
     pub fn constant(&self) -> Option<u16> {
-        let uses = CONSTANT_USERS[usize::from(self.opcode)];
-        if uses { self.first(self.opcode != LDC) } else { None }
+        if self.uses_constant() { self.first(self.opcode != LDC) } else { None }
     }
 
     /// The local variable that it loads, stores, increments or returns through.

@@ -74,31 +74,37 @@ impl<'c> Member<'c> {
     }
 
     /// Its [`access`](super::access) flags.
+    #[inline]
     pub fn access(&self) -> u16 {
         self.access
     }
 
     /// Its name.
+    #[inline]
     pub fn name(&self) -> Cow<'c, str> {
         decode(self.name_bytes())
     }
 
     /// Its descriptor, such as `I` or `([Ljava/lang/String;)V`.
+    #[inline]
     pub fn descriptor(&self) -> Cow<'c, str> {
         decode(self.descriptor_bytes())
     }
 
     /// Its name, still in modified UTF-8.
+    #[inline]
     pub fn name_bytes(&self) -> &'c [u8] {
         self.attributes.pool.utf8_bytes(self.name).unwrap_or_default()
     }
 
     /// Its descriptor, still in modified UTF-8.
+    #[inline]
     pub fn descriptor_bytes(&self) -> &'c [u8] {
         self.attributes.pool.utf8_bytes(self.descriptor).unwrap_or_default()
     }
 
     /// The index of its descriptor's constant, which members of one type share.
+    #[inline]
     pub fn descriptor_index(&self) -> u16 {
         self.descriptor
     }

@@ -19,6 +19,7 @@ pub use code::{Code, ConstantUse, Handler, Instruction, Instructions};
 pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};
 pub use jvm::Rules;
 pub use member::{Attributes, Member};
+pub(crate) use pool::as_ascii;
 pub use pool::{Pool, PoolLayout, decode, tag};
 pub use reader::{Flaw, FormatError};
 pub(crate) use reader::{Reader, Truncated};

@@ -33,12 +33,15 @@ pub mod tag {
 /// Decodes modified UTF-8. What Rust cannot hold, such as half a surrogate pair, becomes U+FFFD.
 #[inline]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if is_ascii(bytes) {
-        // SAFETY: ASCII is UTF-8. Checking short names for UTF-8 again took a twentieth of `link`'s time.
-        #[allow(unsafe_code)]
-        return Cow::Borrowed(unsafe { str::from_utf8_unchecked(bytes) });
-    }
-    simd_cesu8::mutf8::decode_lossy(bytes)
+    as_ascii(bytes).map_or_else(|| simd_cesu8::mutf8::decode_lossy(bytes), Cow::Borrowed)
+}
+
+/// The bytes as a text, if they are ASCII.
+#[inline(always)]
+pub(crate) fn as_ascii(bytes: &[u8]) -> Option<&str> {
+    // SAFETY: ASCII is UTF-8. Checking short names for UTF-8 again took a twentieth of `link`'s time.
+    #[allow(unsafe_code)]
+    is_ascii(bytes).then(|| unsafe { str::from_utf8_unchecked(bytes) })
 }
 
 /// The standard library's goes byte by byte through a text of the usual length.
@@ -224,6 +227,22 @@ impl<'a> Pool<'a> {
     pub(super) fn utf8_and_more(&self, index: u16) -> Option<(usize, &'a [u8])> {
         let span = self.utf8_span(index)?;
         Some((span.len(), self.file.get(span.start..)?))
+    }
+
+    /// The texts that start with one of these prefixes, still in modified UTF-8. This is quick where few do.
+    #[inline]
+    pub fn texts_starting_with<const N: usize>(
+        &self,
+        prefixes: [&[u8; 8]; N],
+    ) -> impl Iterator<Item = &'a [u8]> {
+        let is_wanted = move |slot: &&Slot| {
+            let start = self.file.get(slot.second as usize + 2..).and_then(<[u8]>::first_chunk);
+            // Nothing branches on the tag, which is hard to predict.
+            prefixes.iter().fold(false, |found, &prefix| found | (start == Some(prefix)))
+                && slot.tag == tag::UTF8
+        };
+        let texts = self.slots.iter().filter(is_wanted).filter(|slot| slot.first >= 8);
+        texts.filter_map(|slot| self.file.get(slot.second as usize + 2..)?.get(..slot.first.into()))
     }
 
     /// Where the name in a class constant is in the file.

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::Members;
+use super::members::ClassEntry;
 use crate::access::Party;
 use crate::classfile::{ClassFile, access};
 use crate::descriptor::Name;
@@ -89,13 +90,14 @@ impl Outline {
         package: Name,
         file: &ClassFile<'_>,
         release: Release,
+        entry: Option<Arc<ClassEntry>>,
     ) -> (Arc<Self>, Header) {
         let permitted = file.permitted_subclasses().filter(|_| release.has_sealed_classes());
         let outline = Arc::new(Self {
             name,
             package,
-            methods: Members::of(file.methods()),
-            fields: Members::of(file.fields()),
+            methods: Members::of(file, true, entry.as_ref()),
+            fields: Members::of(file, false, entry.as_ref()),
             nest_host: file.nest_host().map(Box::from),
             nest_members: file.nest_members().into_iter().map(Box::from).collect(),
             permitted: permitted.map(|names| names.into_iter().map(Box::from).collect()),

@@ -40,11 +40,16 @@ pub(super) struct EarlierClass {
     digest: Symbol,
 }
 
-/// The address of an open jar, whose content never changes, and an overlay. A directory has none.
-type FileIdentity = (usize, Version);
+/// The address of an open jar, whose content never changes, an overlay, and whether the jar is a module, since
+/// signatures are not checked in those. A directory has none.
+type FileIdentity = (usize, Version, bool);
 
 fn identity(place: &Place<'_>) -> Option<FileIdentity> {
-    place.root.source.as_jar().map(|jar| (std::ptr::from_ref(jar).addr(), place.version))
+    place
+        .root
+        .source
+        .as_jar()
+        .map(|jar| (std::ptr::from_ref(jar).addr(), place.version, place.module.is_some()))
 }
 
 impl EarlierRun {
@@ -113,7 +118,9 @@ impl Successors<'_, '_> {
     pub fn predecessor(&self, id: ClassId) -> Option<ClassId> {
         let class = self.classes.get(id);
         let earlier = self.earlier.same_file(class.symbol, &class.place)?;
-        (self.earlier.classes[earlier.0 as usize].digest == class.digest).then_some(earlier)
+        (self.earlier.classes[earlier.0 as usize].digest == class.digest).then_some(())?;
+        self.remember(earlier, class.place.loader, id);
+        Some(earlier)
     }
 
     /// What `loader` gives now for the name of an earlier class, if other classes can't tell the two apart.
@@ -151,7 +158,11 @@ impl Successors<'_, '_> {
         (loader < self.classes.jvm.next_loader_id()).then_some(())?;
         let id = self.classes.load_symbol(loader, class.header.symbol, &class.outline.name).ok()?;
         (self.classes.get(id).digest == class.digest).then_some(())?;
-        self.known[earlier.0 as usize].store(!(u64::from(loader.0) << 32 | u64::from(id.0)), Release);
+        self.remember(earlier, loader, id);
         Some(id)
+    }
+
+    fn remember(&self, earlier: ClassId, loader: LoaderId, id: ClassId) {
+        self.known[earlier.0 as usize].store(!(u64::from(loader.0) << 32 | u64::from(id.0)), Release);
     }
 }

@@ -1,9 +1,13 @@
 //! The fields or the methods of a defined class, packed for searching.
 
+use std::sync::{Arc, OnceLock};
+
 use smallvec::{SmallVec, smallvec};
 use wide::i16x8;
 
-use crate::classfile::{Member, access, decode};
+use crate::classfile::{ClassFile, access};
+use crate::descriptor::Name;
+use crate::source::{Source, Version};
 use crate::symbol::Symbol;
 
 /// The fields, or the methods, of a class, in the order of its file.
@@ -12,7 +16,18 @@ pub struct Members {
     /// A part of each symbol, side by side, so that a search reads no row but the one it wants.
     tags: SmallVec<[[i16; 8]; 1]>,
     rows: Box<[MemberRow]>,
-    text: Box<str>,
+    /// The names and descriptors, one after another.
+    text: OnceLock<Box<str>>,
+    /// Where to read the text from when it is first needed, and whether it is that of the methods.
+    file: Option<(Arc<ClassEntry>, bool)>,
+}
+
+/// A class file in a jar, which tells if it has changed.
+#[derive(Debug)]
+pub(super) struct ClassEntry {
+    pub source: Arc<dyn Source>,
+    pub version: Version,
+    pub class: Name,
 }
 
 /// What linking needs of a field or method, which is none of its text.
@@ -81,41 +96,56 @@ fn tag(symbol: Symbol) -> i16 {
     (symbol.bits() >> 48) as i16
 }
 
+/// A member's name and descriptor, or nothing once the `length` of those before it is too great to be stored.
+#[inline(always)]
+fn stored<'t>(name: &'t str, descriptor: &'t str, length: usize) -> (&'t str, &'t str) {
+    // Replacement characters can make a malformed name longer than the format allows.
+    let name = &name[..name.floor_char_boundary(u16::MAX.into())];
+    if length + name.len() + descriptor.len() <= i32::MAX as usize { (name, descriptor) } else { ("", "") }
+}
+
+fn text_of(file: &ClassFile<'_>, are_methods: bool, length: usize) -> Box<str> {
+    let mut text = String::with_capacity(length);
+    for member in file.members(are_methods) {
+        let (name, descriptor) = (member.name(), member.descriptor());
+        let (name, descriptor) = stored(&name, &descriptor, text.len());
+        text.extend([name, descriptor]);
+    }
+    text.into()
+}
+
 impl Members {
-    pub(super) fn of<'c>(members: impl Iterator<Item = Member<'c>>) -> Self {
-        let mut parts = SmallVec::<[_; 32]>::new();
-        let mut length = 0;
-        for member in members {
-            let (name, descriptor) = (member.name_bytes(), member.descriptor_bytes());
+    /// With an `entry`, the text is left there. It is half of all that a class takes, and linking reads little of it.
+    pub(super) fn of(file: &ClassFile<'_>, are_methods: bool, entry: Option<&Arc<ClassEntry>>) -> Self {
+        let (mut rows, mut length) = (SmallVec::<[_; 64]>::new(), 0);
+        for member in file.members(are_methods) {
+            let (name, descriptor) = (member.name(), member.descriptor());
+            let (symbol, is_initializer) = (Symbol::of_member(&name, &descriptor), name.starts_with('<'));
+            let (name, descriptor) = stored(&name, &descriptor, length);
             length += name.len() + descriptor.len();
-            parts.push((name, descriptor, member.access()));
+            let end = 2 * length as u32 + u32::from(is_initializer);
+            rows.push(MemberRow { symbol, access: member.access(), name_length: name.len() as u16, end });
         }
-        let (mut text, mut rows) = (String::with_capacity(length), Vec::with_capacity(parts.len()));
-        let mut tags: SmallVec<_> = smallvec![[0; 8]; parts.len().div_ceil(8)];
-        for (&(name, descriptor, access), slot) in parts.iter().zip(tags.as_flattened_mut()) {
-            let (name, descriptor) = (decode(name), decode(descriptor));
-            let symbol = Symbol::of_member(&name, &descriptor);
-            // Replacement characters can make a malformed name longer than the format allows.
-            let name = &name[..name.floor_char_boundary(u16::MAX.into())];
-            let name_length = if text.len() + name.len() + descriptor.len() <= i32::MAX as usize {
-                text.push_str(name);
-                text.push_str(&descriptor);
-                name.len() as u16
-            } else {
-                0
-            };
-            let end = 2 * text.len() as u32 + u32::from(name.starts_with('<'));
-            rows.push(MemberRow { symbol, access, name_length, end });
-            *slot = tag(symbol);
-        }
-        Self { text: text.into(), rows: rows.into(), tags }
+        let mut tags: SmallVec<_> = smallvec![[0; 8]; rows.len().div_ceil(8)];
+        rows.iter().zip(tags.as_flattened_mut()).for_each(|(row, slot)| *slot = tag(row.symbol));
+        let text = if entry.is_some() { OnceLock::new() } else { text_of(file, are_methods, length).into() };
+        Self { tags, rows: rows[..].into(), text, file: entry.map(|entry| (entry.clone(), are_methods)) }
+    }
+
+    /// Empty if the jar has been rewritten, which makes every answer of the run void.
+    fn read_text(&self) -> Option<Box<str>> {
+        let (entry, are_methods) = self.file.as_ref()?;
+        let bytes = entry.source.read(&entry.version.entry(&[&entry.class, ".class"].concat())).ok()?;
+        Some(text_of(&ClassFile::parse(&bytes).ok()?, *are_methods, self.rows.last()?.end()))
     }
 
     /// The member at a position.
     #[inline]
     pub fn get(&self, index: usize) -> MemberInfo<'_> {
         let (row, start) = (&self.rows[index], self.rows[..index].last().map_or(0, MemberRow::end));
-        let (name, descriptor) = self.text[start..row.end()].split_at(row.name_length.into());
+        let text = self.text.get_or_init(|| self.read_text().unwrap_or_default()).get(start..row.end());
+        let (name, descriptor) =
+            text.and_then(|text| text.split_at_checked(row.name_length.into())).unwrap_or_default();
         MemberInfo { index, name, descriptor, access: row.access }
     }
 

@@ -20,6 +20,7 @@ use hashbrown::{DefaultHashBuilder, HashSet};
 use smallvec::SmallVec;
 
 use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable, decode};
+use crate::descriptor::Name;
 use crate::jvm::Jvm;
 use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
 use crate::symbol::Symbol;
@@ -27,6 +28,7 @@ pub use class::{Class, ClassId, Outline};
 use earlier::EarlierClass;
 pub use earlier::{EarlierRun, Successors};
 pub use error::{Cause, Denial, LoadError};
+use members::ClassEntry;
 pub use members::{MemberInfo, MemberRow, Members};
 use packages::Packages;
 pub use packages::contested;
@@ -144,7 +146,8 @@ impl<'j> Classes<'j> {
         Self { on_define: Some(Box::new(hook)), ..self }
     }
 
-    /// For a run in which threads ask for the same classes over and over. Not all its hits are counted.
+    /// For a run in which threads ask for the same classes over and over. Not all its hits are counted,
+    /// and the names of members are read again from their jar when they are first needed.
     pub fn in_bulk(self) -> Self {
         Self { recent: Some(Recent::new()), ..self }
     }
@@ -298,8 +301,9 @@ impl<'j> Classes<'j> {
         place: Place<'j>,
     ) -> Result<Pending<'j>, (Cause, Throwable)> {
         let release = self.jvm.release();
-        let package = self.state(place.loader).packages.admit(name, &place, release)?;
-        if let Some((run, id)) = self.earlier.and_then(|run| Some((run, run.same_file(symbol, &place)?))) {
+        let earlier = self.earlier.and_then(|run| Some((run, run.same_file(symbol, &place)?)));
+        let package = self.state(place.loader).packages.admit(name, &place, release, earlier.is_some())?;
+        if let Some((run, id)) = earlier {
             let at = |id: &ClassId| &run.classes[id.0 as usize];
             let EarlierClass { outline, header, superclass, interfaces, .. } = at(&id);
             let supertypes =
@@ -323,7 +327,15 @@ impl<'j> Classes<'j> {
         error::check_name(name, &file.name(), release)?;
         let has_superclass = file.super_name().is_some();
         let supertypes = file.supertype_spans().rev().map(Supertype::InFile).collect();
-        let (outline, header) = Outline::of(name.into(), package, &file, release);
+        let (name, source) = (Name::from(name), &place.root.source);
+        // Checking the constraints between other loaders reads the descriptors of most classes.
+        let is_left = self.recent.is_some() && place.loader == LoaderId::APP && source.as_jar().is_some();
+        let entry = is_left.then(|| ClassEntry {
+            source: source.clone(),
+            version: place.version,
+            class: name.clone(),
+        });
+        let (outline, header) = Outline::of(name, package, &file, release, entry.map(Arc::new));
         let (class, layout) = (Class::new(outline, header, place, self.jvm), file.into_layout());
         Ok(Pending { class, file: Some((bytes, layout)), asked_of, supertypes, has_superclass })
     }
@@ -357,6 +369,9 @@ impl<'j> Classes<'j> {
             Ok(*defined_now.insert(ClassId(self.defined.push(class) as u32)))
         };
         let loaded = self.state(definer).known.entry(name).or_insert_with(define).clone();
+        if let (Some(recent), Some(id)) = (&self.recent, defined_now) {
+            recent.set_class(definer, name, id);
+        }
         if let (Some(hook), Some(id)) = (&self.on_define, defined_now) {
             hook(id, self.get(id), file);
         }

@@ -59,6 +59,7 @@ impl<'j> Packages<'j> {
         class: &str,
         place: &Place<'j>,
         release: Release,
+        is_digest_checked: bool,
     ) -> Result<Name, (Cause, Throwable)> {
         let (directory, location) = (directory_of(class), place.root.location());
         let is_checked = place.module.is_none() && place.loader != LoaderId::BOOT && !directory.is_empty();
@@ -67,7 +68,7 @@ impl<'j> Packages<'j> {
             return Err(error::unreadable(class, format!("its jar's manifest is invalid: {problem}")));
         }
         let seals = || manifest.is_some_and(|manifest| manifest.seals(directory));
-        let signers = self.signers(class, place).map_err(|message| {
+        let signers = self.signers(class, place, is_digest_checked).map_err(|message| {
             (
                 Cause::Unreadable(format!("its jar's signature does not fit: {message}")),
                 Throwable::new(SECURITY, message),
@@ -96,7 +97,7 @@ impl<'j> Packages<'j> {
         Err((Cause::SplitPackage(package.location.into()), Throwable::new(SECURITY, message)))
     }
 
-    fn signers(&self, class: &str, place: &Place<'_>) -> Result<Signers, String> {
+    fn signers(&self, class: &str, place: &Place<'_>, is_digest_checked: bool) -> Result<Signers, String> {
         let is_checked = place.module.is_none() && place.loader != LoaderId::BOOT;
         let Some(jar) = place.root.source.as_jar().filter(|_| is_checked) else { return Ok(Signers::new()) };
         let key = Symbol::of(place.root.location());
@@ -104,6 +105,7 @@ impl<'j> Packages<'j> {
             let read = Signatures::of(jar);
             self.signatures.entry(key).or_insert(read).downgrade()
         });
-        signatures.signers(jar, || place.version.entry(&[class, ".class"].concat()).into_owned())
+        signatures
+            .signers(jar, is_digest_checked, || place.version.entry(&[class, ".class"].concat()).into_owned())
     }
 }

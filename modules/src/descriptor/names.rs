@@ -29,7 +29,7 @@ pub(super) fn check_class(what: &str, dotted: &str) -> Result<(), String> {
 /// The package of a class, which is empty for the unnamed one.
 #[inline]
 pub fn package_of(dotted: &str) -> &str {
-    &dotted[..crate::package_key::package_length(dotted.as_bytes())]
+    &dotted[..crate::package_key::package_length(dotted.as_bytes(), b'.')]
 }
 
 fn illegal_segment(dotted: &str) -> Option<&str> {

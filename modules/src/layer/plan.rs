@@ -154,7 +154,7 @@ impl Jvm {
             configuration: Arc::new(configuration),
             parents: parents.iter().map(|parent| parent.name.clone()).collect(),
         });
-        self.layers.push(layer.clone());
+        self.push_layer(layer.clone());
 
         let mut conflicts = Vec::new();
         let mut add_loader = |name, modules| {

@@ -87,9 +87,9 @@ impl DeclaredMember {
 impl Class<'_> {
     /// A method of `MethodHandle` or `VarHandle` that takes any descriptor (JVMS 2.9.3).
     #[inline]
-    pub(super) fn polymorphic_method(&self, name: &str) -> Option<MemberInfo<'_>> {
+    pub(super) fn polymorphic_method<'n>(&self, name: impl Fn() -> &'n str) -> Option<MemberInfo<'_>> {
         self.has_polymorphic_methods.then_some(())?;
-        self.methods.with(NATIVE).find(|method| method.name == name && method.is(VARARGS))
+        self.methods.with(NATIVE).find(|method| method.name == name() && method.is(VARARGS))
     }
 
     #[inline]
@@ -174,17 +174,27 @@ impl Classes<'_> {
 
     /// The method that a reference to a class or interface resolves to.
     pub fn resolve_method(&self, start: ClassId, name: &str, descriptor: &str) -> MemberSearch {
-        let symbol = Symbol::of_member(name, descriptor);
+        self.resolve_method_symbol(start, Symbol::of_member(name, descriptor), || name)
+    }
+
+    /// The same for a caller that has the symbol. The name is seldom needed.
+    #[inline]
+    pub(super) fn resolve_method_symbol<'n>(
+        &self,
+        start: ClassId,
+        symbol: Symbol,
+        name: impl Fn() -> &'n str,
+    ) -> MemberSearch {
         if let Some(own) = self.get(start).methods.find_row(symbol) {
             return MemberSearch::Found(DeclaredMember::in_row(start, own));
         }
-        let Some(recent) = &self.recent else { return self.search_method(start, name, symbol) };
+        let Some(recent) = &self.recent else { return self.search_method(start, &name, symbol) };
         let known = recent.method(start, symbol).and_then(|(class, index)| {
             let row = self.get(class).methods.rows().get(usize::from(index))?;
             (row.symbol == symbol).then_some(DeclaredMember { class, index, access: row.access })
         });
         known.map(MemberSearch::Found).unwrap_or_else(|| {
-            let search = self.search_method(start, name, symbol);
+            let search = self.search_method(start, &name, symbol);
             // A polymorphic method has another symbol than the one that is asked for.
             if let MemberSearch::Found(found) = search
                 && !self.get(found.class).has_polymorphic_methods
@@ -195,7 +205,7 @@ impl Classes<'_> {
         })
     }
 
-    fn search_method(&self, start: ClassId, name: &str, symbol: Symbol) -> MemberSearch {
+    fn search_method<'n>(&self, start: ClassId, name: &dyn Fn() -> &'n str, symbol: Symbol) -> MemberSearch {
         let is_interface = self.get(start).is(INTERFACE);
         for (id, class) in self.ancestry(start) {
             let found = class.methods.find_row(symbol).map(|found| DeclaredMember::in_row(id, found));
@@ -206,8 +216,8 @@ impl Classes<'_> {
             };
             match found.filter(is_inherited) {
                 Some(found) => return MemberSearch::Found(found),
-                None if class.may_hide(|| name) => return MemberSearch::Unknown,
-                None if name == "<init>" => return MemberSearch::Missing,
+                None if class.may_hide(name) => return MemberSearch::Unknown,
+                None if id == start && name() == "<init>" => return MemberSearch::Missing,
                 None => {}
             }
         }

@@ -161,14 +161,11 @@ impl<'a, 'j> Resolver<'a, 'j> {
     /// The method that `invokespecial` runs: one of a superclass is sought again from the nearest.
     pub fn special(&self, member: DeclaredMember, owner: ClassId) -> DeclaredMember {
         let nearest = self.class.superclass.filter(|&nearest| owner != self.id && nearest != owner);
-        let methods = || &self.classes.get(member.class).methods;
-        let nearest = nearest.filter(|_| {
-            !self.classes.get(owner).is(INTERFACE)
-                && !methods().rows()[usize::from(member.index)].is_initializer()
-        });
+        let row = || &self.classes.get(member.class).methods.rows()[usize::from(member.index)];
+        let nearest = nearest.filter(|_| !self.classes.get(owner).is(INTERFACE) && !row().is_initializer());
         let search = |nearest| {
-            let method = methods().get(member.index.into());
-            self.classes.resolve_method(nearest, method.name, method.descriptor)
+            let name = || self.classes.get(member.class).methods.get(member.index.into()).name;
+            self.classes.resolve_method_symbol(nearest, row().symbol, name)
         };
         match nearest.map(search) {
             Some(MemberSearch::Found(found)) => found,
@@ -304,7 +301,7 @@ impl<'a, 'j> Resolver<'a, 'j> {
                 format!("class {} tried to access {level} {noun} '{}'", self.class.dotted_name(), spelt());
             return fail(ILLEGAL_ACCESS, message, LinkCause::MemberDenied(member.class));
         }
-        if member.is(NATIVE) && self.classes.get(member.class).polymorphic_method(name).is_some() {
+        if member.is(NATIVE) && self.classes.get(member.class).polymorphic_method(|| name).is_some() {
             self.types_in(descriptor)?;
         } else if self.class.place.loader > LoaderId::APP
             && let Some(conflict) = self.linker.loader_conflict(self.id, member.class, name, descriptor)

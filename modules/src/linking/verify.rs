@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Linker;
-use crate::classfile::verifier::{self, Fault, FaultKind, Hierarchy, TypeId};
+use crate::classfile::verifier::{self, ConstantOffsets, Fault, FaultKind, Hierarchy, TypeId};
 use crate::classfile::{ClassFile, Throwable, access};
 use crate::define::{Class, ClassId, LoadError};
 use crate::loader::LoaderId;
@@ -61,6 +61,11 @@ impl Hierarchy for &Linker<'_, '_> {
 impl Linker<'_, '_> {
     /// What the verifier finds in the class, in its order.
     pub fn verify(&self, file: &ClassFile<'_>) -> Vec<LinkFailure> {
+        self.verify_noting(file, &mut ConstantOffsets::default())
+    }
+
+    /// The same, and notes where the code uses constants.
+    pub fn verify_noting(&self, file: &ClassFile<'_>, offsets: &mut ConstantOffsets) -> Vec<LinkFailure> {
         let (jvm, id, loader) = (self.classes.jvm(), self.id, self.class.place.loader);
         if loader == LoaderId::BOOT || !jvm.switches.verify {
             return Vec::new();
@@ -77,6 +82,6 @@ impl Linker<'_, '_> {
             };
             Some(LinkFailure { throwable, class: id, method, load_error })
         };
-        verifier::verify(file, jvm.release(), &mut &*self).into_iter().filter_map(failure).collect()
+        verifier::verify_noting(file, &mut &*self, offsets).into_iter().filter_map(failure).collect()
     }
 }

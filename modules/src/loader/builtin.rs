@@ -42,7 +42,8 @@ pub(crate) fn built_in_loaders(runtime: &Runtime, files: &Arc<Files>, options: &
 impl Delegation for BuiltIn {
     fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {
         let layer = jvm.boot_layer();
-        let owner = layer.configuration.packages().owner(query.package).map(|id| (id, layer.loader_of(id)));
+        let owner =
+            layer.configuration.packages().owner_of(query.package).map(|id| (id, layer.loader_of(id)));
         match (query.kind, owner) {
             (QueryKind::Class, Some((module, home))) if home == loader => {
                 return route.push(Hop::Module(module));

@@ -4,13 +4,15 @@
 //! of a module that exports the package to one of its own; else the parent. A resource is sought in
 //! the loader's own modules, and then in the parent.
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
 use super::{Because, Delegation, Hop, LoaderId, Query, QueryKind, Route};
 use crate::descriptor::Name;
 use crate::hash_order::{DEFAULT_BUCKETS, sort_as_java};
 use crate::jvm::Jvm;
 use crate::layer::ImportConflict;
+use crate::package_key::Key;
 use crate::resolve::{Module, ModuleId};
 
 #[derive(Debug)]
@@ -18,13 +20,22 @@ pub(crate) struct Layered {
     /// In the order of search for resources.
     modules: Vec<ModuleId>,
     /// Each package that it does not leave to its parent, with the module and loader that have it.
-    packages: HashMap<Name, (ModuleId, LoaderId)>,
+    packages: HashTable<Home>,
+}
+
+type Home = (Name, (ModuleId, LoaderId));
+
+fn entry<'t>(packages: &'t mut HashTable<Home>, package: &Name) -> Entry<'t, Home> {
+    let hash = |name: &str| Key::new(name.as_bytes()).hash();
+    packages.entry(hash(package), |(name, _)| name == package, |(name, _)| hash(name))
 }
 
 impl Layered {
     /// The order of the loader that defines `own`, which are modules of one layer of `jvm`.
     pub fn new(jvm: &Jvm, mut own: Vec<&Module>, conflicts: &mut Vec<ImportConflict>) -> Self {
-        let mut packages = HashMap::new();
+        let base = &jvm.boot_layer().configuration;
+        let exports = base.find_own("java.base").map_or(0, |base| base.descriptor().exports.len());
+        let mut packages = HashTable::with_capacity(exports);
         let mut has_imported = hashbrown::HashSet::new();
         for reader in &own {
             let (loader, layer) = (jvm.loader_of(reader.id), jvm.layer_of(reader.id));
@@ -38,7 +49,10 @@ impl Layered {
                 }
                 let is_sibling = std::ptr::eq(jvm.layer_of(id), layer);
                 for package in exported(exporter, is_sibling.then(|| reader.name())) {
-                    let (first, first_home) = *packages.entry(package.clone()).or_insert((id, home));
+                    let (first, first_home) = entry(&mut packages, package)
+                        .or_insert_with(|| (package.clone(), (id, home)))
+                        .get()
+                        .1;
                     if first_home != home {
                         conflicts.push(ImportConflict { package: package.clone(), exporters: [first, id] });
                     }
@@ -47,7 +61,9 @@ impl Layered {
         }
         for module in own.iter().rev() {
             let home = (module.id, jvm.loader_of(module.id));
-            packages.extend(module.descriptor().packages.iter().map(|package| (package.clone(), home)));
+            for package in &module.descriptor().packages {
+                entry(&mut packages, package).insert((package.clone(), home));
+            }
         }
         let count = own.len();
         sort_as_java(&mut own, count, DEFAULT_BUCKETS, |module| module.name());
@@ -67,7 +83,8 @@ fn exported<'a>(exporter: &'a Module, sibling: Option<&'a str>) -> impl Iterator
 
 impl Delegation for Layered {
     fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {
-        match (query.kind, self.packages.get(query.package).copied()) {
+        let found = self.packages.find(query.package.hash, |(name, _)| query.package.key.is(name.as_bytes()));
+        match (query.kind, found.map(|&(_, home)| home)) {
             (QueryKind::Class, Some((module, home))) if home == loader => {
                 return route.push(Hop::Module(module));
             }

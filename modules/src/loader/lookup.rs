@@ -1,6 +1,7 @@
 //! The one look-up, for classes and resources and for every kind of loader.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::io;
 use std::ops::ControlFlow;
 
@@ -8,18 +9,48 @@ use smallvec::SmallVec;
 
 use super::{Hop, LoaderId, Route};
 use crate::jvm::Jvm;
+use crate::package_key::{Key, package_length};
 use crate::resolve::ModuleId;
-use crate::source::{Root, Version, directory_of};
+use crate::source::{Root, Version};
 
 /// What a loader is asked for.
 #[derive(Clone, Copy, Debug)]
 pub struct Query<'a> {
     /// The entry, such as `a/B.class`.
     pub entry: &'a str,
-    /// The entry's directory, with dots.
-    pub package: &'a str,
+    /// The package of the entry's directory.
+    pub package: &'a Package<'a>,
     /// Whether it is wanted as a class or as a resource.
     pub kind: QueryKind,
+}
+
+/// The package that a directory holds, hashed once for all the loaders that are asked. It dereferences to its
+/// dotted name.
+pub struct Package<'a> {
+    directory: &'a str,
+    pub(crate) key: Key<'a>,
+    pub(crate) hash: u64,
+    dotted: OnceCell<String>,
+}
+
+impl std::ops::Deref for Package<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.dotted.get_or_init(|| self.directory.replace('/', "."))
+    }
+}
+
+impl std::fmt::Display for Package<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self)
+    }
+}
+
+impl std::fmt::Debug for Package<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(&**self, f)
+    }
 }
 
 /// The two things that loaders find.
@@ -33,11 +64,15 @@ pub enum QueryKind {
 
 impl Query<'_> {
     /// Makes the query for an entry, and hands it to `ask`.
+    #[inline(always)]
     pub fn with<R>(entry: &str, kind: QueryKind, ask: impl FnOnce(&Query<'_>) -> R) -> R {
-        let directory = if entry.ends_with('/') { "" } else { directory_of(entry) };
-        let dotted: SmallVec<[u8; 128]> =
-            directory.bytes().map(|byte| if byte == b'/' { b'.' } else { byte }).collect();
-        ask(&Query { entry, package: str::from_utf8(&dotted).unwrap_or_default(), kind })
+        let length = if entry.ends_with('/') { 0 } else { package_length(entry.as_bytes(), b'/') };
+        let (directory, key) = (&entry[..length], Key::of_directory(&entry.as_bytes()[..length]));
+        ask(&Query {
+            entry,
+            package: &Package { directory, hash: key.hash(), key, dotted: OnceCell::new() },
+            kind,
+        })
     }
 }
 
@@ -102,14 +137,19 @@ impl Jvm {
         visit: &mut impl FnMut(Place<'j>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut pending: SmallVec<[(LoaderId, Hop); 8]> = SmallVec::new();
-        let mut asked = Some(loader);
+        let (mut asked, mut route) = (Some(loader), Route::new());
         loop {
+            let mut first = None;
             if let Some(loader) = asked.take() {
-                let mut route = Route::new();
+                route.clear();
                 self.loader(loader).order.route(self, loader, query, &mut route);
-                pending.extend(route.iter().rev().map(|&hop| (loader, hop)));
+                // Most routes are one hop, which then never waits among the pending ones.
+                if let [next, later @ ..] = &route[..] {
+                    later.iter().rev().for_each(|&hop| pending.push((loader, hop)));
+                    first = Some((loader, *next));
+                }
             }
-            let Some((at, hop)) = pending.pop() else { return ControlFlow::Continue(()) };
+            let Some((at, hop)) = first.or_else(|| pending.pop()) else { return ControlFlow::Continue(()) };
             observer.hop(at, hop);
             let mut report = |place| {
                 observer.found(&place);
@@ -117,7 +157,9 @@ impl Jvm {
             };
             match hop {
                 Hop::Ask(other, _) => asked = Some(other),
-                Hop::Module(id) => self.copies_in(id, query.entry).take(1).try_for_each(&mut report)?,
+                Hop::Module(id) => {
+                    self.copies_in(id, query.entry).next().map_or(ControlFlow::Continue(()), report)?
+                }
                 Hop::Path(loader) => {
                     let copies = self.loader(loader).path.copies(query.entry, query.kind);
                     copies
@@ -129,6 +171,7 @@ impl Jvm {
     }
 
     /// The copies of an entry in a module's patches and in the module, in the order of search.
+    #[inline]
     pub fn copies_in(&self, module: ModuleId, entry: &str) -> impl Iterator<Item = Place<'_>> {
         let loader = self.loader_of(module);
         let roots = self.module(module).reference.roots();

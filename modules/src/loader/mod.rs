@@ -17,7 +17,7 @@ use crate::resolve::ModuleId;
 pub(crate) use builtin::built_in_loaders;
 pub use class_path::{ClassPath, PathElement, PathStyle};
 pub(crate) use layered::Layered;
-pub use lookup::{Observer, Place, Query, QueryKind};
+pub use lookup::{Observer, Package, Place, Query, QueryKind};
 pub use nested::Archive;
 pub(crate) use nested::NestedPath;
 pub use spring_boot::SpringLauncher;

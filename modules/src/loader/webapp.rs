@@ -57,7 +57,8 @@ impl Loader {
 impl Delegation for WebApp {
     fn route(&self, jvm: &Jvm, loader: LoaderId, query: &Query<'_>, route: &mut Route) {
         let layer = jvm.boot_layer();
-        let home = layer.configuration.packages().owner(query.package).map(|module| layer.loader_of(module));
+        let home =
+            layer.configuration.packages().owner_of(query.package).map(|module| layer.loader_of(module));
         if query.kind == QueryKind::Class && home != Some(LoaderId::APP) {
             route.push(Hop::Ask(LoaderId::PLATFORM, Because::Rule("the JDK's classes come first")));
         }

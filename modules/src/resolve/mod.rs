@@ -200,8 +200,14 @@ impl Configuration {
     }
 
     /// The module with this id, here or in an ancestor.
+    #[inline]
     pub fn get(&self, id: ModuleId) -> Option<&Module> {
-        self.lineage().find_map(|configuration| configuration.graph.node_weight(configuration.node(id)?))
+        self.get_own(id).or_else(|| self.ancestors.iter().find_map(|ancestor| ancestor.get_own(id)))
+    }
+
+    #[inline]
+    fn get_own(&self, id: ModuleId) -> Option<&Module> {
+        self.graph.node_weight(self.node(id)?)
     }
 
     /// This and its ancestors, in the order of search.

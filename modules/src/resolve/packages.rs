@@ -7,7 +7,9 @@ use hashbrown::hash_table::Entry;
 
 use super::{Configuration, ModuleId};
 use crate::descriptor::Name;
-use crate::package_key::{Key, package_length};
+use crate::descriptor::names::package_of;
+use crate::loader::Package;
+use crate::package_key::Key;
 
 /// The packages of one configuration's own modules.
 #[derive(Debug, Default)]
@@ -71,7 +73,18 @@ impl PackageMap {
     #[inline(always)]
     fn find(&self, package: &[u8]) -> Option<&ModuleId> {
         let key = Key::new(package);
-        self.owners.find(key.hash(), |slot| key.is(slot.name(&self.text))).map(|slot| &slot.owner)
+        self.find_key(&key, key.hash())
+    }
+
+    #[inline(always)]
+    fn find_key(&self, key: &Key<'_>, hash: u64) -> Option<&ModuleId> {
+        self.owners.find(hash, |slot| key.is(slot.name(&self.text))).map(|slot| &slot.owner)
+    }
+
+    /// The module that owns the package of a query. This is the look-up that loaders make.
+    #[inline(always)]
+    pub fn owner_of(&self, package: &Package<'_>) -> Option<ModuleId> {
+        self.find_key(&package.key, package.hash).copied()
     }
 
     /// The module that owns a dotted package; of several, the first that was resolved.
@@ -80,9 +93,8 @@ impl PackageMap {
     }
 
     /// The module that owns the package of a dotted class name.
-    #[inline]
     pub fn owner_of_class(&self, class: &str) -> Option<ModuleId> {
-        self.find(&class.as_bytes()[..package_length(class.as_bytes())]).copied()
+        self.owner(package_of(class))
     }
 
     /// Every module that holds the package.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::zip::{self, Backing, Central, Record};
 use super::{Manifest, ManifestError, Source};
-use crate::classfile::Throwable;
+use crate::classfile::{Throwable, as_ascii};
 use crate::release::Release;
 
 /// The manifest's entry. The JVM's class library finds it in any case, and its launcher only in this.
@@ -104,7 +104,13 @@ impl Jar {
 
     /// The names of files and directories, in the archive's order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.central.names().filter_map(|name| str::from_utf8(name).ok())
+        self.central.names().filter_map(as_text)
+    }
+
+    /// Those of them that start with a prefix.
+    #[inline]
+    pub fn names_under(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        self.central.names().filter(|name| name.starts_with(prefix.as_bytes())).filter_map(as_text)
     }
 
     /// Each directory that directly holds something, at least once. Cheaper than going by names.
@@ -183,13 +189,18 @@ impl Jar {
     }
 }
 
+#[inline]
+fn as_text(name: &[u8]) -> Option<&str> {
+    as_ascii(name).or_else(|| str::from_utf8(name).ok())
+}
+
 impl Source for Jar {
     fn location(&self) -> &str {
         &self.location
     }
 
     fn contains(&self, entry: &str) -> bool {
-        self.central.find(entry).is_some()
+        self.central.position(entry).is_some()
     }
 
     fn read(&self, entry: &str) -> io::Result<Cow<'_, [u8]>> {

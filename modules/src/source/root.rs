@@ -61,7 +61,15 @@ impl Root {
     }
 
     /// Which copy of a name the release takes.
+    #[inline]
     pub fn find(&self, name: &str) -> Option<Version> {
+        if self.versions.is_empty() {
+            return self.source.contains(name).then_some(Version(None));
+        }
+        self.find_in_overlays(name)
+    }
+
+    fn find_in_overlays(&self, name: &str) -> Option<Version> {
         let overlays = if name.starts_with("META-INF/") { &[] } else { self.versions.as_slice() };
         let mut candidates = overlays.iter().copied().map(Some).chain([None]).map(Version);
         candidates.find(|version| self.source.contains(&version.entry(name)))

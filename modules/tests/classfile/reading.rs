@@ -76,7 +76,12 @@ fn damaged_classes_never_panic() {
         ));
         for code in class.methods().filter_map(|method| method.code()) {
             let read = code.instructions().filter_map(|one| Some((one.offset, one.opcode, one.constant()?)));
-            assert!(code.constant_uses().map(|one| (one.offset, one.opcode, one.index)).eq(read));
+            assert!(
+                code.instructions()
+                    .filter_map(|one| code.constant_use(one.offset))
+                    .map(|one| (one.offset, one.opcode, one.index))
+                    .eq(read)
+            );
         }
         faults += verify(&class, jdk.release, &mut world).len();
     }

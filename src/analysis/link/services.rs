@@ -38,7 +38,11 @@ pub fn declared(jvm: &Jvm) -> Vec<Provider> {
     let on_paths =
         jvm.placed_roots().filter(|placed| placed.module.is_none() && placed.loader >= LoaderId::APP);
     let files = parallel::map(&Vec::from_iter(on_paths), |placed| {
-        let entries = placed.root.source.entries();
+        let source = &placed.root.source;
+        let entries = source.as_jar().map_or_else(
+            || source.entries(),
+            |jar| jar.names_under("META-INF/").filter(|name| !name.ends_with('/')).map(Into::into).collect(),
+        );
         service_files(placed.root, &entries)
             .map(|(service, lines)| (service.to_owned(), lines, placed.loader))
             .collect::<Vec<_>>()

@@ -91,7 +91,7 @@ pub fn run(command: ImageCommand, default_image: &DefaultImage, out: &mut dyn Wr
         }
         ImageCommand::Info(args) => args.each_image(|_, image| Ok(list::header(image.header(), out)?))?,
         ImageCommand::Verify(args) => args.each_image(|path, image| {
-            success &= verify::verify(path, image, &args.select(image)?, out)?;
+            success &= verify::verify(path, image, |name| args.includes(name), out)?;
             Ok(())
         })?,
         ImageCommand::Cat(args) => {
@@ -111,25 +111,30 @@ struct Named<'a> {
     entry: Entry<'a>,
 }
 
+fn check_index(image: &Image) -> std::result::Result<(), bootlayer_jimage::Error> {
+    image.checked_entries().try_for_each(|entry| entry.map(drop))
+}
+
 impl JimageArgs {
     fn each_image(&self, mut action: impl FnMut(&Path, &Image) -> Result<()>) -> Result<()> {
         self.images.iter().try_for_each(|path| action(path, &Image::open(path)?))
     }
 
+    fn includes(&self, name: &str) -> bool {
+        self.include.as_ref().is_none_or(|patterns| patterns.matches(name))
+    }
+
     /// The included entries, in the order of their names.
     fn select<'a>(&self, image: &'a Image) -> Result<Vec<Named<'a>>> {
-        let check = || image.checked_entries().try_for_each(|entry| entry.map(drop));
         let select = || {
             let mut selected = Vec::with_capacity(image.header().table_length as usize);
             let named = image.entries().map(|entry| Named { name: entry.name(), entry });
-            selected.extend(
-                named.filter(|one| self.include.as_ref().is_none_or(|patterns| patterns.matches(&one.name))),
-            );
+            selected.extend(named.filter(|one| self.includes(&one.name)));
             // The file is nearly in order, and the stable sort makes use of that.
             selected.sort_by(|a, b| a.name.cmp(&b.name));
             selected
         };
-        let (checked, selected) = rayon::join(check, select);
+        let (checked, selected) = rayon::join(|| check_index(image), select);
         Ok(checked.map(|()| selected)?)
     }
 }

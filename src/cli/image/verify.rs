@@ -3,20 +3,33 @@
 use std::io::Write;
 use std::path::Path;
 
-use bootlayer_jimage::Image;
+use bootlayer_jimage::{Entry, Image};
 use bootlayer_modules::classfile::{self, ClassFile, Rules};
 use bootlayer_modules::release::Release;
 use rayon::prelude::*;
 
-use super::{Named, Result, list, printable};
+use super::{Result, check_index, list, printable};
 
 /// Standard output is that of `jimage`, so the causes go to standard error.
-pub(super) fn verify(path: &Path, image: &Image, entries: &[Named], out: &mut impl Write) -> Result<bool> {
-    list::title(path, out)?;
+pub(super) fn verify(
+    path: &Path,
+    image: &Image,
+    is_included: impl Fn(&str) -> bool + Sync,
+    out: &mut impl Write,
+) -> Result<bool> {
     let object = image.find("java.base", "java/lang/Object.class").and_then(|entry| entry.bytes().ok());
     let release = object.and_then(|bytes| release_of(&bytes));
-    let faults: Vec<_> =
-        entries.par_iter().filter_map(|named| Some((&named.name, check(named, release).err()?))).collect();
+    let fault = |entry: &Entry<'_>| {
+        let name = Some(entry.name()).filter(|name| is_included(name))?;
+        check(&name, entry, release).err().map(|cause| (name, cause))
+    };
+    let faults = || {
+        image.entries().collect::<Vec<_>>().par_iter().with_max_len(256).filter_map(fault).collect::<Vec<_>>()
+    };
+    let (checked, mut faults) = rayon::join(|| check_index(image), faults);
+    checked?;
+    faults.sort_by(|(one, _), (other, _)| one.cmp(other));
+    list::title(path, out)?;
     for (name, cause) in &faults {
         let kind = if name.ends_with(".class") { "Class" } else { "Resource" };
         writeln!(out, "Error(s) in {kind}: {}", printable(name))?;
@@ -32,9 +45,11 @@ fn release_of(class: &[u8]) -> Option<Release> {
     major.checked_sub(Release(0).class_version()).map(Release)
 }
 
-fn check(Named { name, entry }: &Named, release: Option<Release>) -> Result<()> {
+fn check(name: &str, entry: &Entry<'_>, release: Option<Release>) -> Result<()> {
     let bytes = entry.bytes()?;
     let Some(stem) = name[entry.module().len() + 2..].strip_suffix(".class") else { return Ok(()) };
+    // Parsing waits for each line of the cache in turn. Touching them all first fetches them side by side.
+    std::hint::black_box(bytes.iter().step_by(64).fold(0, |all, byte| all ^ byte));
     let class_name = stem.strip_prefix("META-INF/preview/").unwrap_or(stem);
     let class = match release.or_else(|| release_of(&bytes)) {
         // The JVM defines no class from a descriptor, nor from a copy that is kept as a resource.

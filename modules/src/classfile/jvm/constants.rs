@@ -10,7 +10,7 @@ use crate::classfile::tag::*;
 const NEW_INVOKE_SPECIAL: u8 = 8;
 
 /// What is noted of a pool as it is read.
-pub(super) struct Survey {
+pub(super) struct PoolNotes {
     /// By the index of each text.
     pub notes: Vec<Note>,
     /// The indexes of the constants that have links.
@@ -37,18 +37,18 @@ impl Subject<'_> {
         &self,
         file: &'a [u8],
         reader: &mut Reader<'a>,
-    ) -> Checked<(Pool<'a>, Survey)> {
+    ) -> Checked<(Pool<'a>, PoolNotes)> {
         let mut ahead = *reader;
         let (count, _) = (ahead.u16()?, ahead.u8()?);
         require!(self, count > 0, "Illegal constant pool size {count}");
         let (pool, outcome) = Pool::parse_sound_part(file, reader);
         let size = usize::from(pool.count());
-        let mut survey = Survey {
+        let mut pool_notes = PoolNotes {
             notes: vec![Note::default(); size],
             linking: Vec::with_capacity(size),
             module_tag: None,
         };
-        for (index, note) in (0..pool.count()).zip(&mut survey.notes) {
+        for (index, note) in (0..pool.count()).zip(&mut pool_notes.notes) {
             match (pool.utf8_and_more(index), pool.tag(index)) {
                 (Some(_), _) if self.rules.trusted => {}
                 (Some((length, text)), _) => {
@@ -57,12 +57,12 @@ impl Subject<'_> {
                         self.check_encoding(text, length)?;
                     }
                 }
-                (_, CLASS..=NAME_AND_TYPE) => survey.linking.push(index),
+                (_, CLASS..=NAME_AND_TYPE) => pool_notes.linking.push(index),
                 (_, 0 | INTEGER | FLOAT) => {}
                 (_, tag) => {
                     self.check_tag(index, tag, count)?;
-                    survey.linking.extend((tag > NAME_AND_TYPE).then_some(index));
-                    survey.module_tag = survey.module_tag.or((tag >= MODULE).then_some(tag));
+                    pool_notes.linking.extend((tag > NAME_AND_TYPE).then_some(index));
+                    pool_notes.module_tag = pool_notes.module_tag.or((tag >= MODULE).then_some(tag));
                 }
             }
         }
@@ -72,7 +72,7 @@ impl Subject<'_> {
             self.check_tag(pool.count(), next_tag, count)?;
             return Err(Box::new(error.into()));
         }
-        Ok((pool, survey))
+        Ok((pool, pool_notes))
     }
 
     #[inline(never)]
@@ -115,7 +115,7 @@ impl Checker<'_> {
 
     /// The index and the tag of each.
     pub(super) fn linking_constants(&self) -> impl Iterator<Item = (u16, u8)> {
-        self.survey.linking.iter().map(|&index| (index, self.pool.tag(index)))
+        self.pool_notes.linking.iter().map(|&index| (index, self.pool.tag(index)))
     }
 
     #[inline(always)]

@@ -65,7 +65,10 @@ impl Checker<'_> {
     }
 
     fn check_distinct(&self, kind: &str, members: &[(&[u8], &[u8])]) -> Checked {
-        let Some((name, descriptor)) = first_repeated(members) else { return Ok(()) };
+        let marks: SmallVec<[u64; 32]> =
+            members.iter().map(|(name, descriptor)| mark(name, descriptor)).collect();
+        let repeated = first_repeated(&marks).and_then(|_| first_repeated(members));
+        let Some((name, descriptor)) = repeated else { return Ok(()) };
         let (name, descriptor, class) =
             (decode(name), decode(descriptor).replace('/', "."), self.subject.name);
         let message = if self.subject.rules.release.names_duplicate_members() {
@@ -75,4 +78,17 @@ impl Checker<'_> {
         };
         Err(format_error(message))
     }
+}
+
+/// Tells most members apart by the lengths and the ends of their texts, which spares comparing the whole of them.
+#[inline(always)]
+fn mark(name: &[u8], descriptor: &[u8]) -> u64 {
+    let ends = |text: &[u8]| {
+        let bytes = match text.first_chunk().zip(text.last_chunk()) {
+            Some((&head, &tail)) => u64::from_le_bytes(head).rotate_left(3) ^ u64::from_le_bytes(tail),
+            None => text.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        bytes.wrapping_add(text.len() as u64)
+    };
+    ends(name).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32) ^ ends(descriptor)
 }

@@ -16,7 +16,7 @@ use super::class::member_rows;
 use super::member::attribute_rows;
 use super::{ClassFile, FormatError, MAGIC, Pool, Reader, Throwable, Truncated, access, decode, tag};
 use crate::release::Release;
-use constants::Survey;
+use constants::PoolNotes;
 use text::Text;
 
 /// How a JVM is set up to read a class.
@@ -87,7 +87,7 @@ impl Subject<'_> {
 struct Checker<'c> {
     subject: &'c Subject<'c>,
     pool: &'c Pool<'c>,
-    survey: &'c Survey,
+    pool_notes: &'c PoolNotes,
     reader: Reader<'c>,
     access: u16,
 }
@@ -106,8 +106,8 @@ impl<'a> ClassFile<'a> {
         let subject = Subject { name: asked_name, rules, major, minor };
         require!(subject, magic == MAGIC, "Incompatible magic value {magic}");
         subject.check_version()?;
-        let (pool, survey) = subject.read_pool(bytes, &mut reader)?;
-        Checker { subject: &subject, pool: &pool, survey: &survey, reader, access: 0 }.check()?;
+        let (pool, pool_notes) = subject.read_pool(bytes, &mut reader)?;
+        Checker { subject: &subject, pool: &pool, pool_notes: &pool_notes, reader, access: 0 }.check()?;
         Self::after_pool(major, minor, pool, reader).map_err(|error| Box::new(error.into()))
     }
 }
@@ -115,13 +115,13 @@ impl<'a> ClassFile<'a> {
 impl<'c> Checker<'c> {
     fn check(mut self) -> Checked {
         let (subject, pool) = (self.subject, self.pool);
-        if self.survey.module_tag.is_none() {
+        if self.pool_notes.module_tag.is_none() {
             self.check_constants()?;
         }
         self.peek(8)?;
         let [flags, this, parent] = self.reader.u16s()?;
         self.access = subject.class_modifiers(flags)?;
-        if let Some(tag) = self.survey.module_tag {
+        if let Some(tag) = self.pool_notes.module_tag {
             return Err(subject.fault(format_args!("Unknown constant tag {tag}")));
         }
         require!(subject, self.is_class(this), "Invalid this class index {this} in constant pool");
@@ -197,7 +197,7 @@ impl<'c> Checker<'c> {
     /// Fields and variables repeat their names, so each is checked once.
     #[inline(always)]
     fn check_field_name(&self, name: u16) -> Checked {
-        let has_passed = &self.survey.notes[usize::from(name)].is_field_name;
+        let has_passed = &self.pool_notes.notes[usize::from(name)].is_field_name;
         if !has_passed.get() {
             self.subject.check_field_name(self.marked(name))?;
             has_passed.set(true);
@@ -208,7 +208,7 @@ impl<'c> Checker<'c> {
     /// Many members and variables share a descriptor, so each is checked once.
     #[inline(always)]
     fn check_field_type(&self, name: u16, descriptor: u16) -> Checked {
-        let has_passed = &self.survey.notes[usize::from(descriptor)].is_field_type;
+        let has_passed = &self.pool_notes.notes[usize::from(descriptor)].is_field_type;
         if !has_passed.get() {
             self.subject.check_field_type(self.text(name), self.marked(descriptor))?;
             has_passed.set(true);
@@ -219,7 +219,7 @@ impl<'c> Checker<'c> {
     /// The same for a method, whose parameters take that many slots. An initialiser has rules of its own.
     #[inline(always)]
     fn check_method_type(&self, name: &[u8], descriptor: u16) -> Checked<usize> {
-        let known = &self.survey.notes[usize::from(descriptor)].method_slots;
+        let known = &self.pool_notes.notes[usize::from(descriptor)].method_slots;
         if known.get() > 0 && !name.starts_with(b"<") {
             return Ok(usize::from(known.get()) - 1);
         }
@@ -231,7 +231,7 @@ impl<'c> Checker<'c> {
     #[inline(always)]
     fn marked(&self, index: u16) -> Text<'c> {
         let (length, and_more) = self.pool.utf8_and_more(index).unwrap_or_default();
-        let is_plain = self.survey.notes.get(usize::from(index)).is_some_and(|note| note.is_plain);
+        let is_plain = self.pool_notes.notes.get(usize::from(index)).is_some_and(|note| note.is_plain);
         Text { bytes: &and_more[..length], and_more, is_plain }
     }
 

@@ -66,23 +66,48 @@ impl Text<'_> {
 }
 
 /// Whether the bytes are modified UTF-8, in which old classes may spell a character at length.
-pub(super) fn is_modified_utf8(mut text: &[u8], overlong: bool) -> bool {
+pub(super) fn is_modified_utf8(text: &[u8], overlong: bool) -> bool {
     if text.is_ascii() {
         return !text.contains(&0);
     }
-    loop {
-        text = match text {
-            [] => return true,
-            [1..=0x7F, rest @ ..] | [0xC0, 0x80, rest @ ..] => rest,
-            [first @ 0xC0..=0xDF, 0x80..=0xBF, rest @ ..] if overlong || *first >= 0xC2 => rest,
-            [first @ 0xE0..=0xEF, second @ 0x80..=0xBF, 0x80..=0xBF, rest @ ..]
-                if overlong || (*first, *second) >= (0xE0, 0xA0) =>
-            {
-                rest
-            }
-            _ => return false,
+    // A state for what must come next, since a branch on each character's length is hard to predict.
+    let table = &NEXT_STATES[usize::from(overlong)];
+    text.iter().fold(BETWEEN, |state, &byte| table[usize::from(byte)].wrapping_shr(state as u32)) % 64
+        == BETWEEN
+}
+
+// Each state is the position, within a row of `NEXT_STATES`, of the six bits that hold the state after it.
+const FAILED: u64 = 0;
+const BETWEEN: u64 = 6;
+const ONE_LEFT: u64 = 12;
+const TWO_LEFT: u64 = 18;
+/// After `0xC0`, which may only spell a zero.
+const ZERO_LEFT: u64 = 24;
+/// After `0xE0`, which may only spell what two bytes can't.
+const HIGH_TWO_LEFT: u64 = 30;
+
+/// By whether overlong forms are allowed, and by the next byte.
+static NEXT_STATES: [[u64; 256]; 2] = [next_states(false), next_states(true)];
+
+const fn next_states(overlong: bool) -> [u64; 256] {
+    let (mut table, mut byte) = ([FAILED; 256], 0);
+    while byte < 256 {
+        let continues = BETWEEN << ONE_LEFT | ONE_LEFT << TWO_LEFT;
+        table[byte] = match byte {
+            1..=0x7F => BETWEEN << BETWEEN,
+            0x80 => continues | BETWEEN << ZERO_LEFT,
+            0x81..=0x9F => continues,
+            0xA0..=0xBF => continues | ONE_LEFT << HIGH_TWO_LEFT,
+            0xC0 if !overlong => ZERO_LEFT << BETWEEN,
+            0xC1 if !overlong => FAILED,
+            0xC0..=0xDF => ONE_LEFT << BETWEEN,
+            0xE0 if !overlong => HIGH_TWO_LEFT << BETWEEN,
+            0xE0..=0xEF => TWO_LEFT << BETWEEN,
+            _ => FAILED,
         };
+        byte += 1;
     }
+    table
 }
 
 #[cfg(test)]
@@ -90,10 +115,25 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::{Text, is_plain};
+    use super::{Text, is_modified_utf8, is_plain};
 
     proptest! {
         #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_text_is_sound_if_each_character_has_its_shortest_form(
+            bytes in prop::collection::vec(prop::sample::select(&b"a\0\x80\x81\x9F\xA0\xBF\xC0\xC1\xC2\xDF\xE0\xE1\xEF\xF0"[..]), 0..4),
+            text in "[^\u{10000}-\u{10FFFF}]{0,8}",
+        ) {
+            let with_zeros: Vec<u8> = bytes.iter().enumerate().filter_map(|(at, &byte)| match (byte, bytes.get(at + 1)) {
+                (0xC0, Some(0x80)) => None,
+                (0x80, _) if at > 0 && bytes[at - 1] == 0xC0 => Some(b'0'),
+                _ => Some(byte),
+            }).collect();
+            prop_assert_eq!(is_modified_utf8(&bytes, false), !bytes.contains(&0) && str::from_utf8(&with_zeros).is_ok());
+            prop_assert!(is_modified_utf8(&simd_cesu8::mutf8::encode(&text), false));
+            prop_assert!(is_modified_utf8(b"\xC1\x81\xE0\x80\x81", true));
+        }
 
         #[test]
         fn only_the_text_itself_counts(text in "a{0,40}[a./;<>\\[\0é]{0,2}a{0,20}") {

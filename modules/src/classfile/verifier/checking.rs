@@ -45,6 +45,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
             let stop = map.offset(next_frame).map_or(end, |frame| frame.min(end));
             loop {
                 let instruction = instructions.read()?;
+                self.offsets.note(&instruction);
                 // A handler sees the locals as they were before a store, and after anything else.
                 let stores = matches!(instruction.opcode, ISTORE..=ASTORE_3);
                 if CATCHES && stores {

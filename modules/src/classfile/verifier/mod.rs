@@ -10,6 +10,7 @@ mod frame;
 mod inference;
 mod members;
 mod names;
+mod offsets;
 mod relations;
 mod stack_map;
 mod step;
@@ -18,6 +19,7 @@ mod types;
 
 use super::{ClassFile, FormatError, Member, Truncated};
 use crate::release::Release;
+pub use offsets::ConstantOffsets;
 use relations::Verifier;
 pub use step::plain_effect;
 
@@ -113,15 +115,24 @@ pub fn verify<H: Hierarchy>(
     _release: Release,
     hierarchy: &mut H,
 ) -> Vec<Fault<H::Error>> {
-    let mut verifier = Verifier::new(class, hierarchy);
+    verify_noting(class, hierarchy, &mut ConstantOffsets::default())
+}
+
+/// As [`verify`], and notes where the code uses constants.
+pub fn verify_noting<H: Hierarchy>(
+    class: &ClassFile<'_>,
+    hierarchy: &mut H,
+    offsets: &mut ConstantOffsets,
+) -> Vec<Fault<H::Error>> {
+    let mut verifier = Verifier::new(class, hierarchy, offsets);
     if class.major() >= 50 {
         let is_refusal =
             |fault: &Fault<_>| !matches!(fault.kind, FaultKind::Unloadable { .. } | FaultKind::TooLarge);
         // Version 50 alone gets a second chance, from the older verifier.
         let fails_over =
             |verifier: &Verifier<'_, H>| class.major() == 50 && verifier.faults.iter().any(is_refusal);
-        for method in class.methods() {
-            verifier.follow(method);
+        for (position, method) in class.methods().enumerate() {
+            verifier.follow(position, method);
             if fails_over(&verifier) {
                 break;
             }
@@ -133,17 +144,21 @@ pub fn verify<H: Hierarchy>(
         verifier.refused.clear();
     }
     verifier.infers = true;
-    class.methods().for_each(|method| verifier.follow(method));
+    class.methods().enumerate().for_each(|(position, method)| verifier.follow(position, method));
     verifier.into_faults()
 }
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
-    fn follow(&mut self, method: Member<'c>) {
+    fn follow(&mut self, position: usize, method: Member<'c>) {
         let Some(code) = method.try_code() else { return };
         self.enter(method);
         let followed = code.map_err(Malformed::from).and_then(|code| {
             self.start_frame(method)?;
-            if self.infers { self.infer(&code) } else { self.check(&code) }
+            if self.infers {
+                return self.infer(&code);
+            }
+            let start = self.offsets.start(&code);
+            self.check(&code).map(|()| self.offsets.finish(position, start))
         });
         match followed {
             Ok(()) => {}

@@ -1,14 +1,14 @@
 //! Class names as small numbers, and descriptors as types. Each constant is decoded once.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
 
 use super::types::{Element, KNOWN, PRIMITIVES, Reference, Type, Value};
 use super::{Followed, Malformed};
 use crate::classfile::signature::type_length;
 use crate::classfile::{Pool, decode};
+use crate::symbol::Symbol;
 
 pub(super) const BAD_CONSTANT: Malformed = Malformed("an instruction uses the wrong kind of constant");
 const BAD_DESCRIPTOR: Malformed = Malformed("an illegal descriptor");
@@ -32,14 +32,13 @@ impl Shape {
 pub(super) struct Names<'c> {
     pool: &'c Pool<'c>,
     names: Vec<&'c [u8]>,
-    hasher: DefaultHashBuilder,
     pub tables: NameTables,
 }
 
 /// The part of [`Names`] that borrows nothing, so that its storage can serve the next class.
 #[derive(Default)]
 pub(super) struct NameTables {
-    elements: HashTable<Element>,
+    elements: HashTable<(Symbol, Element)>,
     /// The type of each class constant that has been used.
     constants: Vec<Type>,
     /// For each descriptor that has been used, one more than its place in `shapes`.
@@ -57,26 +56,25 @@ impl<'c> Names<'c> {
         tables.places.resize(pool.count().into(), 0);
         tables.shapes.clear();
         tables.operands.clear();
-        let mut new =
-            Self { pool, names: Vec::with_capacity(64), hasher: DefaultHashBuilder::default(), tables };
+        let mut new = Self { pool, names: Vec::with_capacity(64), tables };
         new.names.extend(&KNOWN[..PRIMITIVES]);
         KNOWN[PRIMITIVES..].iter().for_each(|name| _ = new.class(name));
         new
     }
 
     pub fn class(&mut self, name: &'c [u8]) -> Reference {
-        let hash = self.hasher.hash_one(name);
-        let element = self.known(hash, name).unwrap_or_else(|| {
+        let symbol = Symbol::of_bytes(name);
+        let element = self.known(symbol).unwrap_or_else(|| {
             let element = self.add(name);
-            let rehash = |other: &Element| self.hasher.hash_one(self.names[other.index()]);
-            *self.tables.elements.insert_unique(hash, element, rehash).get()
+            self.tables.elements.insert_unique(symbol.bits(), (symbol, element), |(other, _)| other.bits());
+            element
         });
         Reference { element, dimensions: 0 }
     }
 
     #[inline]
-    fn known(&self, hash: u64, name: &[u8]) -> Option<Element> {
-        self.tables.elements.find(hash, |other| self.bytes(*other) == name).copied()
+    fn known(&self, name: Symbol) -> Option<Element> {
+        self.tables.elements.find(name.bits(), |(other, _)| *other == name).map(|&(_, element)| element)
     }
 
     fn add(&mut self, name: &'c [u8]) -> Element {
@@ -164,8 +162,7 @@ impl<'c> Names<'c> {
 
     /// An element for a class that this file need not name: a superclass that a merge has found.
     pub fn unnamed(&mut self, name: &str) -> Element {
-        let name = name.as_bytes();
-        self.known(self.hasher.hash_one(name), name).unwrap_or_else(|| self.add(b""))
+        self.known(Symbol::of(name)).unwrap_or_else(|| self.add(b""))
     }
 
     /// How the JVM writes the type, given the name of its element.

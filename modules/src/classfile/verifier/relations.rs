@@ -13,7 +13,7 @@ use super::members::Uses;
 use super::names::{NameTables, Names};
 use super::stack_map::StackMap;
 use super::types::{Element, Reference, Type};
-use super::{Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
+use super::{ConstantOffsets, Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
 use crate::classfile::{ClassFile, Member, decode};
 
 /// How many slots may be copied or compared for one class, which bounds time and memory.
@@ -40,6 +40,7 @@ thread_local!(static STORAGE: Cell<Storage> = Cell::default());
 pub(super) struct Verifier<'c, H: Hierarchy> {
     pub class: &'c ClassFile<'c>,
     pub hierarchy: &'c mut H,
+    pub offsets: &'c mut ConstantOffsets,
     pub names: Names<'c>,
     pub this: Reference,
     /// Whether this is the older verifier, which infers types.
@@ -62,7 +63,7 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
 }
 
 impl<'c, H: Hierarchy> Verifier<'c, H> {
-    pub fn new(class: &'c ClassFile<'c>, hierarchy: &'c mut H) -> Self {
+    pub fn new(class: &'c ClassFile<'c>, hierarchy: &'c mut H, offsets: &'c mut ConstantOffsets) -> Self {
         let Storage { tables, frame, spare_map, mut uses, mut loaded } = STORAGE.take();
         let mut names = Names::new(class.pool(), tables);
         uses.reset(class.pool());
@@ -70,6 +71,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         Self {
             class,
             hierarchy,
+            offsets,
             this: names.class(class.name_bytes()),
             names,
             infers: false,

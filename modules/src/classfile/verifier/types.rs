@@ -140,7 +140,8 @@ impl Value {
     pub fn append_to(self, slots: &mut Vec<Type>) {
         // Adding two and keeping as many as it takes spares a branch that is hard to predict.
         let length = slots.len() + usize::from(self.slots);
-        slots.extend_from_slice(&[self.kind, Type::SECOND_HALF]);
+        slots.push(self.kind);
+        slots.push(Type::SECOND_HALF);
         slots.truncate(length);
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Signatures {
 impl Signatures {
     pub fn of(jar: &Jar) -> Self {
         let Some(manifest) = jar.manifest() else { return Self::default() };
-        let stems = jar.names().filter_map(|name| name.strip_suffix(".SF"));
+        let stems = jar.names_under("META-INF/").filter_map(|name| name.strip_suffix(".SF"));
         let read = |stem: &str| {
             let block = BLOCKS.iter().find_map(|kind| jar.read(&format!("{stem}.{kind}")).ok())?;
             let file = Manifest::parse(jar.read(&format!("{stem}.SF")).ok()?.into_owned());
@@ -66,7 +66,12 @@ impl Signatures {
     }
 
     /// Who signed an entry, or the message of the `SecurityException` that reading it throws.
-    pub fn signers(&self, jar: &Jar, entry: impl FnOnce() -> String) -> Result<Signers, String> {
+    pub fn signers(
+        &self,
+        jar: &Jar,
+        is_digest_checked: bool,
+        entry: impl FnOnce() -> String,
+    ) -> Result<Signers, String> {
         if self.is_stale {
             return Err("Invalid signature file digest for Manifest main attributes".into());
         }
@@ -74,12 +79,8 @@ impl Signatures {
         let entry = &entry();
         let signers = self.listing(entry);
         let recorded = |name: &str| manifest.section_attribute(entry, &format!("{name}-Digest"));
-        match jar
-            .read(entry)
-            .ok()
-            .filter(|_| !signers.is_empty())
-            .and_then(|bytes| mismatch(recorded, &bytes))
-        {
+        let bytes = (!signers.is_empty() && !is_digest_checked).then(|| jar.read(entry).ok()).flatten();
+        match bytes.and_then(|bytes| mismatch(recorded, &bytes)) {
             Some(algorithm) => Err(format!("{algorithm} digest error for {entry}")),
             None => Ok(signers),
         }

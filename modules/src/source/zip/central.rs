@@ -124,12 +124,18 @@ impl Central {
 
     /// The last record of this name, or else that of a directory of this name.
     pub fn find(&self, name: &str) -> Option<Record<'_>> {
+        self.position(name).map(|at| self.record_at(at))
+    }
+
+    /// Where that record is.
+    #[inline]
+    pub fn position(&self, name: &str) -> Option<u32> {
         let table = self.by_name.get_or_init(|| self.index());
         let name = name.as_bytes();
         let hash = self.hash(name);
         let exact = table.find(hash, |&at| self.name_at(at) == name);
         let directory = || table.find(hash, |&at| self.name_at(at).strip_suffix(b"/") == Some(name));
-        exact.or_else(directory).map(|&at| self.record_at(at))
+        exact.or_else(directory).copied()
     }
 
     /// Like [`Self::find`], but cheaper for the one or two entries that are read from every jar.

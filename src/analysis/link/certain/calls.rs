@@ -80,16 +80,13 @@ impl Run<'_, '_, '_> {
             return Err(Leave::Stop);
         }
         // These come from reflection on constant names.
-        let edges = body
-            .scanned
-            .edges(body.method)
-            .iter()
-            .filter(|edge| u32::from(edge.offset) == instruction.offset);
+        let edges =
+            body.scanned.edges(body.method).filter(|edge| u32::from(edge.offset) == instruction.offset);
         let mut nodes: Vec<_> = edges.map(|edge| edge.to).collect();
         if let (&[node], "forName") = (&nodes[..], &*call.name) {
             return self.initialize(node.class).map(|()| Value::Something);
         }
-        nodes.retain(|node| node.part != Part::Link);
+        nodes.retain(|node| node.part() != Part::Link);
         let is_quiet = |method: DeclaredMember| {
             !self.graph.jdk.facts(self.classes, method).declares_exceptions
                 && !call.owner.starts_with("java/lang/")

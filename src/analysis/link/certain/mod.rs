@@ -197,7 +197,7 @@ impl Run<'_, '_, '_> {
         self.initialize(id)?;
         let mut callbacks = Vec::new();
         self.graph.steps(Part::Instance.of(id), |to, _, _| {
-            callbacks.extend(Some(to).filter(|to| to.part != Part::Init))
+            callbacks.extend(Some(to).filter(|to| to.part() != Part::Init))
         });
         self.is_armed = self.is_armed || self.may_halt(callbacks);
         Ok(self.allocate(Object::Instance(id)))
@@ -266,7 +266,7 @@ impl Run<'_, '_, '_> {
                 continue;
             }
             visited.push(graph.number(node));
-            if let (Part::Method(index), Some(scanned)) = (node.part, graph.scanned(node.class)) {
+            if let (Part::Method(index), Some(scanned)) = (node.part(), graph.scanned(node.class)) {
                 let (method_scan, root) =
                     (scanned.methods[usize::from(index)], |id| self.classes.get(id).place.root);
                 if method_scan.halts

@@ -218,7 +218,6 @@ impl Run<'_, '_, '_> {
         let edges = body
             .scanned
             .edges(body.method)
-            .iter()
             .filter(|edge| position(&body.instructions, edge.offset.into()).is_some_and(includes));
         // What has been initialised is not initialised again.
         let nodes = edges.map(|edge| edge.to).filter(|node| !self.entered.contains(node)).collect();

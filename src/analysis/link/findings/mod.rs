@@ -170,7 +170,7 @@ impl<'a, 'j> Context<'a, 'j> {
             let line = file.methods().nth(site.method?.into())?.code()?.line(site.offset.into())?;
             Some(format!("({}:{line})", file.source_file()?))
         };
-        let detail = match site.node.map(|node| node.part) {
+        let detail = match site.node.map(|node| node.part()) {
             Some(Part::Link) => ", which is verified even if it never runs,".into(),
             _ => source().unwrap_or_default(),
         };
@@ -178,7 +178,7 @@ impl<'a, 'j> Context<'a, 'j> {
     }
 
     fn chain(&self, nodes: &[Node]) -> Vec<String> {
-        let step = |(at, node): (usize, &Node)| match node.part {
+        let step = |(at, node): (usize, &Node)| match node.part() {
             Part::Method(index) => Some(self.user(node.class, Some(index))),
             _ if at > 0 && at + 1 < nodes.len() => None,
             Part::Virtual(index) => Some(self.user(node.class, Some(index))),
@@ -193,7 +193,7 @@ impl<'a, 'j> Context<'a, 'j> {
     pub fn is_in_initializer(&self, fault: &RankedError, class: &str) -> bool {
         let mut nodes = fault.chain.iter().chain(&fault.site.node);
         nodes.any(|node| {
-            let initializes = !matches!(node.part, Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");
+            let initializes = !matches!(node.part(), Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");
             initializes && self.classes.get(node.class).dotted_name() == class
         })
     }

@@ -72,7 +72,7 @@ impl Dispatch {
 impl Walk<'_, '_, '_> {
     fn enter(&mut self, node: Node) {
         let graph = self.graph;
-        match node.part {
+        match node.part() {
             Part::Instance if graph.scanned(node.class).is_some() => self.instantiate(node),
             Part::Virtual(index) => return self.call(node, index),
             _ => {}

@@ -66,7 +66,7 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             [class, graph.class_count().min(class + CLASSES_PER_TASK)].map(|at| graph.starts[at] as usize);
         for number in (start..end).filter(|&number| graph.dispatch.reached.contains(number)) {
             class += graph.starts[class + 1..].iter().take_while(|&&next| next as usize <= number).count();
-            let node = graph.node(ClassId(class as u32), number);
+            let node = Node { class: ClassId(class as u32), number: number as u32 - graph.starts[class] };
             let is_probed = probes.in_node(node);
             graph.steps(node, |to, offset, guards| {
                 let guards = if offset.is_some_and(&is_probed) { ThrowableKinds::ALL } else { guards };

@@ -30,7 +30,7 @@ pub struct Graph<'a, 'j> {
 
 impl<'a, 'j> Graph<'a, 'j> {
     pub fn new(classes: &'a Classes<'j>, jdk: &'a Jdk, scans: &'a Scans) -> Self {
-        let nodes_of = |id| 3 + 2 * classes.get(ClassId(id)).methods.rows().len() as u32;
+        let nodes_of = |id| Part::count(classes.get(ClassId(id)).methods.rows().len()) as u32;
         let mut starts: Vec<u32> =
             (0..classes.count() as u32).into_par_iter().with_min_len(1024).map(nodes_of).collect();
         let total = starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
@@ -55,26 +55,7 @@ impl<'a, 'j> Graph<'a, 'j> {
     /// The number of a node whose class was loaded by the scan.
     #[inline]
     pub fn number(&self, node: Node) -> usize {
-        let within = match node.part {
-            Part::Link => 0,
-            Part::Init => 1,
-            Part::Instance => 2,
-            Part::Method(index) => 3 + 2 * usize::from(index),
-            Part::Virtual(index) => 4 + 2 * usize::from(index),
-        };
-        self.starts[node.class.0 as usize] as usize + within
-    }
-
-    /// The node of this class that has a number.
-    fn node(&self, class: ClassId, number: usize) -> Node {
-        let part = match number - self.starts[class.0 as usize] as usize {
-            0 => Part::Link,
-            1 => Part::Init,
-            2 => Part::Instance,
-            within if within % 2 == 1 => Part::Method(((within - 3) / 2) as u16),
-            within => Part::Virtual(((within - 4) / 2) as u16),
-        };
-        part.of(class)
+        (self.starts[node.class.0 as usize] + node.number) as usize
     }
 
     pub fn initializer(&self, id: ClassId) -> Option<u16> {
@@ -111,7 +92,7 @@ impl<'a, 'j> Graph<'a, 'j> {
     ) {
         let (id, scanned) = (node.class, self.scanned(node.class));
         let mut plain = |to: Node| visit(to, None, ThrowableKinds::default());
-        match (node.part, scanned) {
+        match (node.part(), scanned) {
             (Part::Virtual(_), _) => dispatch.targets(node).iter().copied().for_each(plain),
             (_, None) => {}
             (Part::Link, _) => {
@@ -132,7 +113,7 @@ impl<'a, 'j> Graph<'a, 'j> {
                 dispatch.targets(node).iter().copied().for_each(plain);
             }
             (Part::Method(index), Some(scanned)) => {
-                scanned.edges(index).iter().for_each(|edge| visit(edge.to, Some(edge.offset), edge.guards))
+                scanned.edges(index).for_each(|edge| visit(edge.to, Some(edge.offset), edge.guards))
             }
         }
     }

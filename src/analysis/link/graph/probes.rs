@@ -21,16 +21,9 @@ struct Methods {
 }
 
 impl Methods {
-    fn of(graph: &Graph<'_, '_>, is_wanted: impl Fn(&ClassScan, u16) -> bool + Sync) -> Self {
-        let in_class = |one: &ClassScan| {
-            let wanted =
-                (0..one.methods.len()).map(|index| index as u16).filter(|&index| is_wanted(one, index));
-            wanted.map(|index| Part::Method(index).of(one.id)).collect::<Vec<_>>()
-        };
-        let nodes: Vec<Node> = graph.scans.unordered().flat_map_iter(in_class).collect();
-        let mut classes = FixedBitSet::with_capacity(graph.class_count());
-        classes.extend(nodes.iter().map(|node| node.class.0 as usize));
-        Self { classes, nodes: nodes.into_iter().collect() }
+    fn extend(&mut self, nodes: Vec<Node>) {
+        self.classes.extend(nodes.iter().map(|node| node.class.0 as usize));
+        self.nodes.extend(nodes);
     }
 
     #[inline]
@@ -40,18 +33,24 @@ impl Methods {
 
     #[inline]
     fn has(&self, node: Node) -> bool {
-        self.has_some_of(node.class) && self.nodes.contains(&node)
+        self.has_some_of(node.class) && matches!(node.part(), Part::Method(_)) && self.nodes.contains(&node)
     }
 }
 
 impl Probes {
     pub fn of(graph: &Graph<'_, '_>) -> Self {
-        let mut probing = Methods::of(graph, |one, index| one.methods[usize::from(index)].probes);
+        let mut probing =
+            Methods { classes: FixedBitSet::with_capacity(graph.class_count()), nodes: HashSet::new() };
+        let direct = graph.scans.unordered().filter(|one| one.probes).flat_map_iter(|one| {
+            let methods = (0..).zip(&one.methods).filter(|(_, method)| method.probes);
+            methods.map(|(index, _): (u32, _)| Part::Method(index as u16).of(one.id))
+        });
+        probing.extend(direct.collect());
         for _ in 0..PROBE_DEPTH {
-            probing = Methods::of(graph, |one, index| {
-                one.methods[usize::from(index)].probes
-                    || one.edges(index).iter().any(|edge| probing.has(edge.to))
+            let callers = graph.scans.unordered().flat_map_iter(|one| {
+                one.callers_of(|to| probing.has(to)).map(|index| Part::Method(index).of(one.id))
             });
+            probing.extend(callers.collect());
         }
         let answers_probe = |asked: Node| {
             let methods = &graph.classes.get(asked.class).methods;
@@ -59,9 +58,9 @@ impl Probes {
                 let mut all = graph.classes.methods_of(asked.class);
                 all.any(|(method, row)| row.is_initializer() && probing.has(Node::body(method)))
             };
-            match asked.part {
+            match asked.part() {
                 Part::Method(index) => {
-                    probing.has(asked) || methods.get(index.into()).descriptor == "()Z" && is_set_by_probe()
+                    probing.has(asked) || is_set_by_probe() && methods.get(index.into()).descriptor == "()Z"
                 }
                 _ => is_set_by_probe(),
             }

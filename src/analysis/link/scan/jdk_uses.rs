@@ -11,13 +11,14 @@ use super::{JdkUse, JdkUseKind};
 use crate::analysis::link::frame::small_int;
 use crate::analysis::link::jdk;
 
-/// The instruction before a call, which is read only if the call is to `exit`.
+/// The instruction before the call at an offset, which is sought only if the call is to `exit`.
 #[derive(Clone, Copy)]
 pub struct PreviousInstruction<'c>(pub Option<(&'c Code<'c>, u32)>);
 
 impl PreviousInstruction<'_> {
     fn small_int(self) -> Option<i32> {
-        self.0.and_then(|(code, offset)| small_int(&code.instructions_from(offset).next()?))
+        let (code, call) = self.0?;
+        small_int(&code.instructions().take_while(|instruction| instruction.offset < call).last()?)
     }
 }
 

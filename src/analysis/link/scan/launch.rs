@@ -18,7 +18,7 @@ use crate::analysis::link::Progress;
 use crate::analysis::link::cache::EarlierLink;
 
 /// How many bytes may wait to be scanned. Classes beyond it are inflated again in their turn.
-const WAITING_BYTES: usize = 64 << 20;
+const WAITING_BYTES: usize = 24 << 20;
 
 /// The classes that have been defined, and not yet scanned.
 #[derive(Default)]

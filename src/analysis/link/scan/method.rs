@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, BRIDGE, FINAL, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
+use bootlayer_modules::classfile::verifier::ConstantOffsets;
 use bootlayer_modules::classfile::{ClassFile, Code, ConstantUse, Member, MethodHandle, tag};
 use bootlayer_modules::linking::{LinkCause, LinkError, Linker, Resolver, Target, opcode_of_handle};
 use fixedbitset::FixedBitSet;
@@ -30,6 +31,7 @@ pub struct CodeScanner<'p, 'a, 'j> {
     pub linker: &'a Linker<'a, 'j>,
     pub resolver: Resolver<'a, 'j>,
     pub out: &'p mut ClassScan,
+    pub edges: Vec<Edge>,
     /// The constants whose use of the JDK needs no second look, members' descriptors among them.
     pub ordinary: FixedBitSet,
     pub method_scan: MethodScan,
@@ -62,6 +64,7 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         scanner: &'p Scanner<'p, 'j>,
         linker: &'a Linker<'a, 'j>,
         file: &'a ClassFile<'a>,
+        edges: Vec<Edge>,
         out: &'p mut ClassScan,
     ) -> Self {
         let ordinary = FixedBitSet::with_capacity(file.pool().count().into());
@@ -70,6 +73,7 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             linker,
             resolver: Resolver::new(linker, file),
             out,
+            edges,
             ordinary,
             method_scan: MethodScan::default(),
             guards: Guards::default(),
@@ -79,14 +83,15 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         }
     }
 
-    pub fn method(&mut self, method: Member<'_>) {
+    pub fn method(&mut self, method: Member<'_>, offsets: &mut ConstantOffsets) {
         (self.method_scan, self.reflects) = (MethodScan::default(), false);
         self.probed.clear();
         if let Some(code) = method.code() {
-            let (first_edge, first_site) = (self.out.edges.len(), self.out.sites.len());
+            let (first_edge, first_site) = (self.edges.len(), self.out.sites.len());
             let first_condition = self.out.conditions.len();
             self.guards = Guards::of(&code, self.resolver.file.pool());
-            self.instructions(&code, method.name_bytes().starts_with(b"<"));
+            let offsets = offsets.of_method(self.position().into(), &code);
+            self.instructions(&code, offsets, method.name_bytes().starts_with(b"<"));
             if self.reflects {
                 self.follow_reflection(method, &code);
             }
@@ -102,24 +107,26 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             }
             for &(offset, kinds) in &self.probed {
                 let edges =
-                    self.out.edges[first_edge..].iter_mut().filter(|edge| u32::from(edge.offset) > offset);
+                    self.edges[first_edge..].iter_mut().filter(|edge| u32::from(edge.offset) > offset);
                 edges.for_each(|edge| edge.guards = edge.guards.with(kinds));
                 let sites =
                     self.out.sites[first_site..].iter_mut().filter(|site| u32::from(site.offset) > offset);
                 sites.for_each(|site| site.guarded |= kinds.meets(ThrowableKinds::thrown_by(&site.fault)));
             }
         }
-        self.out.methods.push(MethodScan { edges_end: self.out.edges.len() as u32, ..self.method_scan });
+        self.out.methods.push(MethodScan { edges_end: self.edges.len() as u32, ..self.method_scan });
     }
 
     pub fn position(&self) -> u16 {
         self.out.methods.len() as u16
     }
 
-    fn instructions(&mut self, code: &Code<'_>, initializes: bool) {
-        for ConstantUse { offset, opcode, index, previous, next } in code.constant_uses() {
+    fn instructions(&mut self, code: &Code<'_>, offsets: &[u32], initializes: bool) {
+        for ConstantUse { offset, opcode, index, next } in
+            offsets.iter().filter_map(|&offset| code.constant_use(offset))
+        {
             self.offset = offset;
-            let before = PreviousInstruction(previous.map(|offset| (code, offset)));
+            let before = PreviousInstruction(Some((code, offset)));
             match self.resolver.instruction(opcode, index, initializes) {
                 Ok(target) => {
                     let asks = self.target(opcode, index, target, before);
@@ -156,10 +163,10 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
     #[inline]
     pub fn edge(&mut self, to: Node) {
         // Without a starting point, calls are followed only to see which of them probe.
-        if !self.scanner.has_entries && !matches!(to.part, Part::Method(_)) {
+        if !self.scanner.has_entries && !matches!(to.part(), Part::Method(_)) {
             return;
         }
-        self.out.edges.push(Edge { to, offset: self.offset as u16, guards: self.guards.at(self.offset) });
+        self.edges.push(Edge { to, offset: self.offset as u16, guards: self.guards.at(self.offset) });
     }
 
     /// Notes what an instruction that links leads to, and gives what it asks if a jump could test the answer.

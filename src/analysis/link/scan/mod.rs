@@ -1,5 +1,6 @@
 //! One pass over one class: its faults, its calls, and its uses of the JDK. No bytes are kept.
 
+mod edges;
 mod jdk_uses;
 mod launch;
 mod method;
@@ -9,64 +10,21 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::classfile::verifier::ConstantOffsets;
 use bootlayer_modules::define::{ClassId, Classes, Successors};
 use bootlayer_modules::linking::{DeclaredMember, Dependencies, LinkCause, LinkError, Linker, NameAndType};
 use bootlayer_modules::resolve::ModuleId;
 use bootlayer_modules::symbol::Symbol;
 use smallvec::SmallVec;
 
-use super::catching::ThrowableKinds;
 use super::jdk::Jdk;
 use super::services::Provider;
 use crate::analysis::test_classes::{TEST_CASE, annotated_for};
+use edges::Edges;
+pub use edges::{Edge, Node, Part};
 pub use jdk_uses::{changes_loading, is_exit};
 pub use launch::{Scans, UnscannedClasses, lock};
 pub use method::lambda_body;
-
-/// Something that a run can get to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Node {
-    pub class: ClassId,
-    pub part: Part,
-}
-
-/// The things of a class that a run can get to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
-    /// The verifier runs on it.
-    Link,
-    /// It is initialised.
-    Init,
-    /// An instance is made.
-    Instance,
-    /// The body of the method at this position.
-    Method(u16),
-    /// A virtual call of that method.
-    Virtual(u16),
-}
-
-impl Part {
-    pub fn of(self, class: ClassId) -> Node {
-        Node { class, part: self }
-    }
-}
-
-impl Node {
-    /// The body of a method.
-    #[inline]
-    pub fn body(method: DeclaredMember) -> Self {
-        Part::Method(method.index).of(method.class)
-    }
-}
-
-/// A step from a method to what it calls, makes or initialises.
-#[derive(Clone, Copy, Debug)]
-pub struct Edge {
-    pub to: Node,
-    pub offset: u16,
-    /// What is caught there, or has been probed for.
-    pub guards: ThrowableKinds,
-}
 
 /// A stretch of a method that runs, or does not, by the answer of another method or of a field.
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +91,9 @@ pub struct ClassScan {
     /// Whether its instances have all the abstract methods of its supertypes.
     pub implements_all: bool,
     pub methods: Vec<MethodScan>,
-    edges: Vec<Edge>,
+    edges: Edges,
+    /// Whether any of its methods probes.
+    pub probes: bool,
     pub conditions: Vec<Condition>,
     pub sites: Vec<ErrorSite>,
     pub jdk_uses: Vec<JdkUse>,
@@ -162,10 +122,16 @@ impl ErrorSite {
 
 impl ClassScan {
     #[inline]
-    pub fn edges(&self, method: u16) -> &[Edge] {
-        let end =
-            |method: usize| self.methods.get(method).map_or(0, |method_scan| method_scan.edges_end as usize);
-        self.edges.get(end(usize::from(method).wrapping_sub(1))..end(method.into())).unwrap_or_default()
+    pub fn edges(&self, method: u16) -> impl Iterator<Item = Edge> + use<'_> {
+        let end = |method: usize| self.methods.get(method).map_or(0, |one| one.edges_end as usize);
+        self.edges.at(end(usize::from(method).wrapping_sub(1))..end(method.into()))
+    }
+
+    /// The methods that have an edge to a wanted node, once for each such edge.
+    #[inline]
+    pub fn callers_of(&self, is_wanted: impl Fn(Node) -> bool) -> impl Iterator<Item = u16> {
+        let calls = self.edges.targets().enumerate().filter(move |&(_, to)| is_wanted(to));
+        calls.map(|(edge, _)| self.methods.partition_point(|method| method.edges_end as usize <= edge) as u16)
     }
 
     /// The scan of a class in an earlier link as that of `id`, if scanning it again would come to the same.
@@ -177,12 +143,12 @@ impl ClassScan {
     ) -> Option<Box<Self>> {
         self.dependencies =
             Some(self.dependencies.take()?.carry_over(classes.get(id), classes, successors)?);
-        let earlier = std::mem::replace(&mut self.id, id);
+        self.id = id;
         let renumber = |class: &mut ClassId| {
-            *class = if *class == earlier { id } else { successors.of(*class)? };
+            *class = successors.of(*class)?;
             Some(())
         };
-        self.edges.iter_mut().try_for_each(|edge| renumber(&mut edge.to.class))?;
+        self.edges.renumber(renumber)?;
         self.conditions.iter_mut().try_for_each(|condition| renumber(&mut condition.asks.class))?;
         for jdk_use in &mut self.jdk_uses {
             renumber(&mut jdk_use.class)?;
@@ -200,8 +166,8 @@ impl ClassScan {
 }
 
 thread_local! {
-/// Where a thread gathers edges. Growing and shrinking a list for each class fragments the heap.
-static SPARE_EDGES: Cell<Vec<Edge>> = Cell::default();
+/// Where a thread gathers edges and offsets. Growing and shrinking lists for each class fragments the heap.
+static SPARE: Cell<(Vec<Edge>, ConstantOffsets)> = Cell::default();
 }
 
 impl Scanner<'_, '_> {
@@ -213,8 +179,9 @@ impl Scanner<'_, '_> {
             packages: SmallVec::new(),
             dependencies: None,
             id,
-            methods: Vec::with_capacity(class.methods.iter().len()),
-            edges: SPARE_EDGES.take(),
+            methods: Vec::with_capacity(class.methods.rows().len()),
+            edges: Edges::default(),
+            probes: false,
             conditions: Vec::new(),
             sites: Vec::new(),
             jdk_uses: Vec::new(),
@@ -222,7 +189,8 @@ impl Scanner<'_, '_> {
             is_test: self.has_entries && is_test(classes, id, file),
         });
         let link = Some(Part::Link.of(id));
-        for failure in linker.verify(file) {
+        let (mut edges, mut offsets) = SPARE.take();
+        for failure in linker.verify_noting(file, &mut offsets) {
             let NameAndType { name, descriptor } = NameAndType::split(&failure.method);
             let method = class.methods.find(&name, &descriptor).map(|method| method.index as u16);
             scanned.sites.push(ErrorSite {
@@ -235,16 +203,19 @@ impl Scanner<'_, '_> {
         scanned
             .sites
             .extend(unimplemented.into_iter().map(|fault| ErrorSite::of_class(Some(id), None, fault)));
-        let mut pass = method::CodeScanner::new(self, &linker, file, &mut scanned);
+        let mut pass = method::CodeScanner::new(self, &linker, file, edges, &mut scanned);
         class.superclass.iter().chain(&class.interfaces).for_each(|&above| pass.note_class(above));
         file.fields().for_each(|field| pass.note_declared_types(field));
         for method in file.methods() {
             pass.note_declared_types(method);
-            pass.method(method);
+            pass.method(method, &mut offsets);
         }
-        let exact = scanned.edges.to_vec();
-        scanned.edges.clear();
-        SPARE_EDGES.set(std::mem::replace(&mut scanned.edges, exact));
+        edges = pass.edges;
+        scanned.edges = Edges::of(&edges);
+        edges.clear();
+        offsets.clear();
+        SPARE.set((edges, offsets));
+        scanned.probes = scanned.methods.iter().any(|method| method.probes);
         scanned.conditions.shrink_to_fit();
         scanned.dependencies = linker.dependencies().filter(|_| scanned.sites.is_empty());
         if class.is_the_runtimes() {
@@ -272,5 +243,6 @@ fn meets_a_patch(classes: &Classes<'_>, fault: &LinkError) -> bool {
 
 /// Whether JUnit or TestNG would run methods of it.
 fn is_test(classes: &Classes<'_>, id: ClassId, file: &ClassFile<'_>) -> bool {
-    annotated_for(file).is_some() || classes.ancestry(id).skip(1).any(|(_, class)| &*class.name == TEST_CASE)
+    let test_case = Symbol::of(TEST_CASE);
+    annotated_for(file).is_some() || classes.ancestry(id).skip(1).any(|(_, class)| class.symbol == test_case)
 }
