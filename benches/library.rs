@@ -49,9 +49,7 @@ fn lookup_module_of_class(bencher: Bencher) {
 #[divan::bench]
 fn lookup_class_file(bencher: Bencher) {
     let entries: Vec<_> = NAMES.iter().map(|name| class_entry(name)).collect();
-    let find = |entry| {
-        Query::with(entry, QueryKind::Class, |query| SIMULATION.jvm().find(LoaderId::APP, query, &mut ()))
-    };
+    let find = |entry| SIMULATION.jvm().find_class_file(LoaderId::APP, entry);
     bencher.counter(entries.len()).bench(|| entries.iter().map(String::as_str).filter_map(find).count());
 }
 

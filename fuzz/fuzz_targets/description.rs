@@ -1,6 +1,7 @@
 #![no_main]
 
 use bootlayer::launch::Invocation;
+use bootlayer::modules::InternalName;
 use bootlayer::modules::define::Classes;
 use bootlayer::modules::loader::LoaderId;
 use bootlayer::modules::source::Files;
@@ -18,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|content: &[u8]| {
     let classes = Classes::new(simulation.jvm());
     for module in simulation.jvm().modules().take(2) {
         for entry in module.reference.root.names().iter().take(20) {
-            let _ = classes.load(LoaderId::APP, entry.trim_end_matches(".class"));
+            let _ = classes.load(LoaderId::APP, InternalName::new(entry.trim_end_matches(".class")));
         }
     }
 });

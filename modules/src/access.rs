@@ -9,14 +9,14 @@ use crate::resolve::{Module, ModuleId};
 
 /// A named module, or the unnamed module of any loader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Party {
+pub enum ModuleOrUnnamed {
     /// A module of some layer.
     Module(ModuleId),
     /// `ALL-UNNAMED`.
     Unnamed,
 }
 
-impl From<Option<ModuleId>> for Party {
+impl From<Option<ModuleId>> for ModuleOrUnnamed {
     fn from(module: Option<ModuleId>) -> Self {
         module.map_or(Self::Unnamed, Self::Module)
     }
@@ -37,14 +37,14 @@ pub enum Audience {
     /// Every module.
     Everyone,
     /// Only these, which may be none.
-    Only(Vec<Party>),
+    Only(Vec<ModuleOrUnnamed>),
 }
 
 /// What options and manifests add to the descriptors.
 #[derive(Debug, Default)]
 pub struct Grants {
-    pub(crate) reads: HashSet<(ModuleId, Party)>,
-    pub(crate) packages: HashMap<Name, Vec<(ModuleId, Party, Access)>>,
+    pub(crate) reads: HashSet<(ModuleId, ModuleOrUnnamed)>,
+    pub(crate) packages: HashMap<Name, Vec<(ModuleId, ModuleOrUnnamed, Access)>>,
     /// Open to the unnamed modules wherever a system module holds them.
     pub(crate) old_packages: HashSet<String>,
 }
@@ -52,30 +52,40 @@ pub struct Grants {
 impl Jvm {
     /// Whether code in `reader` may link against the exports of `other`.
     #[inline]
-    pub fn reads(&self, reader: Party, other: Party) -> bool {
-        let Party::Module(id) = reader else { return true };
+    pub fn reads(&self, reader: ModuleOrUnnamed, other: ModuleOrUnnamed) -> bool {
+        let ModuleOrUnnamed::Module(id) = reader else { return true };
         let resolved = match other {
-            Party::Module(other) => other == id || self.module(id).reads(other),
-            Party::Unnamed => self.module(id).descriptor().is_automatic(),
+            ModuleOrUnnamed::Module(other) => other == id || self.module(id).reads(other),
+            ModuleOrUnnamed::Unnamed => self.module(id).descriptor().is_automatic(),
         };
         resolved || self.grants.reads.contains(&(id, other))
     }
 
     /// All that a module reads, itself aside, in no special order.
-    pub fn read_by(&self, id: ModuleId) -> impl Iterator<Item = Party> {
+    pub fn read_by(&self, id: ModuleId) -> impl Iterator<Item = ModuleOrUnnamed> {
         let module = self.module(id);
         let added = self
             .grants
             .reads
             .iter()
-            .filter(move |(reader, other)| *reader == id && *other != Party::Module(id));
-        let unnamed = module.descriptor().is_automatic().then_some(Party::Unnamed);
-        module.read_modules().map(Party::Module).chain(added.map(|(_, other)| *other)).chain(unnamed)
+            .filter(move |(reader, other)| *reader == id && *other != ModuleOrUnnamed::Module(id));
+        let unnamed = module.descriptor().is_automatic().then_some(ModuleOrUnnamed::Unnamed);
+        module
+            .read_modules()
+            .map(ModuleOrUnnamed::Module)
+            .chain(added.map(|(_, other)| *other))
+            .chain(unnamed)
     }
 
     /// Whether `owner` gives one of its packages to `party`.
-    pub fn grants(&self, owner: Party, package: &str, access: Access, party: Party) -> bool {
-        let Party::Module(id) = owner else { return true };
+    pub fn grants(
+        &self,
+        owner: ModuleOrUnnamed,
+        package: &str,
+        access: Access,
+        party: ModuleOrUnnamed,
+    ) -> bool {
+        let ModuleOrUnnamed::Module(id) = owner else { return true };
         owner == party
             || match self.audience(id, package, access) {
                 Audience::Everyone => true,
@@ -95,12 +105,12 @@ impl Jvm {
         let added = self.grants.packages.get(package).into_iter().flatten();
         let added =
             added.filter(|(owner, _, level)| *owner == id && *level >= access).map(|(_, party, _)| *party);
-        let mut parties: Vec<Party> =
+        let mut parties: Vec<ModuleOrUnnamed> =
             declared().flat_map(|grant| self.targets(module, grant)).chain(added).collect();
         if module.reference.site == Site::System && self.grants.old_packages.contains(package) {
-            parties.push(Party::Unnamed);
+            parties.push(ModuleOrUnnamed::Unnamed);
         }
-        parties.retain(|party| *party != Party::Module(id));
+        parties.retain(|party| *party != ModuleOrUnnamed::Module(id));
         parties.sort_unstable();
         parties.dedup();
         Audience::Only(parties)
@@ -108,12 +118,12 @@ impl Jvm {
 
     /// A qualified clause reaches a module of that name in the same layer or above, never below. Of
     /// several, it is the one above that the module reads, and else the nearest.
-    fn targets<'a>(&'a self, module: &'a Module, grant: &'a Grant) -> impl Iterator<Item = Party> {
+    fn targets<'a>(&'a self, module: &'a Module, grant: &'a Grant) -> impl Iterator<Item = ModuleOrUnnamed> {
         let configuration = &self.layer_of(module.id).configuration;
         let target = move |name: &Name| {
             let mut above = configuration.lineage().skip(1).filter_map(|ancestor| ancestor.find_own(name));
             above.find(|other| module.reads(other.id)).or_else(|| configuration.find(name))
         };
-        grant.targets.iter().filter_map(target).map(|target| Party::Module(target.id))
+        grant.targets.iter().filter_map(target).map(|target| ModuleOrUnnamed::Module(target.id))
     }
 }

@@ -14,6 +14,7 @@ pub mod finder;
 mod hash_order;
 pub mod ignored;
 pub mod initialize;
+mod internal_name;
 pub mod jvm;
 pub mod layer;
 pub mod legacy;
@@ -31,3 +32,5 @@ pub mod services;
 pub mod source;
 pub mod start;
 pub mod symbol;
+
+pub use internal_name::InternalName;

@@ -8,14 +8,15 @@ use std::borrow::Cow;
 
 use hashbrown::HashSet;
 
-use crate::access::{Access, Party};
+use crate::InternalName;
+use crate::access::{Access, ModuleOrUnnamed};
 use crate::classfile::Throwable;
 use crate::classfile::access::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use crate::define::{Cause, ClassId, Classes};
 use crate::descriptor::names::{is_identifier_part, is_identifier_start, is_qualified_name};
 use crate::descriptor::service_file_lines;
 use crate::jvm::Jvm;
-use crate::loader::{LoaderId, Place, Query, QueryKind};
+use crate::loader::{LoaderId, Place};
 use crate::resolve::Module;
 use crate::source::Root;
 
@@ -29,14 +30,14 @@ pub struct Candidate<'j> {
     /// The dotted name, as it is declared.
     pub name: String,
     /// Where it is declared.
-    pub declared: Declared<'j>,
+    pub declared: DeclaredIn<'j>,
     /// What becomes of it.
-    pub fate: Fate,
+    pub outcome: ProviderOutcome,
 }
 
 /// Where a provider is declared.
 #[derive(Clone, Copy, Debug)]
-pub enum Declared<'j> {
+pub enum DeclaredIn<'j> {
     /// In a module's descriptor.
     Module(&'j Module),
     /// In a `META-INF/services` file.
@@ -45,7 +46,7 @@ pub enum Declared<'j> {
 
 /// What becomes of a [`Candidate`].
 #[derive(Clone, Debug)]
-pub enum Fate {
+pub enum ProviderOutcome {
     /// It is found. This is its `Provider.type()`: its class, or what its `provider()` method returns.
     Found(ClassId),
     /// The iteration throws this when it gets there.
@@ -81,7 +82,8 @@ pub fn is_provider_name(line: &str) -> bool {
 /// What `ServiceLoader.load` throws at a caller on the class path, if the service is out of its reach.
 pub fn refusal(classes: &Classes<'_>, service: ClassId) -> Option<Throwable> {
     let class = classes.get(service);
-    let is_exported = classes.jvm().grants(class.party(), &class.package, Access::Export, Party::Unnamed);
+    let is_exported =
+        classes.jvm().grants(class.party(), &class.package, Access::Export, ModuleOrUnnamed::Unnamed);
     let message = || format!("{}: service type not accessible to unnamed module", class.dotted_name());
     (!is_exported).then(|| Throwable::new(FAILURE, message()))
 }
@@ -96,24 +98,24 @@ pub fn candidates<'j>(classes: &Classes<'j>, loader: LoaderId, service: ClassId)
         let provides = module.descriptor().provides.iter().filter(|provides| *provides.service == *name);
         found.extend(provides.flat_map(|provides| &provides.providers).map(|provider| Candidate {
             name: provider.to_string(),
-            declared: Declared::Module(module),
-            fate: search.in_module(module, provider).unwrap_or_else(Fate::Throws),
+            declared: DeclaredIn::Module(module),
+            outcome: search.in_module(module, provider).unwrap_or_else(ProviderOutcome::Throws),
         }));
     }
     let (entry, mut seen) = (service_file(&name), HashSet::new());
-    for place in Query::with(&entry, QueryKind::Resource, |query| jvm.find_all(loader, query)) {
+    for place in jvm.find_resources(loader, &entry) {
         let mut names = service_file_lines(&place.read(&entry).unwrap_or_default());
         // A file is parsed as a whole, so one bad line loses all of it.
         let flaw = names.iter().find_map(|line| Some((line.clone(), search.failure(syntax_error(line)?))));
-        let candidate = |name, fate| Candidate { name, declared: Declared::File(place), fate };
+        let candidate = |name, outcome| Candidate { name, declared: DeclaredIn::File(place), outcome };
         if let Some((line, thrown)) = flaw {
-            found.push(candidate(line, Fate::Throws(thrown)));
+            found.push(candidate(line, ProviderOutcome::Throws(thrown)));
             continue;
         }
         names.retain(|name| seen.insert(name.clone()));
         found.extend(names.into_iter().map(|name| {
-            let fate = search.in_file(loader, &name).unwrap_or_else(Fate::Throws);
-            candidate(name, fate)
+            let outcome = search.in_file(loader, &name).unwrap_or_else(ProviderOutcome::Throws);
+            candidate(name, outcome)
         }));
     }
     found
@@ -141,7 +143,9 @@ pub fn provider_flaw(
 ) -> Option<ProviderFlaw> {
     let (search, class) = (Search { classes, service, name: "" }, classes.get(provider));
     let is_passed_over = match module {
-        Some(module) => !classes.jvm().reads(Party::Module(module.id), classes.get(service).party()),
+        Some(module) => {
+            !classes.jvm().reads(ModuleOrUnnamed::Module(module.id), classes.get(service).party())
+        }
         None => class.place.module.is_some(),
     };
     match module.and_then(|module| search.factory_type(module, provider)) {
@@ -198,24 +202,25 @@ impl Search<'_, '_> {
         Throwable::new(FAILURE, format!("{}: {problem}", self.name))
     }
 
-    fn in_module(&self, module: &Module, provider: &str) -> Result<Fate, Throwable> {
+    fn in_module(&self, module: &Module, provider: &str) -> Result<ProviderOutcome, Throwable> {
         let jvm = self.classes.jvm();
-        if !jvm.reads(Party::Module(module.id), self.classes.get(self.service).party()) {
-            return Ok(Fate::NotReading);
+        if !jvm.reads(ModuleOrUnnamed::Module(module.id), self.classes.get(self.service).party()) {
+            return Ok(ProviderOutcome::NotReading);
         }
         let loader = jvm.loader_of(module.id);
-        let id =
-            self.classes.load(loader, &provider.replace('.', "/")).map_err(|error| match error.cause {
-                Cause::NotFound => self.failure(format!("Provider {provider} not found")),
-                _ => self.failure(format!("Unable to load {provider}")),
-            })?;
+        let id = self.classes.load(loader, InternalName::of_dotted(provider)).map_err(|error| match error
+            .cause
+        {
+            Cause::NotFound => self.failure(format!("Provider {provider} not found")),
+            _ => self.failure(format!("Unable to load {provider}")),
+        })?;
         let class = self.classes.get(id);
         if !class.is(PUBLIC) {
             return Err(self.failure(format!("class {provider} is not public")));
         }
         let Some(returned) = self.factory_type(module, id) else { return self.constructed(id, provider) };
         let wrong = || self.failure(format!("{provider}.provider() return type not a subtype"));
-        returned.filter(|&id| self.is_subtype(id)).map(Fate::Found).ok_or_else(wrong)
+        returned.filter(|&id| self.is_subtype(id)).map(ProviderOutcome::Found).ok_or_else(wrong)
     }
 
     /// If the provider has a `provider()` method that counts: the class that it returns, if that loads.
@@ -229,7 +234,7 @@ impl Search<'_, '_> {
         });
         let factory = factory.filter(|_| !module.descriptor().is_automatic())?;
         let returned = factory.descriptor.strip_prefix("()L").and_then(|rest| rest.strip_suffix(';'));
-        Some(returned.and_then(|name| self.classes.load(class.place.loader, name).ok()))
+        Some(returned.and_then(|name| self.classes.load(class.place.loader, InternalName::new(name)).ok()))
     }
 
     fn has_public_constructor(&self, id: ClassId) -> bool {
@@ -237,26 +242,27 @@ impl Search<'_, '_> {
         !class.has_members() || class.methods.find("<init>", "()V").is_some_and(|found| found.is(PUBLIC))
     }
 
-    fn in_file(&self, loader: LoaderId, provider: &str) -> Result<Fate, Throwable> {
-        let id =
-            self.classes.load(loader, &provider.replace('.', "/")).map_err(|error| match error.cause {
-                Cause::NotFound => self.failure(format!("Provider {provider} not found")),
-                _ => error.throwable.clone(),
-            })?;
+    fn in_file(&self, loader: LoaderId, provider: &str) -> Result<ProviderOutcome, Throwable> {
+        let id = self.classes.load(loader, InternalName::of_dotted(provider)).map_err(|error| match error
+            .cause
+        {
+            Cause::NotFound => self.failure(format!("Provider {provider} not found")),
+            _ => error.throwable.clone(),
+        })?;
         if self.classes.get(id).place.module.is_some() {
-            Ok(Fate::InNamedModule)
+            Ok(ProviderOutcome::InNamedModule)
         } else {
             self.constructed(id, provider)
         }
     }
 
-    fn constructed(&self, id: ClassId, provider: &str) -> Result<Fate, Throwable> {
+    fn constructed(&self, id: ClassId, provider: &str) -> Result<ProviderOutcome, Throwable> {
         if !self.is_subtype(id) {
             Err(self.failure(format!("{provider} not a subtype")))
         } else if !self.has_public_constructor(id) {
             Err(self.failure(format!("{provider} Unable to get public no-arg constructor")))
         } else {
-            Ok(Fate::Found(id))
+            Ok(ProviderOutcome::Found(id))
         }
     }
 

@@ -11,7 +11,7 @@ use super::{Failure, replay, runtime};
 use crate::exec::Record;
 use crate::exec::process::Process;
 use crate::launch::Setup;
-use crate::launch::{Invocation, Launch, MAX_ARGFILE_SIZE, Meaning, RefusalKind, Variables};
+use crate::launch::{Invocation, Launch, MAX_ARGFILE_SIZE, OptionKind, RefusalKind, Variables};
 use crate::releases;
 use crate::simulation::Simulation;
 
@@ -168,7 +168,7 @@ impl Selection {
         let launch = Launch::read(&setup.invocation, &setup.runtime, &setup.files);
         for refusal in &launch.refusals {
             let meaning = launch.setting(refusal.origin).map(|setting| setting.meaning);
-            if let (RefusalKind::MissingFile(path), Some(Meaning::Launcher)) = (&refusal.kind, meaning) {
+            if let (RefusalKind::MissingFile(path), Some(OptionKind::Launcher)) = (&refusal.kind, meaning) {
                 let advice = "`bootlayer exec --report` records a launch while its files are there";
                 return Err(format!("its argfile {path} has been deleted; {advice}").into());
             }

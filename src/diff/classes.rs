@@ -1,11 +1,9 @@
 //! The classes that come from elsewhere, or from nowhere.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::finder::Site;
-use bootlayer_modules::legacy::LegacyPaths;
 use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
 use bootlayer_modules::parallel;
 use bootlayer_modules::source::{Root, class_entry, internal_name_of};
@@ -79,14 +77,8 @@ pub fn compare<'s>(simulations: Pair<&'s Simulation>) -> Vec<ClassChange<'s>> {
 /// Every jar and directory that is not the runtime's, with the loader to ask for its classes.
 fn own_roots(simulation: &Simulation) -> Vec<(&str, &Root)> {
     let jvm = simulation.jvm();
-    let own = jvm.roots().filter(|(_, root)| !is_system(simulation, root));
+    let own = jvm.roots().filter(|&(loader, root)| !jvm.is_the_runtimes(loader, root));
     own.map(|(id, root)| (&*jvm.loader(id.max(LoaderId::APP)).name, root)).collect()
-}
-
-fn is_system(simulation: &Simulation, root: &Root) -> bool {
-    let LegacyPaths { endorsed, boot, extensions } = &simulation.setup.runtime.legacy;
-    root.location().starts_with("jrt:")
-        || endorsed.iter().chain(boot).chain(extensions).any(|jar| Arc::ptr_eq(&jar.source, &root.source))
 }
 
 /// The entries of a root, and perhaps those of the classes that they name.
@@ -113,7 +105,7 @@ impl<'s> Whereabouts<'s> {
             module: place.module.map(|id| jvm.module(id).name()),
             location: place.root.location(),
             entry: place.version.entry(entry).into(),
-            system: is_system(simulation, place.root),
+            system: simulation.jvm().is_the_runtimes(place.loader, place.root),
         }
     }
 }

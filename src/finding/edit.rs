@@ -7,7 +7,7 @@ use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Origin;
 use hashbrown::HashMap;
 
-use crate::launch::{Input, Invocation, Launch, Meaning, Setting};
+use crate::launch::{Input, Invocation, Launch, OptionKind, Setting};
 
 /// A change to a command line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,13 +20,13 @@ pub enum Edit {
     /// An option that has no item left goes.
     ReplaceItem(Origin, String, Vec<String>),
     /// Adds an element at the end of the class path or the module path.
-    Append(Meaning, String),
+    Append(OptionKind, String),
     /// Puts these arguments in the place of some of [`Launch::words`].
     Words(Range<usize>, Vec<String>),
 }
 
 /// What becomes of one option.
-enum Fate {
+enum OptionEdit {
     Replaced(Vec<String>),
     Items(Vec<String>),
 }
@@ -48,23 +48,23 @@ impl Edit {
 }
 
 fn can_be_overridden(setting: &Setting) -> bool {
-    matches!(setting.meaning, Meaning::ClassPath | Meaning::ModulePath)
+    matches!(setting.meaning, OptionKind::ClassPath | OptionKind::ModulePath)
 }
 
 /// The text before an option's items, what separates them, and the items.
 fn items_of(setting: &Setting) -> (&str, char, Vec<String>) {
     let keyed = || setting.value.split_at(setting.value.find('=').map_or(0, |at| at + 1));
     let ((key, items), separator) = match setting.meaning {
-        Meaning::PatchModule => (keyed(), PATH_SEPARATOR),
-        Meaning::AddReads | Meaning::AddExports | Meaning::AddOpens => (keyed(), ','),
-        Meaning::AddModules | Meaning::LimitModules => (("", &*setting.value), ','),
+        OptionKind::PatchModule => (keyed(), PATH_SEPARATOR),
+        OptionKind::AddReads | OptionKind::AddExports | OptionKind::AddOpens => (keyed(), ','),
+        OptionKind::AddModules | OptionKind::LimitModules => (("", &*setting.value), ','),
         _ => (("", &*setting.value), PATH_SEPARATOR),
     };
     (key, separator, items.split(separator).map(String::from).collect())
 }
 
-fn path_flag(meaning: Meaning) -> String {
-    if meaning == Meaning::ClassPath { "-cp".into() } else { "--module-path".into() }
+fn path_flag(meaning: OptionKind) -> String {
+    if meaning == OptionKind::ClassPath { "-cp".into() } else { "--module-path".into() }
 }
 
 /// The arguments of `java` with the possible edits made. Of two that touch one word, the first wins.
@@ -88,11 +88,11 @@ pub fn edited<'a>(
 
 struct Editor<'a> {
     launch: &'a Launch,
-    fates: BTreeMap<Origin, Fate>,
+    fates: BTreeMap<Origin, OptionEdit>,
     spans: Vec<(Range<usize>, Vec<String>)>,
     added: Vec<Vec<String>>,
     /// Elements for paths that the launch does not have yet.
-    new_paths: Vec<(Meaning, Vec<String>)>,
+    new_paths: Vec<(OptionKind, Vec<String>)>,
     /// For each option, how often each item is yet to be taken out. Thousands go in one pass.
     removals: BTreeMap<Origin, HashMap<String, usize>>,
 }
@@ -104,7 +104,7 @@ impl Editor<'_> {
             Edit::Add(arguments) => self.added.push(arguments.clone()),
             Edit::Replace(origin, _) if self.removals.contains_key(origin) => {}
             Edit::Replace(origin, arguments) => {
-                self.fates.entry(*origin).or_insert_with(|| Fate::Replaced(arguments.clone()));
+                self.fates.entry(*origin).or_insert_with(|| OptionEdit::Replaced(arguments.clone()));
             }
             Edit::ReplaceItem(origin, old, new) if new.is_empty() => {
                 *self.removals.entry(*origin).or_default().entry_ref(old).or_default() += 1;
@@ -134,8 +134,8 @@ impl Editor<'_> {
 
     fn items(&mut self, origin: Origin) -> Option<&mut Vec<String>> {
         let setting = self.launch.setting(origin)?;
-        match self.fates.entry(origin).or_insert_with(|| Fate::Items(items_of(setting).2)) {
-            Fate::Items(items) => {
+        match self.fates.entry(origin).or_insert_with(|| OptionEdit::Items(items_of(setting).2)) {
+            OptionEdit::Items(items) => {
                 if let Some(mut counts) = self.removals.remove(&origin) {
                     items.reverse();
                     items.retain(|item| {
@@ -145,11 +145,11 @@ impl Editor<'_> {
                 }
                 Some(items)
             }
-            Fate::Replaced(_) => None,
+            OptionEdit::Replaced(_) => None,
         }
     }
 
-    fn new_path(&mut self, meaning: Meaning) -> &mut Vec<String> {
+    fn new_path(&mut self, meaning: OptionKind) -> &mut Vec<String> {
         let at = self.new_paths.iter().position(|(known, _)| *known == meaning).unwrap_or_else(|| {
             self.new_paths.push((meaning, Vec::new()));
             self.new_paths.len() - 1
@@ -168,9 +168,9 @@ impl Editor<'_> {
             let Some(setting) = self.launch.setting(origin) else { continue };
             let (key, separator, _) = items_of(setting);
             let arguments = match fate {
-                Fate::Replaced(arguments) => arguments,
-                Fate::Items(items) if items.is_empty() => Vec::new(),
-                Fate::Items(items) => {
+                OptionEdit::Replaced(arguments) => arguments,
+                OptionEdit::Items(items) if items.is_empty() => Vec::new(),
+                OptionEdit::Items(items) => {
                     let value = format!("{key}{}", items.join(&separator.to_string()));
                     if setting.words.is_some() {
                         setting.with_value(&value)

@@ -1,7 +1,7 @@
 //! The boot class path and the extension and endorsed directories, most of which JDK 9 removed.
 
 use super::vm::elements;
-use super::{Meaning, Reader, RefusalKind};
+use super::{OptionKind, Reader, RefusalKind};
 use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::source::PathKind;
 use std::path::PathBuf;
@@ -10,15 +10,15 @@ impl Reader<'_> {
     pub(super) fn take_boot_paths(&mut self) {
         let non_empty = |path: &Given<PathBuf>| !path.value.as_os_str().is_empty();
         self.launch.boot.boot_append =
-            self.values(Meaning::BootAppend).iter().flat_map(elements).filter(non_empty).collect();
+            self.values(OptionKind::BootAppend).iter().flat_map(elements).filter(non_empty).collect();
         if self.runtime.release.has_modules() {
             return self.refuse_removed_mechanisms();
         }
         let mut last = |meaning| self.last(meaning).map(|value| elements(&value).filter(non_empty).collect());
         let [boot_path, endorsed_dirs, extension_dirs] =
-            [Meaning::BootPath, Meaning::EndorsedDirs, Meaning::ExtensionDirs].map(&mut last);
+            [OptionKind::BootPath, OptionKind::EndorsedDirs, OptionKind::ExtensionDirs].map(&mut last);
         let boot_prepend =
-            self.values(Meaning::BootPrepend).iter().rev().flat_map(elements).filter(non_empty).collect();
+            self.values(OptionKind::BootPrepend).iter().rev().flat_map(elements).filter(non_empty).collect();
         self.launch.boot.legacy =
             bootlayer_modules::boot::LegacyOptions { boot_prepend, boot_path, endorsed_dirs, extension_dirs };
     }
@@ -26,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn refuse_removed_mechanisms(&mut self) {
         let gone = |what: &str, instead: &str| format!("JDK 9 removed {what}: {instead}");
         for (meaning, flag) in
-            [(Meaning::BootPrepend, "-Xbootclasspath/p"), (Meaning::BootPath, "-Xbootclasspath")]
+            [(OptionKind::BootPrepend, "-Xbootclasspath/p"), (OptionKind::BootPath, "-Xbootclasspath")]
         {
             for Given { origin, .. } in self.values(meaning) {
                 let reason = gone(flag, "--patch-module replaces the classes of a module");
@@ -40,16 +40,21 @@ impl Reader<'_> {
         }
         let mechanisms = [
             (
-                Meaning::EndorsedDirs,
+                OptionKind::EndorsedDirs,
                 "endorsed",
                 "Endorsed standards and standalone APIs",
                 "use --upgrade-module-path",
             ),
-            (Meaning::ExtensionDirs, "ext", " Use -classpath instead.", "put their jars on the class path"),
+            (
+                OptionKind::ExtensionDirs,
+                "ext",
+                " Use -classpath instead.",
+                "put their jars on the class path",
+            ),
         ];
         for (meaning, name, advice, instead) in mechanisms {
             let reason = gone(&format!("the {name} directories"), instead);
-            let sequel = (meaning == Meaning::EndorsedDirs)
+            let sequel = (meaning == OptionKind::EndorsedDirs)
                 .then_some("in modular form will be supported via the concept of upgradeable modules.");
             for Given { value, origin } in
                 self.values(meaning).into_iter().filter(|given| !["", "\"\""].contains(&&*given.value))
@@ -62,7 +67,7 @@ impl Reader<'_> {
                 directory.filter(|directory| self.files.kind(directory) == PathKind::Directory)
             {
                 let message = match meaning {
-                    Meaning::ExtensionDirs => "<JAVA_HOME>/lib/ext exists, extensions mechanism no longer supported; Use -classpath instead.".into(),
+                    OptionKind::ExtensionDirs => "<JAVA_HOME>/lib/ext exists, extensions mechanism no longer supported; Use -classpath instead.".into(),
                     _ => format!("<JAVA_HOME>/lib/{name} is not supported. {advice}"),
                 };
                 self.refuse(

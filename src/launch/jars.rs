@@ -6,10 +6,10 @@ use bootlayer_modules::access::Access;
 use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::source::{Jar, ManifestProblem, PathKind};
 
-use super::{Agent, Input, Meaning, Reader, RefusalKind, Setting, Stage, Target};
+use super::{Agent, Input, OptionKind, Reader, RefusalKind, Setting, Stage, Target};
 
 /// The launcher's message, and the cause in our words.
-type Failure = (String, String);
+type JarRefusal = (String, String);
 
 impl Reader<'_> {
     pub(super) fn open_main_jar(&mut self) {
@@ -21,7 +21,7 @@ impl Reader<'_> {
     }
 
     /// The launcher looks at the jar before there is a JVM, and the JVM looks again, more strictly.
-    fn read_main_jar(&mut self, path: &str, origin: Origin) -> Result<String, Failure> {
+    fn read_main_jar(&mut self, path: &str, origin: Origin) -> Result<String, JarRefusal> {
         if self.files.kind(path) == PathKind::Missing {
             let failure =
                 (format!("Error: Unable to access jarfile {path}"), format!("{path} does not exist"));
@@ -60,7 +60,7 @@ impl Reader<'_> {
         Ok(main_class.trim_matches(|c| c <= ' ').into())
     }
 
-    fn take_main_attributes(&mut self, jar: &Jar, path: &str) -> Result<(), Failure> {
+    fn take_main_attributes(&mut self, jar: &Jar, path: &str) -> Result<(), JarRefusal> {
         for access in [Access::Export, Access::Open] {
             let value = self.attribute(jar, path, access.attribute());
             self.launch.boot.manifest_access.extend(value.map(|value| (access, value)));
@@ -88,8 +88,11 @@ impl Reader<'_> {
 
     pub(super) fn open_agents(&mut self) {
         let path_of = |setting: &Setting| setting.value.split('=').next().unwrap_or_default().to_owned();
-        let agents: Vec<_> =
-            self.launch.options(Meaning::Agent).map(|(origin, setting)| (path_of(setting), origin)).collect();
+        let agents: Vec<_> = self
+            .launch
+            .options(OptionKind::Agent)
+            .map(|(origin, setting)| (path_of(setting), origin))
+            .collect();
         for (path, origin) in agents {
             if self.runtime.release.has_modules() {
                 self.launch.boot.add_modules.push(Given::new("java.instrument", origin));
@@ -103,7 +106,7 @@ impl Reader<'_> {
         }
     }
 
-    fn open_agent(&mut self, path: &str, origin: Origin) -> Result<(), Failure> {
+    fn open_agent(&mut self, path: &str, origin: Origin) -> Result<(), JarRefusal> {
         let unopened = |cause: &str| {
             (
                 format!("Error opening zip file or JAR manifest missing : {path}"),
@@ -136,8 +139,13 @@ impl Reader<'_> {
 
     fn attribute(&mut self, jar: &Jar, path: &str, name: &str) -> Option<Given<String>> {
         let (value, line) = (jar.attribute(name)?, jar.manifest()?.line_of(name));
-        let setting =
-            Setting::new(Meaning::Declared, format!("{name}: "), value, Input::Manifest(path.into()), line);
+        let setting = Setting::new(
+            OptionKind::Declared,
+            format!("{name}: "),
+            value,
+            Input::Manifest(path.into()),
+            line,
+        );
         Some(Given::new(value, self.launch.record(setting)))
     }
 }

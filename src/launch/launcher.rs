@@ -3,7 +3,7 @@
 use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::source::PathKind;
 
-use super::{Action, Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Target, Variables};
+use super::{Action, IgnoredOptionKind, Input, OptionKind, Reader, RefusalKind, Setting, Target, Variables};
 
 /// After one of these the launcher reads no further.
 const INFORMING: [&str; 6] = ["-version", "-fullversion", "-h", "-help", "-?", "-X"];
@@ -30,7 +30,7 @@ impl Reader<'_> {
         let mut reading = Reading { position: 0, mode: Mode::Class, for_vm: Vec::new() };
         if let Some(path) = self.variables.get(Variables::CLASSPATH) {
             let setting = Setting::new(
-                Meaning::ClassPath,
+                OptionKind::ClassPath,
                 "CLASSPATH=",
                 path,
                 Input::Variable(Variables::CLASSPATH),
@@ -50,7 +50,7 @@ impl Reader<'_> {
         }
         self.launch.application_arguments = reading.position..self.launch.words.len();
         if let (Mode::Jar(position), None) = (reading.mode, &self.launch.target) {
-            let origin = self.record_words(Meaning::Launcher, "-jar", "", position, 1);
+            let origin = self.record_words(OptionKind::Launcher, "-jar", "", position, 1);
             self.refuse(
                 origin,
                 RefusalKind::Malformed,
@@ -67,7 +67,7 @@ impl Reader<'_> {
             Some(Given { value: Target::Module { .. }, .. }) => {}
             _ if self.variables.get(Variables::CLASSPATH).is_some() => {}
             _ => {
-                let default = Setting::new(Meaning::ClassPath, "-cp ", ".", Input::Default, None);
+                let default = Setting::new(OptionKind::ClassPath, "-cp ", ".", Input::Default, None);
                 reading.for_vm.insert(0, self.launch.record(default));
             }
         }
@@ -80,7 +80,7 @@ impl Reader<'_> {
             Some((flag, value)) if flag.starts_with("--") => (flag, Some(value)),
             _ => (text, None),
         };
-        if let Some(meaning) = Meaning::of_flag(flag, release) {
+        if let Some(meaning) = OptionKind::of_flag(flag, release) {
             return self.read_valued_option(meaning, flag, joined, reading);
         }
         let position = reading.position;
@@ -88,9 +88,9 @@ impl Reader<'_> {
         if text == "-jar" {
             reading.mode = Mode::Jar(position);
         } else if self.keeps(text) {
-            self.record_words(Meaning::Launcher, text, "", position, 1);
+            self.record_words(OptionKind::Launcher, text, "", position, 1);
         } else {
-            let (meaning, prefix, value) = Meaning::of(text, release);
+            let (meaning, prefix, value) = OptionKind::of(text, release);
             reading.for_vm.push(self.record_words(meaning, prefix, value, position, 1));
         }
     }
@@ -119,7 +119,7 @@ impl Reader<'_> {
 
     fn read_valued_option(
         &mut self,
-        meaning: Meaning,
+        meaning: OptionKind,
         flag: &str,
         joined: Option<&str>,
         reading: &mut Reading,
@@ -133,36 +133,36 @@ impl Reader<'_> {
             (None, None) => (format!("{flag} "), None, 1),
         };
         reading.position += count;
-        let Some(value) = value.filter(|value| !value.is_empty() || meaning == Meaning::ClassPath) else {
-            let origin = self.record_words(Meaning::Launcher, &prefix, "", position, count);
+        let Some(value) = value.filter(|value| !value.is_empty() || meaning == OptionKind::ClassPath) else {
+            let origin = self.record_words(OptionKind::Launcher, &prefix, "", position, count);
             let is_spelt_for_vm =
-                joined.is_some() && matches!(meaning, Meaning::ModulePath | Meaning::UpgradeModulePath);
-            let wanted = wanted_by(if is_spelt_for_vm { Meaning::AddModules } else { meaning }, flag);
+                joined.is_some() && matches!(meaning, OptionKind::ModulePath | OptionKind::UpgradeModulePath);
+            let wanted = wanted_by(if is_spelt_for_vm { OptionKind::AddModules } else { meaning }, flag);
             let message = format!("Error: {} requires {wanted}", prefix.trim_end());
             self.refuse(origin, RefusalKind::Option(Vec::new()), message, format!("{flag} has no value"));
             return;
         };
         let origin = match meaning {
-            Meaning::Other => self.record_words(meaning, "", &format!("{flag}={value}"), position, count),
+            OptionKind::Other => self.record_words(meaning, "", &format!("{flag}={value}"), position, count),
             _ => self.record_words(meaning, &prefix, &value, position, count),
         };
         let value = self.value_at(origin);
         match meaning {
-            Meaning::Target => {
+            OptionKind::Target => {
                 let (module, class) =
                     value.split_once('/').map_or((&*value, None), |(module, class)| (module, Some(class)));
                 let target = Target::Module { module: module.into(), class: class.map(String::from) };
                 self.launch.target = Some(Given { value: target, origin });
                 self.cancel_jar(reading, origin);
             }
-            Meaning::Launcher if flag == "--source" => reading.mode = Mode::Source,
-            Meaning::Launcher if matches!(self.launch.action, Action::Run | Action::DryRun) => {
+            OptionKind::Launcher if flag == "--source" => reading.mode = Mode::Source,
+            OptionKind::Launcher if matches!(self.launch.action, Action::Run | Action::DryRun) => {
                 self.launch.action = Action::Describe(value);
             }
-            Meaning::Launcher => {}
+            OptionKind::Launcher => {}
             _ => reading.for_vm.push(origin),
         }
-        if meaning == Meaning::ClassPath && self.runtime.release.class_path_cancels_jar() {
+        if meaning == OptionKind::ClassPath && self.runtime.release.class_path_cancels_jar() {
             self.cancel_jar(reading, origin);
         }
     }
@@ -170,8 +170,8 @@ impl Reader<'_> {
     fn cancel_jar(&mut self, reading: &mut Reading, by: Origin) {
         if let Mode::Jar(position) = reading.mode {
             reading.mode = Mode::Class;
-            let origin = self.record_words(Meaning::Launcher, "-jar", "", position, 1);
-            self.overlook(origin, OversightKind::Overridden(by));
+            let origin = self.record_words(OptionKind::Launcher, "-jar", "", position, 1);
+            self.overlook(origin, IgnoredOptionKind::Overridden(by));
         }
     }
 
@@ -184,9 +184,9 @@ impl Reader<'_> {
         self.target_is_file = is_source || reading.mode != Mode::Class;
         let origin = match reading.mode {
             Mode::Jar(flag) if flag + 1 == position => {
-                self.record_words(Meaning::Target, "-jar ", &text, flag, 2)
+                self.record_words(OptionKind::Target, "-jar ", &text, flag, 2)
             }
-            _ => self.record_words(Meaning::Target, "", &text, position, 1),
+            _ => self.record_words(OptionKind::Target, "", &text, position, 1),
         };
         let text = self.value_at(origin);
         let target = match reading.mode {
@@ -199,7 +199,7 @@ impl Reader<'_> {
 
     fn record_words(
         &mut self,
-        meaning: Meaning,
+        meaning: OptionKind,
         prefix: &str,
         value: &str,
         position: usize,
@@ -229,13 +229,13 @@ impl Reader<'_> {
     }
 }
 
-fn wanted_by(meaning: Meaning, flag: &str) -> &'static str {
+fn wanted_by(meaning: OptionKind, flag: &str) -> &'static str {
     match meaning {
-        Meaning::ClassPath => "class path specification",
-        Meaning::ModulePath => "module path specification",
-        Meaning::UpgradeModulePath => "upgrade module path specification",
-        Meaning::Launcher if flag == "--source" => "source version",
-        Meaning::Target | Meaning::Launcher => "module name",
+        OptionKind::ClassPath => "class path specification",
+        OptionKind::ModulePath => "module path specification",
+        OptionKind::UpgradeModulePath => "upgrade module path specification",
+        OptionKind::Launcher if flag == "--source" => "source version",
+        OptionKind::Target | OptionKind::Launcher => "module name",
         _ => "modules to be specified",
     }
 }

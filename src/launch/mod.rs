@@ -8,8 +8,8 @@ mod boot_paths;
 mod jars;
 mod launcher;
 pub mod layers;
-mod meaning;
 mod option_files;
+mod option_kind;
 mod overlays;
 mod secrets;
 mod setting;
@@ -29,7 +29,7 @@ use bootlayer_modules::source::Files;
 
 pub use crate::launch::vm_options::{Stage, redacted};
 pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
-pub use meaning::Meaning;
+pub use option_kind::OptionKind;
 pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, options_without_secrets, shown_variable};
 pub use setting::{Input, Setting};
 pub use setup::Setup;
@@ -148,16 +148,16 @@ pub enum RefusalKind {
 
 /// A part of the launch that the launcher or the JVM drops, overrides or reads otherwise than it seems.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Oversight {
+pub struct IgnoredOption {
     /// What happens to it.
-    pub kind: OversightKind,
+    pub kind: IgnoredOptionKind,
     /// The option.
     pub origin: Origin,
 }
 
-/// The kinds of [`Oversight`].
+/// The kinds of [`IgnoredOption`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum OversightKind {
+pub enum IgnoredOptionKind {
     /// This later option takes its place.
     Overridden(Origin),
     /// It does nothing, for this reason; these arguments would do what was meant.
@@ -224,7 +224,7 @@ pub struct Launch {
     /// Why the JVM is not even created, with its own error first.
     pub refusals: Vec<Refusal>,
     /// What is dropped or misread on the way.
-    pub oversights: Vec<Oversight>,
+    pub ignored_options: Vec<IgnoredOption>,
     /// The options that were not judged.
     pub unchecked: Vec<Origin>,
 }
@@ -302,7 +302,7 @@ impl Launch {
         };
         !self.agents.is_empty()
             || self.system_loader.is_some()
-            || self.options(Meaning::Other).any(|(_, setting)| is_native_agent(&setting.value))
+            || self.options(OptionKind::Other).any(|(_, setting)| is_native_agent(&setting.value))
     }
 
     /// The options and the target on the command line and in its argfiles, each as the words that reports may show.
@@ -335,7 +335,7 @@ impl Launch {
     }
 
     /// The options that the JVM gets with this meaning, in its order.
-    pub fn options(&self, meaning: Meaning) -> impl Iterator<Item = (Origin, &Setting)> {
+    pub fn options(&self, meaning: OptionKind) -> impl Iterator<Item = (Origin, &Setting)> {
         let all = self.vm_options.iter().filter_map(|&origin| Some((origin, self.setting(origin)?)));
         all.filter(move |(_, setting)| setting.meaning == meaning)
     }
@@ -365,7 +365,7 @@ impl Reader<'_> {
         self.launch.setting(origin).map(|setting| setting.value.clone()).unwrap_or_default()
     }
 
-    fn overlook(&mut self, origin: Origin, kind: OversightKind) {
-        self.launch.oversights.push(Oversight { kind, origin });
+    fn overlook(&mut self, origin: Origin, kind: IgnoredOptionKind) {
+        self.launch.ignored_options.push(IgnoredOption { kind, origin });
     }
 }

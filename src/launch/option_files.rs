@@ -1,14 +1,14 @@
 //! The JVM's own sources of options: its two variables, and `-XX:VMOptionsFile`.
 
 use super::argfile::{MAX_ARGFILE_SIZE, split_options};
-use super::{Input, Meaning, Reader, RefusalKind, Setting, Stage, Variables};
+use super::{Input, OptionKind, Reader, RefusalKind, Setting, Stage, Variables};
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
 
 impl Reader<'_> {
     pub(super) fn record_options(&mut self, text: &str, input: &Input) -> Vec<Origin> {
         let Some(options) = split_options(text) else {
-            let origin = self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), None));
+            let origin = self.launch.record(Setting::new(OptionKind::Launcher, "", "", input.clone(), None));
             let message = format!("Unmatched quote in {}", input.to_string().trim_start_matches('$'));
             self.refuse(
                 origin,
@@ -20,7 +20,7 @@ impl Reader<'_> {
             return Vec::new();
         };
         let record = |(number, (option, line)): (usize, (String, usize))| {
-            let (meaning, prefix, value) = Meaning::of(&option, self.runtime.release);
+            let (meaning, prefix, value) = OptionKind::of(&option, self.runtime.release);
             let line = matches!(input, Input::File(_)).then_some(line);
             self.record_hiding(Setting::new(meaning, prefix, value, input.clone(), line), number)
         };
@@ -28,7 +28,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_options_file(&mut self, origin: Origin) -> Vec<Origin> {
-        let setting = self.launch.setting(origin).filter(|setting| setting.meaning == Meaning::OptionsFile);
+        let setting =
+            self.launch.setting(origin).filter(|setting| setting.meaning == OptionKind::OptionsFile);
         let Some(path) = setting.map(|setting| setting.value.clone()) else { return Vec::new() };
         // The JVM reads as many bytes as the file's size says, which for a pipe is none.
         if self.files.kind(&path) == PathKind::Special {
@@ -53,7 +54,7 @@ impl Reader<'_> {
         };
         let files: Vec<_> = self
             .launch
-            .options(Meaning::OptionsFile)
+            .options(OptionKind::OptionsFile)
             .map(|(origin, setting)| (origin, setting.clone()))
             .collect();
         for ((_, first), (origin, second)) in files.iter().zip(files.iter().skip(1)) {

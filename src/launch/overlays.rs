@@ -6,23 +6,23 @@ use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::origin::Given;
 use bootlayer_modules::source::{PathKind, class_entry};
 
-use super::{Meaning, OversightKind, Reader, RefusalKind, Stage, Target};
+use super::{IgnoredOptionKind, OptionKind, Reader, RefusalKind, Stage, Target};
 
 const THROWN: &str = "java.lang.ExceptionInInitializerError";
 const REASON: &str = "jdk.util.jar.version must be a whole number, or the JVM can open no jar";
 
 impl Reader<'_> {
     pub(super) fn take_newest_overlay(&mut self) {
-        if let Some(Given { value, origin }) = self.last(Meaning::JarVersion) {
+        if let Some(Given { value, origin }) = self.last(OptionKind::JarVersion) {
             match value.parse::<i32>().map_err(|_| self.failure_at_first_jar()) {
                 Ok(version) => self.launch.newest_overlay = u16::try_from(version.max(0)).ok(),
                 Err(Some((stage, message))) => {
                     self.refuse(origin, RefusalKind::Malformed, message, REASON).stage = stage
                 }
-                Err(None) => self.overlook(origin, OversightKind::NoEffect(REASON.into(), Vec::new())),
+                Err(None) => self.overlook(origin, IgnoredOptionKind::NoEffect(REASON.into(), Vec::new())),
             }
         }
-        if self.last(Meaning::MultiRelease).is_some_and(|enabled| enabled.value == "false") {
+        if self.last(OptionKind::MultiRelease).is_some_and(|enabled| enabled.value == "false") {
             self.launch.newest_overlay = Some(0);
         }
     }

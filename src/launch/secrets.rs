@@ -12,7 +12,7 @@ use bootlayer_modules::release::Release;
 use bootlayer_modules::source::PathKind;
 
 use super::argfile::split_options;
-use super::{Input, Launch, Meaning, Reader, Setting};
+use super::{Input, Launch, OptionKind, Reader, Setting};
 use crate::launch::vm_options::harmless::{before_next_option, harmless_length};
 
 const ARGUMENT: &str = "<argument-";
@@ -48,10 +48,10 @@ pub(crate) fn shown_variable(text: &str, release: Release) -> String {
     let Some(options) = split_options(text) else { return "...".into() };
     let (mut previous, mut shown) = ("", Vec::new());
     for (option, _) in &options {
-        let length = match Meaning::of(option, release) {
-            _ if Meaning::takes_value_on_some_release(previous) => before_next_option(option),
+        let length = match OptionKind::of(option, release) {
+            _ if OptionKind::takes_value_on_some_release(previous) => before_next_option(option),
             _ if option.starts_with('@') => before_next_option(option),
-            (Meaning::Other | Meaning::Agent, ..) => harmless_length(option),
+            (OptionKind::Other | OptionKind::Agent, ..) => harmless_length(option),
             (_, prefix, value) => prefix.len() + before_next_option(value),
         };
         shown.push(if length < option.len() { format!("{}...", &option[..length]) } else { option.clone() });
@@ -78,34 +78,34 @@ impl Reader<'_> {
     fn shown_value(&self, setting: &Setting, stand_in: &str) -> String {
         let value = setting.value.as_str();
         let length = match setting.meaning {
-            Meaning::Other if self.follows_its_flag(setting) => before_next_option(value),
-            Meaning::Other => harmless_length(value),
-            Meaning::Agent => {
+            OptionKind::Other if self.follows_its_flag(setting) => before_next_option(value),
+            OptionKind::Other => harmless_length(value),
+            OptionKind::Agent => {
                 let path = value.split('=').next().unwrap_or_default();
                 let length = self.harmless_file(path);
                 if length == path.len() { value.len().min(length + 1) } else { length }
             }
-            Meaning::Target => match self.secrets {
+            OptionKind::Target => match self.secrets {
                 Secrets::HiddenWithTarget(length) => length,
                 _ if self.target_is_file => self.harmless_file(value),
                 _ => value.len(),
             },
-            Meaning::PatchModule => match value.split_once('=') {
+            OptionKind::PatchModule => match value.split_once('=') {
                 Some((module, path)) if before_next_option(&value[..=module.len()]) > module.len() => {
                     return format!("{module}={}", self.shown_path(path, stand_in));
                 }
                 _ => before_next_option(value),
             },
-            Meaning::ClassPath
-            | Meaning::ModulePath
-            | Meaning::UpgradeModulePath
-            | Meaning::BootAppend
-            | Meaning::BootPrepend
-            | Meaning::BootPath
-            | Meaning::ExtensionDirs
-            | Meaning::EndorsedDirs
-            | Meaning::OptionsFile => return self.shown_path(value, stand_in),
-            Meaning::Launcher if setting.prefix == "@" => return self.shown_path(value, stand_in),
+            OptionKind::ClassPath
+            | OptionKind::ModulePath
+            | OptionKind::UpgradeModulePath
+            | OptionKind::BootAppend
+            | OptionKind::BootPrepend
+            | OptionKind::BootPath
+            | OptionKind::ExtensionDirs
+            | OptionKind::EndorsedDirs
+            | OptionKind::OptionsFile => return self.shown_path(value, stand_in),
+            OptionKind::Launcher if setting.prefix == "@" => return self.shown_path(value, stand_in),
             _ => before_next_option(value),
         };
         match value.split_at(length.min(value.len())) {
@@ -117,8 +117,9 @@ impl Reader<'_> {
 
     /// In the JVM's own variables, a value that stands apart from its option is read as another option.
     fn follows_its_flag(&self, setting: &Setting) -> bool {
-        let is_its_flag =
-            |last: &Setting| last.input == setting.input && Meaning::takes_value_on_some_release(&last.value);
+        let is_its_flag = |last: &Setting| {
+            last.input == setting.input && OptionKind::takes_value_on_some_release(&last.value)
+        };
         !setting.value.starts_with('-') && self.launch.settings.last().is_some_and(is_its_flag)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Meaning, Word};
+use super::{OptionKind, Word};
 
 /// Where something was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum Input {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
     /// What it does.
-    pub meaning: Meaning,
+    pub meaning: OptionKind,
     /// What stands before the value, with its separator: `-cp ` or `--add-opens=`.
     pub prefix: String,
     /// The value, or all of the text for an option that does not bear on loading, less what could be a secret.
@@ -44,7 +44,7 @@ pub struct Setting {
 impl Setting {
     /// Something that was written outside the command line.
     pub fn new(
-        meaning: Meaning,
+        meaning: OptionKind,
         prefix: impl Into<String>,
         value: impl Into<String>,
         input: Input,
@@ -63,7 +63,7 @@ impl Setting {
 
     /// The setting that spans `words`, of which `first` is the first.
     pub(super) fn of_words(
-        meaning: Meaning,
+        meaning: OptionKind,
         prefix: &str,
         value: &str,
         first: &Word,

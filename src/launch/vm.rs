@@ -6,7 +6,7 @@ use bootlayer_modules::access::Access;
 use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
 
-use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Stage, Target, Variables};
+use super::{IgnoredOptionKind, Input, OptionKind, Reader, RefusalKind, Setting, Stage, Target, Variables};
 use crate::launch::vm_options::{Verdict, judge_quoting};
 
 /// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
@@ -48,7 +48,7 @@ impl Reader<'_> {
         self.open_agents();
     }
 
-    pub(super) fn values(&self, meaning: Meaning) -> Vec<Given<String>> {
+    pub(super) fn values(&self, meaning: OptionKind) -> Vec<Given<String>> {
         self.launch.options(meaning).map(|(origin, setting)| Given::new(&*setting.value, origin)).collect()
     }
 
@@ -56,18 +56,18 @@ impl Reader<'_> {
     fn last_of(&mut self, mut values: Vec<Given<String>>) -> Option<Given<String>> {
         let winner = values.pop()?;
         for loser in values {
-            self.overlook(loser.origin, OversightKind::Overridden(winner.origin));
+            self.overlook(loser.origin, IgnoredOptionKind::Overridden(winner.origin));
         }
         Some(winner)
     }
 
-    pub(super) fn last(&mut self, meaning: Meaning) -> Option<Given<String>> {
+    pub(super) fn last(&mut self, meaning: OptionKind) -> Option<Given<String>> {
         self.last_of(self.values(meaning))
     }
 
     fn judge_other_options(&mut self) {
-        let options = self.values(Meaning::Other);
-        let settings = self.launch.options(Meaning::Other);
+        let options = self.values(OptionKind::Other);
+        let settings = self.launch.options(OptionKind::Other);
         let (written, shown): (Vec<&str>, Vec<&str>) =
             settings.map(|(_, setting)| (setting.written_value(), setting.value.as_str())).unzip();
         let verdicts = judge_quoting(self.runtime.release, &written, &shown);
@@ -87,7 +87,7 @@ impl Reader<'_> {
                     continue;
                 }
                 Verdict::Ignored { reason, replacement } => {
-                    self.overlook(option.origin, OversightKind::NoEffect(reason, arguments(replacement)));
+                    self.overlook(option.origin, IgnoredOptionKind::NoEffect(reason, arguments(replacement)));
                 }
                 Verdict::Unchecked => self.launch.unchecked.push(option.origin),
                 Verdict::Accepted => {}
@@ -145,12 +145,16 @@ impl Reader<'_> {
         if let Some((_, flag)) = RESERVED_PROPERTIES.iter().find(|(name, _)| *name == key) {
             let reason =
                 format!("the JVM reserves the property jdk.module.{key}, and takes {flag} in its place");
-            self.overlook(option.origin, OversightKind::NoEffect(reason, vec![format!("{flag}={value}")]));
+            self.overlook(
+                option.origin,
+                IgnoredOptionKind::NoEffect(reason, vec![format!("{flag}={value}")]),
+            );
         }
     }
 
     fn take_class_path(&mut self) {
-        let is_path = |setting: &&Setting| matches!(setting.meaning, Meaning::ClassPath | Meaning::Target);
+        let is_path =
+            |setting: &&Setting| matches!(setting.meaning, OptionKind::ClassPath | OptionKind::Target);
         let value = |&origin| Some(Given::new(&*self.launch.setting(origin).filter(is_path)?.value, origin));
         let Some(path) = self.last_of(self.launch.vm_options.iter().filter_map(value).collect()) else {
             return;
@@ -160,7 +164,7 @@ impl Reader<'_> {
             return;
         }
         let expands =
-            |setting: &Setting| setting.meaning == Meaning::ClassPath && !setting.prefix.starts_with("-D");
+            |setting: &Setting| setting.meaning == OptionKind::ClassPath && !setting.prefix.starts_with("-D");
         let expands = self.launch.setting(path.origin).is_some_and(expands);
         for element in path.value.split(PATH_SEPARATOR) {
             let elements =
@@ -173,19 +177,21 @@ impl Reader<'_> {
     }
 
     fn take_module_options(&mut self) {
-        self.launch.boot.module_path = self.last(Meaning::ModulePath).iter().flat_map(elements).collect();
+        self.launch.boot.module_path = self.last(OptionKind::ModulePath).iter().flat_map(elements).collect();
         self.launch.boot.upgrade_path =
-            self.last(Meaning::UpgradeModulePath).iter().flat_map(elements).collect();
-        self.launch.boot.limit_modules = self.last(Meaning::LimitModules);
-        self.launch.system_loader = self.last(Meaning::SystemLoader);
-        self.launch.boot.add_reads = self.values(Meaning::AddReads);
-        let added = self.values(Meaning::AddModules);
+            self.last(OptionKind::UpgradeModulePath).iter().flat_map(elements).collect();
+        self.launch.boot.limit_modules = self.last(OptionKind::LimitModules);
+        self.launch.system_loader = self.last(OptionKind::SystemLoader);
+        self.launch.boot.add_reads = self.values(OptionKind::AddReads);
+        let added = self.values(OptionKind::AddModules);
         self.launch.boot.add_modules.splice(..0, added);
-        for (meaning, access) in [(Meaning::AddExports, Access::Export), (Meaning::AddOpens, Access::Open)] {
+        for (meaning, access) in
+            [(OptionKind::AddExports, Access::Export), (OptionKind::AddOpens, Access::Open)]
+        {
             let values = self.values(meaning);
             self.launch.boot.add_access.extend(values.into_iter().map(|value| (access, value)));
         }
-        self.values(Meaning::PatchModule).into_iter().for_each(|patch| self.take_patch(patch));
+        self.values(OptionKind::PatchModule).into_iter().for_each(|patch| self.take_patch(patch));
         match self.launch.target.clone() {
             Some(Given { value: Target::Module { module, .. }, origin }) => {
                 self.launch.boot.main_module = Some(Given::new(module, origin));

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use bootlayer_modules::source::PathKind;
 
 use super::argfile::{MAX_ARGFILE_SIZE, split_argfile, split_options};
-use super::{Input, Meaning, OversightKind, Reader, RefusalKind, Setting, Variables};
+use super::{IgnoredOptionKind, Input, OptionKind, Reader, RefusalKind, Setting, Variables};
 
 /// Options that end the launcher's reading, and so can't be in its variable.
 const FINAL_OPTIONS: [&str; 14] = [
@@ -76,7 +76,7 @@ impl Reader<'_> {
     fn expand_variable(&mut self, progress: &mut Progress) {
         let (name, input) = (Variables::LAUNCHER, Input::Variable(Variables::LAUNCHER));
         let Some(options) = split_options(self.variables.get(name).unwrap_or_default()) else {
-            let origin = self.launch.record(Setting::new(Meaning::Launcher, name, "", input, None));
+            let origin = self.launch.record(Setting::new(OptionKind::Launcher, name, "", input, None));
             let message = format!("Error: Unmatched quote in environment variable {name}");
             self.refuse(origin, RefusalKind::Malformed, message, "a quote is never closed");
             return;
@@ -99,7 +99,7 @@ impl Reader<'_> {
                 }
                 None => continue,
             };
-            let origin = self.launch.record(Setting::new(Meaning::Launcher, text, "", input, None));
+            let origin = self.launch.record(Setting::new(OptionKind::Launcher, text, "", input, None));
             self.refuse(
                 origin,
                 RefusalKind::Malformed,
@@ -127,7 +127,7 @@ impl Reader<'_> {
         let bytes = match self.files.read(path, MAX_ARGFILE_SIZE) {
             Ok(bytes) => bytes,
             Err(error) => {
-                let setting = Setting::new(Meaning::Launcher, "@", path, word.input.clone(), None);
+                let setting = Setting::new(OptionKind::Launcher, "@", path, word.input.clone(), None);
                 let origin = self.record_hiding(setting, word.number);
                 let path = &self.value_at(origin);
                 let kind = match error.kind() {
@@ -151,8 +151,8 @@ impl Reader<'_> {
         let (arguments, quirks) = split_argfile(&bytes);
         for (quirk, line) in quirks {
             let origin =
-                self.launch.record(Setting::new(Meaning::Launcher, "", "", input.clone(), Some(line)));
-            self.overlook(origin, OversightKind::Argfile(quirk));
+                self.launch.record(Setting::new(OptionKind::Launcher, "", "", input.clone(), Some(line)));
+            self.overlook(origin, IgnoredOptionKind::Argfile(quirk));
         }
         for (index, (text, line)) in arguments.into_iter().enumerate() {
             self.push(
@@ -166,8 +166,8 @@ impl Reader<'_> {
     fn push(&mut self, word: Word, progress: &mut Progress) {
         let text = word.text.as_str();
         if text.starts_with('-') {
-            let meaning = Meaning::of_flag(text, self.runtime.release);
-            progress.expects_value = meaning.is_some_and(|meaning| meaning != Meaning::Target);
+            let meaning = OptionKind::of_flag(text, self.runtime.release);
+            progress.expects_value = meaning.is_some_and(|meaning| meaning != OptionKind::Target);
             progress.has_target |= text.starts_with("--module=");
             progress.is_disabled |= text == "--disable-@files";
         } else {

@@ -117,9 +117,7 @@ impl Measurements {
 
         let entries: Vec<&str> = names.iter().copied().step_by(names.len() / SEARCH_SAMPLE + 1).collect();
         let roots = parent_first_roots(jvm);
-        let module_first = |entry: &str| {
-            Query::with(entry, QueryKind::Class, |query| jvm.find(LoaderId::APP, query, &mut ()).is_some())
-        };
+        let module_first = |entry: &str| jvm.find_class_file(LoaderId::APP, entry).is_some();
         let parent_first = |entry: &str| roots.iter().any(|root| root.find(entry).is_some());
         let resolve = || {
             drop(black_box(resolve_boot_layer(

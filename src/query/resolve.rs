@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bootlayer_modules::access::{Access, Audience, Party};
+use bootlayer_modules::access::{Access, Audience, ModuleOrUnnamed};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::resolve::Module;
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::RuntimeInfo;
 use super::loaders::{self, Structure};
 use super::why::{Why, reason_for};
-use crate::simulation::words::{name_and_version, party_name};
+use crate::simulation::words::{module_name, name_and_version};
 use crate::simulation::{JvmError, Simulation};
 use crate::text::{Text, counted};
 
@@ -96,8 +96,8 @@ fn sorted_modules(jvm: &Jvm) -> Vec<&Module> {
     modules
 }
 
-fn names(jvm: &Jvm, parties: impl IntoIterator<Item = Party>) -> Vec<&str> {
-    let mut names: Vec<&str> = parties.into_iter().map(|party| party_name(jvm, party)).collect();
+fn names(jvm: &Jvm, parties: impl IntoIterator<Item = ModuleOrUnnamed>) -> Vec<&str> {
+    let mut names: Vec<&str> = parties.into_iter().map(|party| module_name(jvm, party)).collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -126,7 +126,7 @@ impl<'s> ModuleRow<'s> {
             location: module.reference.location(),
             patches: module.reference.patches.iter().map(|patch| patch.root.location()).collect(),
             reason: reason_for(simulation, module),
-            requires: names(jvm, required.map(|other| Party::Module(other.id))),
+            requires: names(jvm, required.map(|other| ModuleOrUnnamed::Module(other.id))),
             packages: descriptor.packages.iter().map(|package| &**package).collect(),
             reads: names(jvm, jvm.read_by(module.id)),
             exports: granted(Access::Export),

@@ -1,15 +1,16 @@
 //! The answer of `which` for a service: the providers that `ServiceLoader` finds, and why it misses the others.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::define::{ClassId, Classes};
 use bootlayer_modules::descriptor::service_file_lines;
 use bootlayer_modules::finder::ModuleRef;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
-use bootlayer_modules::services::{self, Candidate, Declared, Fate};
+use bootlayer_modules::loader::{LoaderId, QueryKind};
+use bootlayer_modules::services::{self, Candidate, DeclaredIn, ProviderOutcome};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::simulation::Simulation;
-use crate::simulation::copies::Sighting;
+use crate::simulation::copies::ClassCopy;
 use crate::simulation::words::why_unloadable;
 use crate::text::{Text, counted, simple_name};
 
@@ -60,8 +61,10 @@ impl<'s> ServiceRow<'s> {
     pub fn of(simulation: &'s Simulation, classes: &Classes<'s>, loader: LoaderId, name: &str) -> Self {
         let mut row = Self { name: name.into(), ..Self::default() };
         let is_name = !name.contains('/');
-        let loaded =
-            classes.load(loader, &if is_name { name.replace('.', "/") } else { name.replace('/', ".") });
+        let loaded = classes.load(
+            loader,
+            InternalName::new(&if is_name { name.replace('.', "/") } else { name.replace('/', ".") }),
+        );
         match loaded {
             Ok(service) => {
                 if let Some(thrown) = services::refusal(classes, service) {
@@ -85,15 +88,15 @@ impl<'s> ServiceRow<'s> {
         &mut self,
         classes: &Classes<'s>,
         service: ClassId,
-        Candidate { name, declared, fate }: Candidate<'s>,
+        Candidate { name, declared, outcome }: Candidate<'s>,
     ) {
         let jvm = classes.jvm();
         let location = match declared {
-            Declared::Module(module) => module.reference.location(),
-            Declared::File(place) => place.root.location(),
+            DeclaredIn::Module(module) => module.reference.location(),
+            DeclaredIn::File(place) => place.root.location(),
         };
-        let reason = match fate {
-            Fate::Found(id) => {
+        let reason = match outcome {
+            ProviderOutcome::Found(id) => {
                 let class = classes.get(id);
                 return self.providers.push(Provider {
                     name: class.dotted_name(),
@@ -103,16 +106,16 @@ impl<'s> ServiceRow<'s> {
                     factory: (name != class.dotted_name()).then_some(name),
                 });
             }
-            Fate::Throws(thrown) => {
+            ProviderOutcome::Throws(thrown) => {
                 self.error.get_or_insert(thrown.exception);
                 self.message.get_or_insert_with(|| thrown.message.clone());
                 format!("{}: {}", simple_name(thrown.exception), thrown.message)
             }
-            Fate::NotReading => {
+            ProviderOutcome::NotReading => {
                 let loader = &jvm.loader(classes.get(service).place.loader).name;
                 format!("its module does not read the module of this {}, whose loader is {loader}", self.name)
             }
-            Fate::InNamedModule
+            ProviderOutcome::InNamedModule
                 if self
                     .providers
                     .iter()
@@ -120,7 +123,7 @@ impl<'s> ServiceRow<'s> {
             {
                 return;
             }
-            Fate::InNamedModule => {
+            ProviderOutcome::InNamedModule => {
                 "its class is in a named module, which must declare it with `provides`".into()
             }
         };
@@ -143,19 +146,19 @@ impl<'s> ServiceRow<'s> {
             self.miss_in(module, || format!("module {module} is not resolved"));
         }
         let entry = services::service_file(&self.name);
-        for sighting in Query::with(&entry, QueryKind::Resource, |query| simulation.sightings(query)) {
-            let reason = match sighting {
-                Sighting::Placed(place) if place.module.is_some() => {
+        for copy in simulation.copies_of(&entry, QueryKind::Resource) {
+            let reason = match copy {
+                ClassCopy::Placed(place) if place.module.is_some() => {
                     "a named module's service files count only if it is automatic".into()
                 }
-                Sighting::Placed(place) => format!(
+                ClassCopy::Placed(place) => format!(
                     "{asked} does not see the service files of loader {}",
                     jvm.loader(place.loader).name
                 ),
-                Sighting::Unresolved(module, ..) => format!("module {module} is not resolved"),
-                Sighting::Replaced(module, ..) => format!("an earlier module is named {module} too"),
+                ClassCopy::Unresolved(module, ..) => format!("module {module} is not resolved"),
+                ClassCopy::Replaced(module, ..) => format!("an earlier module is named {module} too"),
             };
-            let root = sighting.at().0;
+            let root = copy.at().0;
             for name in service_file_lines(&root.read(&entry).unwrap_or_default()) {
                 if !self.providers.iter().any(|found| found.name == name) {
                     self.miss(name, root.location(), || reason.clone());

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::simulation::Simulation;
-use crate::simulation::copies::Sighting;
+use crate::simulation::copies::ClassCopy;
 use crate::text::counted;
 
 /// Text shows no more of the other copies than this.
@@ -158,27 +158,27 @@ impl<'s> Narrator<'s, '_> {
     fn other_copies(&self) -> Vec<OtherCopy<'s>> {
         let on_the_way = self.simulation.jvm().find_all(self.asked, self.query);
         let is = |a: &Place<'_>, b: &Place<'_>| std::ptr::eq(a.root, b.root) && a.loader == b.loader;
-        let other = |sighting: Sighting<'s>| {
-            let (fate, reason) = match sighting {
-                Sighting::Placed(place) if self.record.found.is_some_and(|found| is(&found, &place)) => {
+        let other = |copy: ClassCopy<'s>| {
+            let (fate, reason) = match copy {
+                ClassCopy::Placed(place) if self.record.found.is_some_and(|found| is(&found, &place)) => {
                     return None;
                 }
-                Sighting::Placed(place)
+                ClassCopy::Placed(place)
                     if on_the_way.iter().any(|first| {
                         is(first, &place) || first.module.is_some_and(|id| place.module == Some(id))
                     }) =>
                 {
                     ("shadowed", "too, but comes later".into())
                 }
-                Sighting::Placed(place) => ("hidden", format!("but {}", self.why_unseen(&place))),
-                Sighting::Unresolved(module, ..) => {
+                ClassCopy::Placed(place) => ("hidden", format!("but {}", self.why_unseen(&place))),
+                ClassCopy::Unresolved(module, ..) => {
                     ("hidden", format!("but module {module} is not resolved"))
                 }
-                Sighting::Replaced(module, ..) => {
+                ClassCopy::Replaced(module, ..) => {
                     ("hidden", format!("but an earlier module is named {module} too"))
                 }
             };
-            let (root, version) = sighting.at();
+            let (root, version) = copy.at();
             let comma = if fate == "hidden" { "," } else { "" };
             let text = format!("{} has it{comma} {reason}", self.simulation.short(root.location()));
             Some(OtherCopy {
@@ -188,8 +188,7 @@ impl<'s> Narrator<'s, '_> {
                 text,
             })
         };
-        let mut others: Vec<_> =
-            self.simulation.sightings(self.query).into_iter().filter_map(other).collect();
+        let mut others: Vec<_> = self.simulation.copies(self.query).into_iter().filter_map(other).collect();
         others.sort_by_key(|copy| copy.fate == "hidden");
         others
     }

@@ -4,7 +4,7 @@ use bootlayer_modules::resolve::{Module, Reason, RootKind};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::simulation::Simulation;
 use crate::simulation::whereabouts::find_module;
 use crate::simulation::words::left_out;
@@ -42,10 +42,12 @@ pub fn reason_for(simulation: &Simulation, module: &Module) -> String {
         Reason::Root(RootKind::Main, _) => "the main module".into(),
         Reason::Root(RootKind::Default, _) => "a default root".into(),
         Reason::Root(kind, origin) => match (simulation.launch.setting(*origin), kind) {
-            (Some(setting), _) if setting.meaning == Meaning::Declared => "a root of its layer".into(),
+            (Some(setting), _) if setting.meaning == OptionKind::Declared => "a root of its layer".into(),
             (_, RootKind::AllSystem) => "a root by ALL-SYSTEM".into(),
             (Some(_), RootKind::AllModulePath) => "a root by ALL-MODULE-PATH".into(),
-            (Some(setting), _) if setting.meaning == Meaning::AddModules => "a root by --add-modules".into(),
+            (Some(setting), _) if setting.meaning == OptionKind::AddModules => {
+                "a root by --add-modules".into()
+            }
             (Some(setting), _) => format!("a root by {}", setting.shown()),
             (None, _) => "a root of its layer".into(),
         },

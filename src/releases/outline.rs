@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, NATIVE};
 use bootlayer_modules::classfile::opcode::{ACONST_NULL, ATHROW, NEW};
-use bootlayer_modules::classfile::{Attributes, ClassFile, Constant, Member, tag};
+use bootlayer_modules::classfile::{ClassFile, Member, tag};
 use bootlayer_modules::source::directory_of;
 
 const DEPRECATED: &str = "Deprecated";
@@ -55,7 +55,7 @@ pub fn member_lines(class: &ClassFile<'_>) -> Option<Vec<String>> {
     };
     let marks = |method: Member<'_>| {
         let is_for_removal =
-            marks_removal(class, class.attributes()) || marks_removal(class, method.attributes());
+            class.attributes().mark_removal(class.pool()) || method.attributes().mark_removal(class.pool());
         let marks = [(method.attribute("Exceptions").is_some(), "X"), (is_for_removal, "R")];
         let throws = only_throws(class, method).map(|exception| format!("!{exception}"));
         marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).chain(throws.as_deref()).collect()
@@ -66,22 +66,10 @@ pub fn member_lines(class: &ClassFile<'_>) -> Option<Vec<String>> {
     lines.map(|words: Vec<String>| words.iter().all(|word| is_plain(word)).then(|| words.join(" "))).collect()
 }
 
-fn marks_removal(file: &ClassFile<'_>, attributes: Attributes<'_>) -> bool {
-    let (pool, index) = (file.pool(), |pair: &[u8]| u16::from_be_bytes([pair[0], pair[1]]));
-    attributes.get(ANNOTATIONS).unwrap_or_default().windows(5).any(|element| {
-        element[2] == b'Z'
-            && pool.utf8_bytes(index(element)) == Some(b"forRemoval")
-            && pool.constant(index(&element[3..])) == Some(Constant::Integer(1))
-    })
-}
-
 /// The exception that a deprecated method makes and throws before it has taken any branch.
 fn only_throws<'c>(class: &ClassFile<'c>, method: Member<'_>) -> Option<Cow<'c, str>> {
     class.attribute(DEPRECATED).or(method.attribute(DEPRECATED))?;
-    let code = method.code().filter(|code| code.handlers().len() == 0)?;
-    let ends = code.instructions().find(|step| step.jumps() || !step.falls_through())?;
-    let made = code.instructions().find(|step| step.opcode == NEW && ends.opcode == ATHROW)?;
-    class.pool().class(made.constant()?)
+    method.code()?.thrown_at_once(class.pool())
 }
 
 /// A class file with this outline and these members. In place of its code, a method only throws.

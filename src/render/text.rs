@@ -110,7 +110,7 @@ impl Report<'_> {
             .filter(|origin| !launch.vm_options.contains(origin));
         text.push_str("options in force, in the JVM's order\n");
         for origin in launch.vm_options.iter().copied().chain(target) {
-            let is_dead = launch.oversights.iter().any(|oversight| oversight.origin == origin);
+            let is_dead = launch.ignored_options.iter().any(|ignored| ignored.origin == origin);
             if let Some(setting) = launch.setting(origin).filter(|_| !is_dead) {
                 let _ =
                     writeln!(text, "  {}  ({})", printable(&setting.shown()), printable(&setting.place()));

@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::define::{Classes, element_of};
 use bootlayer_modules::jvm::Jvm;
-use bootlayer_modules::loader::{LoaderId, Place, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, Place};
 use bootlayer_modules::source::{Root, class_entry, internal_name_of};
 use hashbrown::HashMap;
 use rayon::prelude::*;
@@ -70,7 +71,7 @@ impl LoadableClassIndex {
     /// The row that `asked` gives for a dotted name, if that class is known to load.
     pub fn row<'j>(&self, jvm: &'j Jvm, asked: LoaderId, name: &str) -> Option<ClassRow<'j>> {
         let (by_loader, entry) = (self.loading.get()?, class_entry(name));
-        let place = Query::with(&entry, QueryKind::Class, |query| jvm.find(asked, query, &mut ()))?;
+        let place = jvm.find_class_file(asked, &entry)?;
         let Loadable { root, sealed, signed } = *by_loader.get(&place.loader)?.get(name)?;
         (root == address(place.root)).then(|| ClassRow {
             sealed,
@@ -93,7 +94,7 @@ fn loading(
     let counted = entries.iter().filter_map(|entry| {
         let name = internal_name_of(entry.as_ref())?;
         let dotted = Some(name.replace('/', ".")).filter(is_plain)?;
-        let id = classes.load(loader, name).ok()?;
+        let id = classes.load(loader, InternalName::new(name)).ok()?;
         let Place { loader: definer, root: source, .. } = classes.get(id).place;
         let loadable =
             Loadable { root: address(source), sealed: classes.is_sealed(id), signed: classes.is_signed(id) };

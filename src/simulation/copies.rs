@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::ignored::Skip;
-use bootlayer_modules::loader::{Place, Query};
+use bootlayer_modules::loader::{Place, Query, QueryKind};
 use bootlayer_modules::source::{Root, Version};
 
 use crate::simulation::Simulation;
 
 /// A copy of an entry, and what it is part of.
 #[derive(Clone, Copy, Debug)]
-pub enum Sighting<'s> {
+pub enum ClassCopy<'s> {
     /// In a resolved module or on a loader's path.
     Placed(Place<'s>),
     /// In a module that is not resolved.
@@ -20,7 +20,7 @@ pub enum Sighting<'s> {
     Replaced(&'s Arc<ModuleRef>, &'s Root, Version),
 }
 
-impl<'s> Sighting<'s> {
+impl<'s> ClassCopy<'s> {
     /// Its jar or directory, and the overlay there.
     pub fn at(&self) -> (&'s Root, Version) {
         match *self {
@@ -33,7 +33,11 @@ impl<'s> Sighting<'s> {
 
 impl Simulation {
     /// The copies in resolved modules, then those on paths, then those in modules that are left out.
-    pub fn sightings(&self, query: &Query<'_>) -> Vec<Sighting<'_>> {
+    pub fn copies_of(&self, entry: &str, kind: QueryKind) -> Vec<ClassCopy<'_>> {
+        Query::with(entry, kind, |query| self.copies(query))
+    }
+
+    pub(crate) fn copies(&self, query: &Query<'_>) -> Vec<ClassCopy<'_>> {
         let (jvm, entry) = (self.jvm(), query.entry);
         // Asking each module of the image would touch a page of its index for each.
         let may_hold = |module: &ModuleRef| {
@@ -43,24 +47,26 @@ impl Simulation {
         };
         let in_modules = jvm.modules().filter(|module| may_hold(&module.reference));
         let mut found: Vec<_> =
-            in_modules.flat_map(|module| jvm.copies_in(module.id, entry)).map(Sighting::Placed).collect();
+            in_modules.flat_map(|module| jvm.copies_in(module.id, entry)).map(ClassCopy::Placed).collect();
         for (id, loader) in jvm.loaders() {
             let copies = loader.path.copies(entry, query.kind);
             found.extend(
                 copies.map(|(root, version)| {
-                    Sighting::Placed(Place { loader: id, module: None, root, version })
+                    ClassCopy::Placed(Place { loader: id, module: None, root, version })
                 }),
             );
         }
         for module in self.left_out_modules().filter(|module| may_hold(module)) {
             found.extend(
-                module.roots().filter_map(|root| Some(Sighting::Unresolved(module, root, root.find(entry)?))),
+                module
+                    .roots()
+                    .filter_map(|root| Some(ClassCopy::Unresolved(module, root, root.find(entry)?))),
             );
         }
         for ignored in &self.boot.ignored {
             if let Skip::ShadowedModule { loser, .. } = &ignored.what {
                 found.extend(
-                    loser.root.find(entry).map(|version| Sighting::Replaced(loser, &loser.root, version)),
+                    loser.root.find(entry).map(|version| ClassCopy::Replaced(loser, &loser.root, version)),
                 );
             }
         }

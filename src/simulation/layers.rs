@@ -16,7 +16,7 @@ use crate::launch::Setup;
 use crate::launch::layers::{
     Definition, Entry, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys, SPRING_BOOT, layrry,
 };
-use crate::launch::{Input, Launch, Meaning, Setting, Target};
+use crate::launch::{Input, Launch, OptionKind, Setting, Target};
 
 /// What came of the layers and loaders, beyond the JVM that holds them and its faults.
 #[derive(Debug, Default)]
@@ -60,7 +60,7 @@ impl Builder<'_> {
             entry.file.clone().unwrap_or_else(|| format!("the definition of {}", entry.name).into()),
         );
         let line = entry.outline.at(key).at(index).line;
-        self.launch.record(Setting::new(Meaning::Declared, format!("{key} = "), value, input, line))
+        self.launch.record(Setting::new(OptionKind::Declared, format!("{key} = "), value, input, line))
     }
 
     fn fail(&mut self, name: &str, origin: Origin, kind: LayerErrorKind) {
@@ -235,8 +235,13 @@ impl Builder<'_> {
         } else if self.built.failures.is_empty() && self.boot.faults.is_empty() {
             let input =
                 self.setup.layers.file.as_ref().map_or(Input::Default, |file| Input::File(file.name()));
-            let origin =
-                self.launch.record(Setting::new(Meaning::Declared, "module = ", &main.module, input, *line));
+            let origin = self.launch.record(Setting::new(
+                OptionKind::Declared,
+                "module = ",
+                &main.module,
+                input,
+                *line,
+            ));
             self.fail(&main.module, origin, LayerErrorKind::NoMainModule);
         }
     }

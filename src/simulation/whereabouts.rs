@@ -12,7 +12,7 @@ use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::{PathKind, Source};
 use bootlayer_modules::{descriptor::Descriptor, parallel};
 
-use crate::launch::{Meaning, OversightKind};
+use crate::launch::{IgnoredOptionKind, OptionKind};
 use crate::simulation::Simulation;
 use crate::text::nearest;
 
@@ -163,15 +163,15 @@ impl Search<'_> {
     fn on_dead_paths(&self) -> Option<Lead> {
         let (launch, boot) = (&self.simulation.launch, &self.simulation.boot);
         let replaced = launch
-            .oversights
+            .ignored_options
             .iter()
-            .filter(|oversight| matches!(oversight.kind, OversightKind::Overridden(_)));
+            .filter(|ignored| matches!(ignored.kind, IgnoredOptionKind::Overridden(_)));
         let mut replaced =
-            replaced.filter_map(|oversight| Some((oversight.origin, launch.setting(oversight.origin)?)));
+            replaced.filter_map(|ignored| Some((ignored.origin, launch.setting(ignored.origin)?)));
         let on_replaced = replaced.find_map(|(origin, setting)| {
             let path = bootlayer_modules::boot::split_path(&setting.value).map(PathBuf::from).collect();
             Some(Lead::OnReplacedPath(
-                (setting.meaning == Meaning::ModulePath).then(|| self.within(path, 1))??,
+                (setting.meaning == OptionKind::ModulePath).then(|| self.within(path, 1))??,
                 origin,
             ))
         });

@@ -1,6 +1,6 @@
 //! Facts about a simulated launch, as the sentences that several reports share.
 
-use bootlayer_modules::access::Party;
+use bootlayer_modules::access::ModuleOrUnnamed;
 use bootlayer_modules::define::{Cause, LoadError};
 use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::{ModuleRef, Site};
@@ -12,10 +12,10 @@ use super::Simulation;
 use crate::text::some_of;
 
 /// A module's name, or `ALL-UNNAMED`.
-pub fn party_name(jvm: &Jvm, party: Party) -> &str {
+pub fn module_name(jvm: &Jvm, party: ModuleOrUnnamed) -> &str {
     match party {
-        Party::Module(id) => jvm.module(id).name(),
-        Party::Unnamed => "ALL-UNNAMED",
+        ModuleOrUnnamed::Module(id) => jvm.module(id).name(),
+        ModuleOrUnnamed::Unnamed => "ALL-UNNAMED",
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::{env, fs};
 
 use bootlayer::launch::Invocation;
-use bootlayer::modules::access::{Access, Audience, Party};
+use bootlayer::modules::access::{Access, Audience, ModuleOrUnnamed};
 use bootlayer::modules::runtime::Runtime;
 use bootlayer::modules::source::Files;
 use bootlayer::report::loaders::Structure;
@@ -185,8 +185,8 @@ fn wording(error: &str) -> BTreeSet<String> {
 fn modules(simulation: &Simulation, layer: &str) -> Vec<String> {
     let jvm = simulation.jvm();
     let name = |party| match party {
-        Party::Module(id) => Some(format!("{}/{}", jvm.layer_of(id).name, jvm.module(id).name())),
-        Party::Unnamed => None,
+        ModuleOrUnnamed::Module(id) => Some(format!("{}/{}", jvm.layer_of(id).name, jvm.module(id).name())),
+        ModuleOrUnnamed::Unnamed => None,
     };
     let mut lines = Vec::new();
     for (module, _) in jvm.find_layer(layer).unwrap().modules() {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bootlayer::launch::Invocation;
 use bootlayer::measure::all_class_names;
+use bootlayer::modules::InternalName;
 use bootlayer::modules::define::{ClassId, Classes};
 use bootlayer::modules::loader::LoaderId;
 use bootlayer::modules::runtime::Runtime;
@@ -52,7 +53,7 @@ pub fn outlines(simulation: &Simulation) -> BTreeMap<String, String> {
         )
     };
     let load = |name: String| {
-        let loaded = classes.load(LoaderId::APP, &name.replace('.', "/"));
+        let loaded = classes.load(LoaderId::APP, InternalName::of_dotted(&name));
         (name, loaded.map_or_else(|error| error.throwable.to_string(), outline))
     };
     all_class_names(simulation).into_iter().map(load).collect()

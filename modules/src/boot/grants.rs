@@ -2,7 +2,7 @@
 
 use super::BootOptions;
 use super::syntax::{assignment, module_and_package, unparsable};
-use crate::access::{Access, Grants, Party};
+use crate::access::{Access, Grants, ModuleOrUnnamed};
 use crate::fault::Fault;
 use crate::finder::Patches;
 use crate::ignored::{Ignored, Skip};
@@ -129,10 +129,10 @@ impl<'a> Granting<'a> {
         }
     }
 
-    fn parties(&mut self, targets: &[&str], option: &'static str, origin: Origin) -> Vec<Party> {
+    fn parties(&mut self, targets: &[&str], option: &'static str, origin: Origin) -> Vec<ModuleOrUnnamed> {
         let party = |target: &&str| match *target {
-            "ALL-UNNAMED" => Some(Party::Unnamed),
-            name => self.module(name, option, origin).map(|module| Party::Module(module.id)),
+            "ALL-UNNAMED" => Some(ModuleOrUnnamed::Unnamed),
+            name => self.module(name, option, origin).map(|module| ModuleOrUnnamed::Module(module.id)),
         };
         targets.iter().filter_map(party).collect()
     }

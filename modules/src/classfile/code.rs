@@ -96,6 +96,13 @@ impl<'c> Code<'c> {
         self.attributes.get("StackMapTable")
     }
 
+    /// The internal name of the exception that it makes and throws before it has taken any branch.
+    pub fn thrown_at_once<'p>(&self, pool: &Pool<'p>) -> Option<std::borrow::Cow<'p, str>> {
+        let end = self.instructions().find(|step| step.jumps() || !step.falls_through())?;
+        (end.opcode == ATHROW && self.handlers.is_empty()).then_some(())?;
+        pool.class(self.instructions().find(|step| step.opcode == NEW)?.constant()?)
+    }
+
     /// The source line of the instruction at that offset.
     pub fn line(&self, offset: u32) -> Option<u16> {
         let tables = self.attributes.filter(|(name, _)| *name == b"LineNumberTable");

@@ -3,6 +3,7 @@
 //! [`ClassFile::parse`] finds where each constant and table starts and decodes nothing else.
 //! [`ClassFile::parse_as_jvm`] first makes the checks that HotSpot makes, in its order and words.
 
+mod annotation;
 mod class;
 mod code;
 mod constant;
@@ -14,6 +15,7 @@ mod reader;
 pub mod signature;
 pub mod verifier;
 
+pub use annotation::{Annotation, ElementValue};
 pub use class::{BootstrapMethod, ClassFile};
 pub use code::{Code, ConstantUse, Handler, Instruction, Instructions};
 pub use constant::{Constant, Dynamic, MemberRef, MethodHandle, RefKind};

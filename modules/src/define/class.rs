@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Members;
 use super::members::ClassEntry;
-use crate::access::Party;
+use crate::access::ModuleOrUnnamed;
 use crate::classfile::{ClassFile, access};
 use crate::descriptor::Name;
 use crate::jvm::Jvm;
@@ -16,7 +16,41 @@ use crate::symbol::Symbol;
 
 /// A class in [`Classes`](super::Classes). Two are the same class just if their ids are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ClassId(pub u32);
+pub struct ClassId(pub(crate) u32);
+
+impl ClassId {
+    /// Its position among all, for tables that have a row for each.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A class and a number of the caller's, in eight bytes, for lists that have millions of them.
+#[derive(Clone, Copy, Debug)]
+pub struct TaggedClassId(u64);
+
+impl TaggedClassId {
+    const TAG_BITS: u32 = 34;
+
+    /// Keeps the lower 34 bits of `tag`.
+    #[inline]
+    pub fn new(class: ClassId, tag: u64) -> Self {
+        Self(u64::from(class.0) << Self::TAG_BITS | (tag % (1 << Self::TAG_BITS)))
+    }
+
+    /// The class.
+    #[inline]
+    pub fn class(self) -> ClassId {
+        ClassId((self.0 >> Self::TAG_BITS) as u32)
+    }
+
+    /// The caller's number.
+    #[inline]
+    pub fn tag(self) -> u64 {
+        self.0 % (1 << Self::TAG_BITS)
+    }
+}
 
 /// What a class file declares. It is the same in every launch, so launches share it.
 #[derive(Debug)]
@@ -186,7 +220,7 @@ impl<'j> Class<'j> {
 
     /// Its module.
     #[inline]
-    pub fn party(&self) -> Party {
+    pub fn party(&self) -> ModuleOrUnnamed {
         self.place.module.into()
     }
 

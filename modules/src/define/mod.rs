@@ -19,12 +19,13 @@ use dashmap::DashMap;
 use hashbrown::{DefaultHashBuilder, HashSet};
 use smallvec::SmallVec;
 
+use crate::InternalName;
 use crate::classfile::{ClassFile, PoolLayout, Rules, Throwable, decode};
 use crate::descriptor::Name;
 use crate::jvm::Jvm;
 use crate::loader::{Hop, LoaderId, Observer, Place, Query, QueryKind};
 use crate::symbol::Symbol;
-pub use class::{Class, ClassId, Outline};
+pub use class::{Class, ClassId, Outline, TaggedClassId};
 use earlier::EarlierClass;
 pub use earlier::{EarlierRun, Successors};
 pub use error::{Cause, Denial, LoadError};
@@ -199,14 +200,21 @@ impl<'j> Classes<'j> {
             Arc::new(LoadError { class: name.into(), ..LoadError::not_found(&shown) })
         };
         let (dimensions, element) = element_of(name).ok_or_else(not_found)?;
-        let class = element.map(|element| self.load(loader, &element.replace('.', "/"))).transpose()?;
+        let class = element.map(|element| self.load(loader, InternalName::of_dotted(element))).transpose()?;
         Ok(Type { class, dimensions })
+    }
+
+    /// The class of that [`ClassId::index`], if so many are defined.
+    #[inline]
+    pub fn id_at(&self, index: usize) -> Option<ClassId> {
+        self.defined.get(index).map(|_| ClassId(index as u32))
     }
 
     /// Loads a class by its internal name, such as `a/B`, and its supertypes before it.
     #[inline]
-    pub fn load(&self, loader: LoaderId, name: &str) -> Loaded {
-        self.load_symbol(loader, Symbol::of(name), name)
+    pub fn load<'n>(&self, loader: LoaderId, name: impl Into<InternalName<'n>>) -> Loaded {
+        let name = name.into();
+        self.load_symbol(loader, Symbol::of(name.as_str()), name.as_str())
     }
 
     /// The same, for a caller that has the name's symbol.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::Linker;
-use crate::classfile::verifier::{self, ConstantOffsets, Fault, FaultKind, Hierarchy, TypeId};
+use crate::classfile::verifier::{
+    self, ConstantOffsets, Hierarchy, TypeId, VerifierError, VerifierErrorKind,
+};
 use crate::classfile::{ClassFile, Throwable, access};
 use crate::define::{Class, ClassId, LoadError};
 use crate::loader::LoaderId;
@@ -70,15 +72,15 @@ impl Linker<'_, '_> {
         if loader == LoaderId::BOOT || !jvm.switches.verify {
             return Vec::new();
         }
-        let failure = |Fault { method, kind, .. }: Fault<Arc<LoadError>>| {
+        let failure = |VerifierError { method, kind, .. }: VerifierError<Arc<LoadError>>| {
             let refused = |message| (Throwable::new("java.lang.VerifyError", message), None);
             let (throwable, load_error) = match kind {
-                FaultKind::Unloadable { error, .. } => (error.as_linked(), Some(error)),
-                FaultKind::NotAssignable { from, to } => {
+                VerifierErrorKind::Unloadable { error, .. } => (error.as_linked(), Some(error)),
+                VerifierErrorKind::NotAssignable { from, to } => {
                     refused(format!("Type '{from}' is not assignable to '{to}'"))
                 }
-                FaultKind::Malformed(message) => refused(message),
-                FaultKind::TooLarge => return None,
+                VerifierErrorKind::Malformed(message) => refused(message),
+                VerifierErrorKind::TooLarge => return None,
             };
             Some(LinkFailure { throwable, class: id, method, load_error })
         };

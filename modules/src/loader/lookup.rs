@@ -108,7 +108,23 @@ pub trait Observer<'j> {
 impl Observer<'_> for () {}
 
 impl Jvm {
-    /// The copy that `loader` gives.
+    /// The class file, such as `a/B.class`, from which `loader` would load a class.
+    #[inline]
+    pub fn find_class_file(&self, loader: LoaderId, entry: &str) -> Option<Place<'_>> {
+        Query::with(entry, QueryKind::Class, |query| self.find(loader, query, &mut ()))
+    }
+
+    /// What `getResource` gives.
+    pub fn find_resource(&self, loader: LoaderId, name: &str) -> Option<Place<'_>> {
+        Query::with(name, QueryKind::Resource, |query| self.find(loader, query, &mut ()))
+    }
+
+    /// What `getResources` gives.
+    pub fn find_resources(&self, loader: LoaderId, name: &str) -> Vec<Place<'_>> {
+        Query::with(name, QueryKind::Resource, |query| self.find_all(loader, query))
+    }
+
+    /// The copy that `loader` gives, with each step told to an observer.
     pub fn find<'j>(
         &'j self,
         loader: LoaderId,

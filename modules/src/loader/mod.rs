@@ -25,7 +25,7 @@ pub use url::Order;
 
 /// A loader of a [`Jvm`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LoaderId(pub u32);
+pub struct LoaderId(pub(crate) u32);
 
 impl LoaderId {
     /// The boot loader.
@@ -34,6 +34,12 @@ impl LoaderId {
     pub const PLATFORM: Self = Self(1);
     /// The application loader.
     pub const APP: Self = Self(2);
+
+    /// Its position among all, for tables that have a row for each.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// A class loader: where it looks by itself, and the order in which it looks and asks.

@@ -23,7 +23,7 @@ use crate::release::Release;
 use crate::source::{Files, MANIFEST, PathKind, Root};
 use bundle::Headers;
 use loader::{BundleOrder, Shared};
-pub use resolver::Failure;
+pub use resolver::Unresolvable;
 use resolver::{SYSTEM, Wiring};
 pub use version::Version;
 
@@ -67,7 +67,7 @@ pub struct Bundle {
     /// Its loader. That of a fragment, or of an unresolved bundle, gives no class.
     pub loader: LoaderId,
     /// Why it does not resolve.
-    pub failure: Option<Failure>,
+    pub failure: Option<Unresolvable>,
     /// The loader of each host, if it is a fragment.
     pub hosts: Option<Vec<LoaderId>>,
     /// The loader that each imported package comes from.
@@ -186,7 +186,7 @@ fn describe(shared: &Shared, index: usize, archive: &Archive, origin: Origin) ->
         location: archive.source().location().into(),
         origin,
         loader: shared.loader(index),
-        failure: failure.map(|failure| Failure {
+        failure: failure.map(|failure| Unresolvable {
             waits_for: failure.waits_for.and_then(|other| other.checked_sub(1)),
             ..failure
         }),

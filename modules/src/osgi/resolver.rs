@@ -26,7 +26,7 @@ pub(super) struct Offer {
 pub(super) struct Wiring {
     pub bundles: Vec<Headers>,
     /// Why each bundle does not resolve.
-    pub failures: Vec<Option<Failure>>,
+    pub failures: Vec<Option<Unresolvable>>,
     /// The fragments that are attached to each bundle, in the order of installation.
     pub fragments: Vec<Vec<usize>>,
     /// By package, the best first.
@@ -37,7 +37,7 @@ pub(super) struct Wiring {
 
 /// Why a bundle does not resolve.
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct Unresolvable {
     /// In words.
     pub reason: String,
     /// An unresolved bundle that would have met the need, as an index among the framework's bundles.
@@ -150,7 +150,7 @@ impl Wiring {
                     "it is a singleton, and version {} was installed first",
                     self.bundles[chosen].version
                 );
-                self.failures[other] = Some(Failure { reason, waits_for: None });
+                self.failures[other] = Some(Unresolvable { reason, waits_for: None });
             }
         }
     }
@@ -194,13 +194,13 @@ impl Wiring {
         self.offers(package).iter().any(|offer| offer.provider == bundle)
     }
 
-    fn unmet_need(&self, index: usize) -> Option<Failure> {
+    fn unmet_need(&self, index: usize) -> Option<Unresolvable> {
         let bundle = &self.bundles[index];
         if let Some(host) =
             bundle.host.as_ref().filter(|_| !self.fragments.iter().any(|all| all.contains(&index)))
         {
             return Some(match self.hosts(host).find(|&host| self.is_resolved(host)) {
-                Some(_) => Failure {
+                Some(_) => Unresolvable {
                     reason: "a higher version of it is attached to its host".into(),
                     waits_for: None,
                 },
@@ -229,7 +229,7 @@ impl Wiring {
         })
     }
 
-    fn missing_package(&self, import: &Need) -> Failure {
+    fn missing_package(&self, import: &Need) -> Unresolvable {
         let exports = self.bundles.iter().enumerate().flat_map(|(index, bundle)| {
             bundle
                 .exports
@@ -248,17 +248,17 @@ impl Wiring {
         )
     }
 
-    fn missing_bundle(&self, verb: &str, need: &Need) -> Failure {
+    fn missing_bundle(&self, verb: &str, need: &Need) -> Unresolvable {
         let others = self.named.get(need.name()).into_iter().flatten();
         let others = others.map(|&index| format!("there is {}", self.bundles[index].version));
         let unresolved = self.bundles_for(need).find(|&index| !self.is_resolved(index));
         self.failure(format!("{verb} {need}"), unresolved, lack("no bundle matches", others))
     }
 
-    fn failure(&self, need: String, waits_for: Option<usize>, lack: String) -> Failure {
+    fn failure(&self, need: String, waits_for: Option<usize>, lack: String) -> Unresolvable {
         let lack = waits_for
             .map_or(lack, |other| format!("only the unresolved {} provides", self.bundles[other].name()));
-        Failure { reason: format!("it {need}, which {lack}"), waits_for }
+        Unresolvable { reason: format!("it {need}, which {lack}"), waits_for }
     }
 }
 

@@ -8,7 +8,7 @@ use super::header::{self, Clause};
 use super::version::Version;
 use crate::finder::Site;
 use crate::jvm::Jvm;
-use crate::loader::{LoaderId, Query, QueryKind};
+use crate::loader::LoaderId;
 use crate::release::Release;
 
 /// The name that stands for any framework's system bundle.
@@ -34,7 +34,7 @@ const STANDARD_DOM: [&str; 4] =
 
 /// The framework is the first on the class path that declares itself one.
 pub(super) fn system_bundle(jvm: &Jvm, plan: &FrameworkPlan) -> Result<Headers, String> {
-    let factory = Query::with(FACTORY, QueryKind::Resource, |query| jvm.find(LoaderId::APP, query, &mut ()));
+    let factory = jvm.find_resource(LoaderId::APP, FACTORY);
     let framework =
         factory.and_then(|place| Headers::read(place.root.source.as_jar()?.manifest()?, true).ok());
     let (identity, version, mut exports) = match framework {

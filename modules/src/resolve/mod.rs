@@ -22,7 +22,15 @@ pub use packages::PackageMap;
 
 /// A resolved module. Ids are distinct across all layers of a JVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ModuleId(pub u32);
+pub struct ModuleId(pub(crate) u32);
+
+impl ModuleId {
+    /// Its position among all, for tables that have a row for each.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// What to resolve.
 pub struct Request<'a> {

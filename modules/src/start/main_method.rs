@@ -1,5 +1,6 @@
 //! Finding `main` by reflection, which links the class and loads the types in its methods' signatures.
 
+use crate::InternalName;
 use crate::classfile::{Member, access, signature};
 use crate::define::{ClassId, Classes};
 use hashbrown::HashSet;
@@ -184,7 +185,7 @@ fn load_signatures(classes: &Classes<'_>, id: ClassId, only_public: bool) -> Opt
     let failure_in = |method: Member<'_>| {
         let descriptor = method.descriptor();
         let mut types = signature::classes(&descriptor).map(Into::into).chain(method.exceptions());
-        let error = types.find_map(|name| classes.load(loader, &name).err())?;
+        let error = types.find_map(|name| classes.load(loader, InternalName::new(&name)).err())?;
         let method = format!("{}{descriptor}", method.name());
         Some(LinkFailure { throwable: error.as_linked(), class: id, method, load_error: Some(error) })
     };

@@ -6,6 +6,7 @@ mod main_method;
 
 use std::sync::Arc;
 
+use crate::InternalName;
 use crate::classfile::Throwable;
 use crate::define::{Cause, ClassId, Classes, LoadError};
 use crate::linking::LinkFailure;
@@ -126,7 +127,7 @@ fn load_in_module(
     if owner != Some(module.id) || classes.jvm().copies_in(module.id, &class_entry(&name)).next().is_none() {
         return Err(StartError::new(absent(), StartFailure::NotInModule(name)));
     }
-    classes.load(classes.jvm().loader_of(module.id), &name.replace('.', "/")).map_err(|error| {
+    classes.load(classes.jvm().loader_of(module.id), InternalName::of_dotted(&name)).map_err(|error| {
         let lead = if release.chains_module_main_failure() { "Caused by: " } else { "\t" };
         let message = match error.cause {
             Cause::Unreadable(_) if error.class == name => absent(),

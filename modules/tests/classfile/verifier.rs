@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use bootlayer_modules::classfile::verifier::{Fault, FaultKind, Hierarchy, verify};
+use bootlayer_modules::classfile::verifier::{Hierarchy, VerifierError, VerifierErrorKind, verify};
 use bootlayer_modules::classfile::{ClassFile, Rules, opcode, tag};
 
 use crate::jars::{entry_names, extra_jars};
@@ -30,7 +30,7 @@ fn compare(jdk: &Jdk, jars: &[PathBuf], cases: &[(String, Vec<u8>)], differences
         world.asked.clear();
         let faults = verify(&class, jdk.release, &mut world);
         let outcomes = faults.iter().map(|fault| match &fault.kind {
-            FaultKind::Unloadable { error, .. } => format!("missing {error}"),
+            VerifierErrorKind::Unloadable { error, .. } => format!("missing {error}"),
             _ => "VerifyError".to_owned(),
         });
         // The order of methods is the JVM's secret, so any of our faults may be its first.
@@ -145,8 +145,9 @@ fn a_member_that_became_protected_is_refused_on_other_objects() {
         let (mut world, bytes) = (World::new(jdk, &[]), jdk.class("Flows$ReadsOthers"));
         world.replace("base/Base", Some(base));
         let faults = verify(&ClassFile::parse(&bytes).unwrap(), jdk.release, &mut world);
-        let kind = FaultKind::NotAssignable { from: "base/Base".into(), to: "Flows$ReadsOthers".into() };
-        assert_eq!(faults, [Fault { method: "m(Lbase/Base;)I".into(), offset: 1, kind }]);
+        let kind =
+            VerifierErrorKind::NotAssignable { from: "base/Base".into(), to: "Flows$ReadsOthers".into() };
+        assert_eq!(faults, [VerifierError { method: "m(Lbase/Base;)I".into(), offset: 1, kind }]);
     }
     differences.assert_none();
 }
@@ -222,7 +223,8 @@ fn no_class_of_a_library_is_refused_wrongly() {
             match ClassFile::parse_as_jvm(&bytes, name, rules) {
                 Ok(class) => {
                     let faults = verify(&class, jdk.release, &mut world);
-                    if faults.iter().any(|fault| !matches!(fault.kind, FaultKind::Unloadable { .. })) {
+                    if faults.iter().any(|fault| !matches!(fault.kind, VerifierErrorKind::Unloadable { .. }))
+                    {
                         cases.push((format!("{name} {name}"), bytes));
                     }
                 }

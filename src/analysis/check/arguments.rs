@@ -5,14 +5,14 @@ use bootlayer_modules::origin::Origin;
 use super::Context;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Meaning, OversightKind, Quirk, Setting, Target, redacted};
+use crate::launch::{IgnoredOptionKind, OptionKind, Quirk, Setting, Target, redacted};
 
 pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
-    for oversight in &cx.launch.oversights {
-        if let (OversightKind::Argfile(quirk), Some(setting)) =
-            (&oversight.kind, cx.launch.setting(oversight.origin))
+    for ignored in &cx.launch.ignored_options {
+        if let (IgnoredOptionKind::Argfile(quirk), Some(setting)) =
+            (&ignored.kind, cx.launch.setting(ignored.origin))
         {
-            found.extend(misread(cx, *quirk, setting, oversight.origin));
+            found.extend(misread(cx, *quirk, setting, ignored.origin));
         }
     }
     options_after_target(cx, found);
@@ -77,14 +77,14 @@ fn options_after_target(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
         let (flag, joined) =
             word.text.split_once('=').map_or((&*word.text, None), |(flag, value)| (flag, Some(value)));
         let next = launch.words.get(position + 1).map(|word| word.text.as_str());
-        let (shown, count) = match Meaning::of_flag(flag, cx.simulation.release()) {
+        let (shown, count) = match OptionKind::of_flag(flag, cx.simulation.release()) {
             Some(
-                Meaning::AddOpens
-                | Meaning::AddExports
-                | Meaning::AddReads
-                | Meaning::AddModules
-                | Meaning::PatchModule
-                | Meaning::ModulePath,
+                OptionKind::AddOpens
+                | OptionKind::AddExports
+                | OptionKind::AddReads
+                | OptionKind::AddModules
+                | OptionKind::PatchModule
+                | OptionKind::ModulePath,
             ) if flag.starts_with("--") && joined.or(next).is_some() => {
                 (flag.to_owned(), if joined.is_some() { 1 } else { 2 })
             }

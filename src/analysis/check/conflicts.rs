@@ -11,7 +11,7 @@ use bootlayer_modules::source::{Root, class_of, directory_of};
 use hashbrown::{HashMap, HashSet};
 
 use super::Context;
-use super::inventory::Holding;
+use super::inventory::ListedRoot;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 use crate::text::{counted, some_of};
@@ -32,7 +32,7 @@ struct Losses<'a> {
     lost: Vec<&'a str>,
 }
 
-/// What becomes of one holding's classes in packages that others have too.
+/// What becomes of one root's classes in packages that others have too.
 #[derive(Default)]
 struct Contest<'a> {
     losses: BTreeMap<Winner<'a>, Losses<'a>>,
@@ -41,20 +41,19 @@ struct Contest<'a> {
 }
 
 pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
-    let holdings = &cx.inventory.holdings;
+    let roots = &cx.inventory.roots;
     let mut holders: HashMap<&str, usize> = HashMap::new();
-    for directories in parallel::map(holdings, |holding| holding.class_directories().collect::<HashSet<_>>())
-    {
+    for directories in parallel::map(roots, |listed| listed.class_directories().collect::<HashSet<_>>()) {
         directories.into_iter().for_each(|directory| *holders.entry(directory).or_default() += 1);
     }
     let packages = cx.jvm.boot_layer().configuration.packages();
     holders.retain(|directory, count| *count > 1 || packages.owner(&directory.replace('/', ".")).is_some());
-    let contests = parallel::map(holdings, |holding| contest(cx, holding, &holders));
-    for (holding, contest) in holdings.iter().zip(&contests) {
+    let contests = parallel::map(roots, |listed| contest(cx, listed, &holders));
+    for (listed, contest) in roots.iter().zip(&contests) {
         for (winner, losses) in &contest.losses {
             match winner {
-                Winner::Module(module) => found.push(hidden(cx, holding, *module, losses)),
-                Winner::Element(location) => duplicated(cx, holding, location, losses, found),
+                Winner::Module(module) => found.push(hidden(cx, listed, *module, losses)),
+                Winner::Element(location) => duplicated(cx, listed, location, losses, found),
             }
         }
     }
@@ -63,22 +62,22 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
 
 fn contest<'a>(
     cx: &'a Context<'_, '_>,
-    holding: &'a Holding<'_>,
+    listed: &'a ListedRoot<'_>,
     shared: &HashMap<&str, usize>,
 ) -> Contest<'a> {
     let mut contest = Contest::default();
-    if holding.module.is_some() || holding.is_runtime {
+    if listed.module.is_some() || listed.is_runtime {
         return contest;
     }
-    for entry in holding.classes().filter(|entry| shared.contains_key(directory_of(entry))) {
+    for entry in listed.classes().filter(|entry| shared.contains_key(directory_of(entry))) {
         let (winner, owner) = Query::with(entry, QueryKind::Class, |query| {
             (
-                cx.jvm.find(holding.loader, query, &mut ()),
+                cx.jvm.find(listed.loader, query, &mut ()),
                 cx.jvm.boot_layer().configuration.packages().owner(query.package),
             )
         });
         match (winner, owner) {
-            (Some(place), _) if place.root.location() == holding.location() => {
+            (Some(place), _) if place.root.location() == listed.location() => {
                 contest.wins_in.insert(directory_of(entry));
             }
             (Some(place), _) => {
@@ -86,7 +85,7 @@ fn contest<'a>(
                     .losses
                     .entry(place.module.map_or(Winner::Element(place.root.location()), Winner::Module))
                     .or_default();
-                if is_same(&place, holding.root, entry) { &mut losses.same } else { &mut losses.different }
+                if is_same(&place, listed.root, entry) { &mut losses.same } else { &mut losses.different }
                     .push(entry);
             }
             (None, Some(module)) => {
@@ -118,8 +117,8 @@ pub(super) fn hidden_subject(cx: &Context<'_, '_>, root: &Root, class: &str) -> 
     Some(format!("{},{}", cx.short(root.location()), cx.jvm.module(owner).name()))
 }
 
-fn hidden(cx: &Context<'_, '_>, holding: &Holding<'_>, id: ModuleId, losses: &Losses<'_>) -> Finding {
-    let (name, module) = (cx.short(holding.location()), &cx.jvm.module(id).reference);
+fn hidden(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, id: ModuleId, losses: &Losses<'_>) -> Finding {
+    let (name, module) = (cx.short(listed.location()), &cx.jvm.module(id).reference);
     let total = losses.same.len() + losses.different.len() + losses.lost.len();
     let severity = if total == losses.same.len() { Note } else { Warning };
     let message = format!(
@@ -129,7 +128,7 @@ fn hidden(cx: &Context<'_, '_>, holding: &Holding<'_>, id: ModuleId, losses: &Lo
     );
     let mut finding =
         Finding::new(code::CLASS_HIDDEN_BY_MODULE, severity, format!("{name},{module}"), message)
-            .at(holding.origin)
+            .at(listed.origin)
             .marking(&name, "");
     for (entries, fate) in [
         (&losses.lost, "not found at all"),
@@ -140,12 +139,12 @@ fn hidden(cx: &Context<'_, '_>, holding: &Holding<'_>, id: ModuleId, losses: &Lo
     }
     // Only what adds to the module is safe to patch in unasked: a copy would replace the module's own.
     let only_adds = total == losses.lost.len()
-        && (total == holding.classes().count() || (holding.jar().is_none() && module.site != Site::System));
+        && (total == listed.classes().count() || (listed.jar().is_none() && module.site != Site::System));
     if only_adds {
         finding
             .fix(format!("make them part of the module: --patch-module {module}={name}"))
             .edit(cx.patching(module.name(), &name))
-    } else if total == holding.classes().count() && module.site == Site::System {
+    } else if total == listed.classes().count() && module.site == Site::System {
         finding.fix("remove it, since the JDK has this API itself")
     } else if losses.lost.is_empty() {
         finding.fix(format!("drop these copies; to replace the module's, use --patch-module {module}={name}"))
@@ -156,7 +155,7 @@ fn hidden(cx: &Context<'_, '_>, holding: &Holding<'_>, id: ModuleId, losses: &Lo
 
 fn duplicated(
     cx: &Context<'_, '_>,
-    loser: &Holding<'_>,
+    loser: &ListedRoot<'_>,
     winner_location: &str,
     losses: &Losses<'_>,
     found: &mut Vec<Finding>,
@@ -217,24 +216,24 @@ fn duplicated(
 }
 
 fn sealed(cx: &Context<'_, '_>, contests: &[Contest<'_>], found: &mut Vec<Finding>) {
-    let mut suppliers: BTreeMap<_, Vec<&Holding<'_>>> = BTreeMap::new();
-    for (holding, contest) in cx.inventory.holdings.iter().zip(contests) {
+    let mut suppliers: BTreeMap<_, Vec<&ListedRoot<'_>>> = BTreeMap::new();
+    for (listed, contest) in cx.inventory.roots.iter().zip(contests) {
         contest
             .wins_in
             .iter()
-            .for_each(|directory| suppliers.entry((*directory, holding.loader)).or_default().push(holding));
+            .for_each(|directory| suppliers.entry((*directory, listed.loader)).or_default().push(listed));
     }
-    for ((directory, _), holdings) in
-        suppliers.iter().filter(|((directory, _), holdings)| holdings.len() > 1 && !directory.is_empty())
+    for ((directory, _), roots) in
+        suppliers.iter().filter(|((directory, _), roots)| roots.len() > 1 && !directory.is_empty())
     {
-        let seals = |holding: &&&Holding<'_>| {
-            holding.jar().and_then(|jar| jar.manifest()).is_some_and(|manifest| manifest.seals(directory))
+        let seals = |listed: &&&ListedRoot<'_>| {
+            listed.jar().and_then(|jar| jar.manifest()).is_some_and(|manifest| manifest.seals(directory))
         };
-        let Some(sealer) = holdings.iter().find(seals) else { continue };
-        let others = holdings
+        let Some(sealer) = roots.iter().find(seals) else { continue };
+        let others = roots
             .iter()
-            .filter(|holding| holding.location() != sealer.location())
-            .map(|holding| cx.short(holding.location()));
+            .filter(|listed| listed.location() != sealer.location())
+            .map(|listed| cx.short(listed.location()));
         let (package, name) = (directory.replace('/', "."), cx.short(sealer.location()));
         let message = format!("{name} seals {package}, which has classes in {} too", some_of(others, 3));
         let finding = Finding::new(code::SEALED_PACKAGE_SPLIT, Warning, package, message)

@@ -7,7 +7,7 @@ use bootlayer_modules::source::{Jar, Root, directory_of};
 use hashbrown::HashSet;
 
 use super::Context;
-use super::inventory::Holding;
+use super::inventory::ListedRoot;
 use crate::analysis::load_errors::{PREVIEW, too_new};
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
@@ -17,17 +17,17 @@ use crate::text::some_of;
 /// If a jar's first class is too new, this many are read to tell a new jar from one with an optional part.
 const SAMPLE: usize = 9;
 
-pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
-    if holding.is_runtime {
+pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Finding> {
+    if listed.is_runtime {
         return Vec::new();
     }
-    let name = cx.short(holding.location());
+    let name = cx.short(listed.location());
     let of_jar =
-        holding.jar().into_iter().flat_map(|jar| [overlays(cx, holding, jar, &name), odd_names(jar, &name)]);
-    let all = [version(cx, holding, &name), unlisted(holding, &name), reserved(cx, holding, &name)]
+        listed.jar().into_iter().flat_map(|jar| [overlays(cx, listed, jar, &name), odd_names(jar, &name)]);
+    let all = [version(cx, listed, &name), unlisted(listed, &name), reserved(cx, listed, &name)]
         .into_iter()
         .chain(of_jar);
-    all.flatten().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
+    all.flatten().map(|finding| finding.at(listed.origin).marking(&name, "")).collect()
 }
 
 /// The dotted name of the class that an entry holds.
@@ -43,15 +43,15 @@ pub(super) fn is_too_new(cx: &Context<'_, '_>, (major, minor): (u16, u16)) -> bo
         || (needs_preview && (major != release.class_version() || !cx.jvm.switches.preview))
 }
 
-fn version(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+fn version(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, name: &str) -> Option<Finding> {
     let refused = |entry: &str| {
-        classfile::version(&holding.root.read(entry).ok()?).filter(|version| is_too_new(cx, *version))
+        classfile::version(&listed.root.read(entry).ok()?).filter(|version| is_too_new(cx, *version))
     };
-    let first = holding.classes().next()?;
+    let first = listed.classes().next()?;
     let mut finding = too_new(cx.simulation, name, first, refused(first)?);
-    let sample: Vec<&str> = holding.classes().step_by(holding.classes().count().div_ceil(SAMPLE)).collect();
+    let sample: Vec<&str> = listed.classes().step_by(listed.classes().count().div_ceil(SAMPLE)).collect();
     // A stray file under a directory such as `.` is no class of the launch.
-    let is_misplaced = declared_name(holding.root, first)
+    let is_misplaced = declared_name(listed.root, first)
         .is_none_or(|declared| bootlayer_modules::source::class_entry(&declared) != first);
     if 2 * sample.iter().filter_map(|entry| refused(entry)).count() < sample.len() {
         (finding.severity, finding.message) = (Note, format!("part of {}", finding.message));
@@ -60,13 +60,13 @@ fn version(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Fi
 }
 
 /// A module's classes load only from the packages that its descriptor lists.
-fn unlisted(holding: &Holding<'_>, name: &str) -> Option<Finding> {
-    let module = holding.module?;
-    let unlisted: HashSet<&str> = holding
+fn unlisted(listed: &ListedRoot<'_>, name: &str) -> Option<Finding> {
+    let module = listed.module?;
+    let unlisted: HashSet<&str> = listed
         .class_directories()
         .filter(|directory| !module.descriptor().contains(&directory.replace('/', ".")))
         .collect();
-    let mut classes = holding.classes().filter(|entry| unlisted.contains(directory_of(entry))).peekable();
+    let mut classes = listed.classes().filter(|entry| unlisted.contains(directory_of(entry))).peekable();
     classes.peek()?;
     let message = format!(
         "{} in {name} can never load: module {} has no such package",
@@ -80,18 +80,18 @@ fn unlisted(holding: &Holding<'_>, name: &str) -> Option<Finding> {
     Some(Finding::new(code::ENTRY_IGNORED, Warning, format!("{name},packages"), message).fix(fix))
 }
 
-fn reserved(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
+fn reserved(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, name: &str) -> Option<Finding> {
     let packages = cx.jvm.boot_layer().configuration.packages();
-    let dotted = holding
+    let dotted = listed
         .class_directories()
         .filter(|directory| directory.starts_with("java"))
         .map(|directory| directory.replace('/', "."));
     let package =
         dotted.into_iter().find(|package| is_reserved(package) && packages.owner(package).is_none())?;
-    let entry = holding.classes().find(|entry| directory_of(entry).replace('/', ".") == package)?;
-    let is_real = holding.module.is_none()
-        && holding.loader != LoaderId::BOOT
-        && declared_name(holding.root, entry)?.starts_with("java.");
+    let entry = listed.classes().find(|entry| directory_of(entry).replace('/', ".") == package)?;
+    let is_real = listed.module.is_none()
+        && listed.loader != LoaderId::BOOT
+        && declared_name(listed.root, entry)?.starts_with("java.");
     let message = format!("{name} has classes in {package}, which only the JDK's own loaders may define");
     is_real.then(|| {
         Finding::new(code::PROHIBITED_PACKAGE, Warning, name, message)
@@ -99,7 +99,7 @@ fn reserved(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<F
     })
 }
 
-fn overlays(cx: &Context<'_, '_>, holding: &Holding<'_>, jar: &Jar, name: &str) -> Option<Finding> {
+fn overlays(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, jar: &Jar, name: &str) -> Option<Finding> {
     let release = cx.simulation.release();
     let usable = |entry: &&str| {
         let Some((version, rest)) =
@@ -108,13 +108,13 @@ fn overlays(cx: &Context<'_, '_>, holding: &Holding<'_>, jar: &Jar, name: &str) 
             return false;
         };
         let counts_here =
-            super::inventory::is_class(rest) || (rest == "module-info.class" && holding.module.is_some());
+            super::inventory::is_class(rest) || (rest == "module-info.class" && listed.module.is_some());
         counts_here && version.parse().is_ok_and(|version: u16| (9..=release.0).contains(&version))
     };
     // In a multi-release jar, the overlays have already been folded into the names.
-    let first = holding.names.iter().map(|entry| &**entry).find(usable)?;
+    let first = listed.names.iter().map(|entry| &**entry).find(usable)?;
     let (reason, fix) = match jar.attribute("Multi-Release") {
-        _ if holding.loader == LoaderId::BOOT => {
+        _ if listed.loader == LoaderId::BOOT => {
             ("the boot class path ignores them", "move the jar to the class path")
         }
         Some(value) if value.eq_ignore_ascii_case("true") => return None,
@@ -123,7 +123,7 @@ fn overlays(cx: &Context<'_, '_>, holding: &Holding<'_>, jar: &Jar, name: &str) 
             "add `Multi-Release: true` to the manifest; shading often drops it",
         ),
     };
-    let lacks_base = first.splitn(4, '/').nth(3).is_some_and(|base| holding.root.find(base).is_none());
+    let lacks_base = first.splitn(4, '/').nth(3).is_some_and(|base| listed.root.find(base).is_none());
     let message = format!("{name} has classes for newer JDKs, such as {first}, but {reason}");
     Some(
         Finding::new(

@@ -1,6 +1,6 @@
 //! `--add-reads`, `--add-exports`, `--add-opens` and their like that name nothing.
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::ignored::{Ignored, Skip};
 use bootlayer_modules::origin::Origin;
@@ -8,7 +8,7 @@ use bootlayer_modules::origin::Origin;
 use super::Context;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Meaning, Setting};
+use crate::launch::{OptionKind, Setting};
 use crate::text::nearest;
 
 const UNNAMED: &str = "ALL-UNNAMED";
@@ -32,7 +32,7 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
             _ => None,
         });
     }
-    for (origin, setting) in cx.launch.options(Meaning::Other) {
+    for (origin, setting) in cx.launch.options(OptionKind::Other) {
         let names = setting
             .value
             .strip_prefix("--enable-native-access=")
@@ -75,7 +75,7 @@ impl Dead<'_, '_> {
     fn unknown_module(&self, name: &str) -> Finding {
         let (flag, value) = (self.setting.flag(), &self.setting.value);
         let is_source =
-            value.split(['/', '=']).next() == Some(name) || self.setting.meaning == Meaning::Declared;
+            value.split(['/', '=']).next() == Some(name) || self.setting.meaning == OptionKind::Declared;
         let removal = if is_source {
             Edit::Replace(self.origin, Vec::new())
         } else {
@@ -113,7 +113,8 @@ impl Dead<'_, '_> {
             format!("{} has no effect, since {module} has no package {package}", self.setting.flag());
         let finding = self.finding(package, message).marking(package, "");
         let item = format!("{module}/{package}");
-        if let Some((real, _)) = package.split_once('=').filter(|_| self.setting.meaning == Meaning::Declared)
+        if let Some((real, _)) =
+            package.split_once('=').filter(|_| self.setting.meaning == OptionKind::Declared)
         {
             return self.launcher_syntax(
                 finding.marking(&item, "a manifest takes module/package alone"),
@@ -152,9 +153,14 @@ impl Dead<'_, '_> {
     fn launcher_syntax(&self, mut finding: Finding, module: &str, package: &str) -> Finding {
         let access =
             if self.setting.flag() == Access::Open.attribute() { Access::Open } else { Access::Export };
-        let owner =
-            self.cx.jvm.boot_layer().configuration.find_own(module).map(|module| Party::Module(module.id));
-        if owner.is_some_and(|owner| self.cx.jvm.grants(owner, package, access, Party::Unnamed)) {
+        let owner = self
+            .cx
+            .jvm
+            .boot_layer()
+            .configuration
+            .find_own(module)
+            .map(|module| ModuleOrUnnamed::Module(module.id));
+        if owner.is_some_and(|owner| self.cx.jvm.grants(owner, package, access, ModuleOrUnnamed::Unnamed)) {
             finding.severity = Note;
         }
         let edit = Edit::Add(vec![access.option().into(), format!("{module}/{package}={UNNAMED}")]);
@@ -172,12 +178,12 @@ fn no_unnamed_code(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
         .boot
         .main_module
         .as_ref()
-        .filter(|_| cx.inventory.own().all(|holding| holding.module.is_some()))
+        .filter(|_| cx.inventory.own().all(|listed| listed.module.is_some()))
     else {
         return;
     };
     for (origin, setting) in
-        cx.launch.options(Meaning::AddOpens).chain(cx.launch.options(Meaning::AddExports))
+        cx.launch.options(OptionKind::AddOpens).chain(cx.launch.options(OptionKind::AddExports))
     {
         if let Some(package) = setting.value.strip_suffix("=ALL-UNNAMED") {
             let message = format!("{} gives {package} to the class path, which is empty", setting.flag());

@@ -17,11 +17,11 @@ use crate::simulation::Simulation;
 pub const MOST_OTHER_NAMES: usize = 20_000;
 
 pub struct Inventory<'s> {
-    pub holdings: Vec<Holding<'s>>,
+    pub roots: Vec<ListedRoot<'s>>,
 }
 
 /// A jar or directory, with its role.
-pub struct Holding<'s> {
+pub struct ListedRoot<'s> {
     pub root: &'s Root,
     pub loader: LoaderId,
     /// None for an element of the loader's path.
@@ -49,18 +49,18 @@ impl<'s> Inventory<'s> {
                 } else {
                     (root.names(), true)
                 };
-                Holding { root, loader, module, origin, is_runtime, names, is_listed_in_full }
+                ListedRoot { root, loader, module, origin, is_runtime, names, is_listed_in_full }
             };
-        Self { holdings: parallel::map(&all, list) }
+        Self { roots: parallel::map(&all, list) }
     }
 
     /// What the application brings, the runtime's jars aside.
-    pub fn own(&self) -> impl Iterator<Item = &Holding<'s>> {
-        self.holdings.iter().filter(|holding| !holding.is_runtime)
+    pub fn own(&self) -> impl Iterator<Item = &ListedRoot<'s>> {
+        self.roots.iter().filter(|listed| !listed.is_runtime)
     }
 }
 
-impl<'s> Holding<'s> {
+impl<'s> ListedRoot<'s> {
     pub fn location(&self) -> &'s str {
         self.root.location()
     }

@@ -3,13 +3,13 @@
 use super::Context;
 use crate::finding::Severity::Error;
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Meaning, OversightKind, Setting, Target};
-use crate::simulation::copies::Sighting;
+use crate::launch::{IgnoredOptionKind, OptionKind, Setting, Target};
+use crate::simulation::copies::ClassCopy;
 use crate::text::nearest;
 use crate::text::simple_name;
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::ignored::Skip;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, QueryKind};
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::{PathKind, Source, class_entry, class_of};
 
@@ -29,8 +29,8 @@ impl Main<'_, '_> {
             .cx
             .inventory
             .own()
-            .find(|holding| holding.origin == self.origin)
-            .and_then(|holding| holding.jar());
+            .find(|listed| listed.origin == self.origin)
+            .and_then(|listed| listed.jar());
         match (self.target(), jar.and_then(|jar| jar.manifest())) {
             (Some(Target::Source(_)), _) => finding.fix_by_adding(["--add-modules", "jdk.compiler"]),
             (Some(Target::Module { module, .. }), _) => finding.fix(format!("write -m {module}/CLASS")),
@@ -90,19 +90,17 @@ impl Main<'_, '_> {
     /// The class exists in the launch, where the launcher does not look.
     fn out_of_reach(&self, finding: &Finding, name: &str, entry: &str) -> Option<Finding> {
         let cx = self.cx;
-        let sighting = Query::with(entry, QueryKind::Class, |query| cx.simulation.sightings(query))
-            .into_iter()
-            .next()?;
-        let (root, _) = sighting.at();
+        let copy = cx.simulation.copies_of(entry, QueryKind::Class).into_iter().next()?;
+        let (root, _) = copy.at();
         if let Some(declared) =
             super::entries::declared_name(root, entry).filter(|declared| class_entry(declared) != entry)
         {
             return Some(self.misplaced(finding, root.location(), entry, &declared));
         }
         let finding = finding.clone().note(format!("it is in {}", cx.short(root.location())));
-        let module = match sighting {
-            Sighting::Unresolved(module, ..) => module.name(),
-            Sighting::Placed(place) => match place.module {
+        let module = match copy {
+            ClassCopy::Unresolved(module, ..) => module.name(),
+            ClassCopy::Placed(place) => match place.module {
                 Some(id) => cx.jvm.module(id).name(),
                 None if matches!(self.target(), Some(Target::Module { .. })) => {
                     return Some(finding.fix_by_replacing(vec![name.into()]));
@@ -114,7 +112,7 @@ impl Main<'_, '_> {
                     ));
                 }
             },
-            Sighting::Replaced(module, ..) => {
+            ClassCopy::Replaced(module, ..) => {
                 return Some(finding.fix(format!("put it before the other module named {module}")));
             }
         };
@@ -127,16 +125,16 @@ impl Main<'_, '_> {
     /// A directory of the class path has the class further down.
     fn under_another_root(&self, finding: &Finding, entry: &str) -> Option<Finding> {
         let mut directories =
-            self.cx.inventory.own().filter(|holding| holding.module.is_none() && holding.jar().is_none());
-        directories.find_map(|holding| {
-            let file = holding
+            self.cx.inventory.own().filter(|listed| listed.module.is_none() && listed.jar().is_none());
+        directories.find_map(|listed| {
+            let file = listed
                 .classes()
                 .find(|file| file.strip_suffix(entry).is_some_and(|above| above.ends_with('/')))?;
             Some(self.misplaced(
                 finding,
-                holding.location(),
+                listed.location(),
                 file,
-                &super::entries::declared_name(holding.root, file)?,
+                &super::entries::declared_name(listed.root, file)?,
             ))
         })
     }
@@ -152,7 +150,7 @@ impl Main<'_, '_> {
             return finding.fix("move the file to the directory of its package");
         };
         let edits = [
-            Edit::Append(Meaning::ClassPath, self.cx.short(root)),
+            Edit::Append(OptionKind::ClassPath, self.cx.short(root)),
             Edit::Replace(self.origin, vec![declared.into()]),
         ];
         finding
@@ -162,19 +160,18 @@ impl Main<'_, '_> {
 
     pub fn near_name(&self, finding: &Finding, name: &str) -> Option<Finding> {
         let module = self.cx.launch.boot.main_module.as_ref().map(|main| &*main.value);
-        let holdings = self
+        let roots = self
             .cx
             .inventory
             .own()
-            .filter(|holding| module.is_none() || holding.module.map(|own| own.name()) == module);
+            .filter(|listed| module.is_none() || listed.module.map(|own| own.name()) == module);
         let wanted = simple_name(name).len();
         let is_plausible = |entry: &&str| {
             (entry.len() - entry.rfind('/').map_or(0, |slash| slash + 1)).abs_diff(wanted + ".class".len())
                 <= 3
         };
-        let names: Vec<String> = holdings
-            .flat_map(|holding| holding.classes().filter(is_plausible).filter_map(class_of))
-            .collect();
+        let names: Vec<String> =
+            roots.flat_map(|listed| listed.classes().filter(is_plausible).filter_map(class_of)).collect();
         let mut same_class =
             names.iter().filter(|other| *other != name && simple_name(other) == simple_name(name));
         let only_namesake = same_class.next().filter(|_| same_class.next().is_none());
@@ -202,32 +199,32 @@ impl Main<'_, '_> {
                 || cx.files.jar(path, cx.simulation.release()).is_ok_and(|jar| jar.contains(entry))
         };
         let mut directories =
-            cx.inventory.own().filter(|holding| holding.module.is_none() && holding.jar().is_none());
-        let jar = directories.find_map(|holding| {
-            let jars = holding.names.iter().filter(|name| name.ends_with(".jar")).take(500);
-            jars.map(|name| format!("{}/{name}", holding.location()))
+            cx.inventory.own().filter(|listed| listed.module.is_none() && listed.jar().is_none());
+        let jar = directories.find_map(|listed| {
+            let jars = listed.names.iter().filter(|name| name.ends_with(".jar")).take(500);
+            jars.map(|name| format!("{}/{name}", listed.location()))
                 .find(|path| has_it(path))
-                .map(|path| (holding, cx.short(path)))
+                .map(|path| (listed, cx.short(path)))
         });
-        if let Some((holding, jar)) = jar.filter(|_| matches!(self.target(), Some(Target::Class(_)))) {
+        if let Some((listed, jar)) = jar.filter(|_| matches!(self.target(), Some(Target::Class(_)))) {
             let finding = finding
                 .clone()
                 .note(format!("it is in {jar}"))
-                .following_key(code::PATH_IGNORED, &cx.short(holding.location()));
+                .following_key(code::PATH_IGNORED, &cx.short(listed.location()));
             return Some(
                 finding
                     .fix(format!("add {jar} to the class path"))
-                    .edit(Edit::Append(Meaning::ClassPath, jar)),
+                    .edit(Edit::Append(OptionKind::ClassPath, jar)),
             );
         }
         let replaced = cx
             .launch
-            .oversights
+            .ignored_options
             .iter()
-            .filter(|oversight| matches!(oversight.kind, OversightKind::Overridden(_)));
-        let mut replaced = replaced.filter_map(|oversight| cx.launch.setting(oversight.origin));
+            .filter(|ignored| matches!(ignored.kind, IgnoredOptionKind::Overridden(_)));
+        let mut replaced = replaced.filter_map(|ignored| cx.launch.setting(ignored.origin));
         let replaced = replaced.find(|setting| {
-            setting.meaning == Meaning::ClassPath && setting.value.split(PATH_SEPARATOR).any(has_it)
+            setting.meaning == OptionKind::ClassPath && setting.value.split(PATH_SEPARATOR).any(has_it)
         });
         let dead = || {
             cx.jvm.loader(LoaderId::APP).path.ignored().iter().find_map(|ignored| match &ignored.what {

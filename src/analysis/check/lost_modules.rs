@@ -4,7 +4,7 @@ use super::modules::code_of;
 use super::{Context, options};
 use crate::finding::Severity::Error;
 use crate::finding::{Edit, Finding, code};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::simulation::whereabouts::{Lead, find_module};
 use crate::text::some_of;
 use bootlayer_modules::fault::Fault;
@@ -56,8 +56,8 @@ fn not_found(cx: &Context<'_, '_>, name: &str, faults: &[&Fault], lead: Option<L
         finding = finding.marking(name, "");
     }
     finding.notes.extend(lead.iter().map(|lead| lead.describe(cx.simulation)));
-    let is_in_boot_layer = !cx.means(origin, Meaning::Declared);
-    let add = |path: &Path| is_in_boot_layer.then(|| Edit::Append(Meaning::ModulePath, cx.short(path)));
+    let is_in_boot_layer = !cx.means(origin, OptionKind::Declared);
+    let add = |path: &Path| is_in_boot_layer.then(|| Edit::Append(OptionKind::ModulePath, cx.short(path)));
     match lead {
         Some(Lead::Limited) => {
             let limit = cx.launch.boot.limit_modules.as_ref();
@@ -116,7 +116,7 @@ fn not_found(cx: &Context<'_, '_>, name: &str, faults: &[&Fault], lead: Option<L
             finding.fix(format!("add `Multi-Release: true` to the manifest of {}", cx.short(jar)))
         }
         Some(Lead::NearName(near)) => match cx.launch.setting(origin).filter(|_| requirers.is_empty()) {
-            Some(setting) if setting.meaning == Meaning::Target => {
+            Some(setting) if setting.meaning == OptionKind::Target => {
                 finding.fix_by_replacing(setting.with_value(&setting.value.replacen(name, &near, 1)))
             }
             Some(_) => finding.fix_by_writing(name, &near),

@@ -1,14 +1,15 @@
 //! What the JVM refuses or passes over in a jar's manifest.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::source::Manifest;
 use bootlayer_modules::source::ManifestProblem;
 
 use super::Context;
-use super::inventory::Holding;
+use super::inventory::ListedRoot;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::text::nearest;
 
 /// These count in the jar of `-jar` only.
@@ -16,21 +17,21 @@ const OF_MAIN_JAR: [&str; 4] = ["Add-Opens", "Add-Exports", "Enable-Native-Acces
 const OF_ANY_JAR: [&str; 5] =
     ["Main-Class", "Class-Path", "Multi-Release", "Sealed", "Automatic-Module-Name"];
 
-pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
-    let Some(manifest) = holding.jar().and_then(|jar| jar.manifest()).filter(|_| !holding.is_runtime) else {
+pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Finding> {
+    let Some(manifest) = listed.jar().and_then(|jar| jar.manifest()).filter(|_| !listed.is_runtime) else {
         return Vec::new();
     };
-    let name = cx.short(holding.location());
-    if let Some(finding) = invalid(holding, manifest, &name).or_else(|| stale_signature(cx, holding, &name)) {
+    let name = cx.short(listed.location());
+    if let Some(finding) = invalid(listed, manifest, &name).or_else(|| stale_signature(cx, listed, &name)) {
         return vec![finding];
     }
-    let is_main = holding.module.is_none()
-        && cx.means(holding.origin, Meaning::Target)
+    let is_main = listed.module.is_none()
+        && cx.means(listed.origin, OptionKind::Target)
         && cx
             .inventory
             .own()
-            .find(|other| other.origin == holding.origin && other.module.is_none())
-            .is_some_and(|first| std::ptr::eq(first, holding));
+            .find(|other| other.origin == listed.origin && other.module.is_none())
+            .is_some_and(|first| std::ptr::eq(first, listed));
     let known = || OF_MAIN_JAR.into_iter().chain(OF_ANY_JAR);
     let mut found = Vec::new();
     let mut dead = |severity, attribute: &str, reason: &str, fix: String| {
@@ -40,7 +41,7 @@ pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding>
             format!("{name},{attribute}"),
             format!("{attribute} in the manifest of {name} {reason}"),
         );
-        found.push(finding.at(holding.origin).marking(&name, "").fix(fix));
+        found.push(finding.at(listed.origin).marking(&name, "").fix(fix));
     };
     if let Some(lost) = manifest
         .unterminated
@@ -75,7 +76,7 @@ pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding>
                 "give the matching option on the command line, if it is needed".into(),
             );
         } else if attribute == "Class-Path"
-            && (holding.module.is_some() || holding.loader == LoaderId::BOOT)
+            && (listed.module.is_some() || listed.loader == LoaderId::BOOT)
             && !first.trim().is_empty()
         {
             dead(
@@ -98,7 +99,7 @@ pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding>
 }
 
 /// On the boot path and in an explicit module, nobody parses the manifest.
-fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Finding> {
+fn invalid(listed: &ListedRoot<'_>, manifest: &Manifest, name: &str) -> Option<Finding> {
     let error = manifest.error.as_ref()?;
     let (cause, fix) = match manifest.bytes() {
         [0xEF, 0xBB, 0xBF, ..] => {
@@ -115,10 +116,10 @@ fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Fin
         }
         _ => (error.to_string(), "write each line as `Name: value`"),
     };
-    let is_parsed = holding.module.is_none() && holding.loader != LoaderId::BOOT;
+    let is_parsed = listed.module.is_none() && listed.loader != LoaderId::BOOT;
     let message = format!("the manifest of {name} is invalid: {cause}");
     let finding = Finding::new(code::INVALID_JAR, if is_parsed { Warning } else { Note }, name, message)
-        .at(holding.origin)
+        .at(listed.origin)
         .marking(name, "")
         .fix(fix);
     Some(if is_parsed {
@@ -129,13 +130,15 @@ fn invalid(holding: &Holding<'_>, manifest: &Manifest, name: &str) -> Option<Fin
 }
 
 /// A jar merged from signed ones keeps signature files that no longer fit it.
-fn stale_signature(cx: &Context<'_, '_>, holding: &Holding<'_>, name: &str) -> Option<Finding> {
-    let file = holding.names.iter().find(|entry| entry.ends_with(".SF") && entry.starts_with("META-INF/"))?;
-    let error = cx.classes.load(holding.loader, holding.classes().next()?.strip_suffix(".class")?).err()?;
-    let is_stale = error.location.as_deref() == Some(holding.location()) && error.is_bad_signature();
+fn stale_signature(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, name: &str) -> Option<Finding> {
+    let file = listed.names.iter().find(|entry| entry.ends_with(".SF") && entry.starts_with("META-INF/"))?;
+    let error = cx
+        .classes
+        .load(listed.loader, InternalName::new(listed.classes().next()?.strip_suffix(".class")?))
+        .err()?;
+    let is_stale = error.location.as_deref() == Some(listed.location()) && error.is_bad_signature();
     let message = format!("{name} does not match its signature: {}", error.throwable.message);
-    let finding =
-        Finding::new(code::INVALID_JAR, Warning, name, message).at(holding.origin).marking(name, "");
+    let finding = Finding::new(code::INVALID_JAR, Warning, name, message).at(listed.origin).marking(name, "");
     is_stale.then(|| {
         finding.fix(format!("remove {file} and its signature block when merging jars, or sign the jar again"))
     })

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Meaning, Setting};
+use crate::launch::{OptionKind, Setting};
 use bootlayer_modules::ignored::PathRole;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::source::PathKind;
@@ -113,7 +113,7 @@ fn unexpanded(
     let expands = cx
         .launch
         .setting(origin)
-        .is_some_and(|setting| setting.meaning == Meaning::ClassPath && !setting.prefix.starts_with("-D"));
+        .is_some_and(|setting| setting.meaning == OptionKind::ClassPath && !setting.prefix.starts_with("-D"));
     match role {
         PathRole::Modules => {
             finding.marking(text, "a module path takes the directory itself").fix_by_writing(text, directory)

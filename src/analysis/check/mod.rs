@@ -97,7 +97,7 @@ pub fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Fin
     conflicts::check(&cx, &mut found);
     for check in [manifests::check, entries::check, services::check] {
         found.extend(
-            bootlayer_modules::parallel::map(&cx.inventory.holdings, |holding| check(&cx, holding))
+            bootlayer_modules::parallel::map(&cx.inventory.roots, |listed| check(&cx, listed))
                 .into_iter()
                 .flatten(),
         );

@@ -4,7 +4,7 @@ use super::Context;
 use super::inventory::is_class;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::simulation::whereabouts::is_archive;
 use crate::text::some_of;
 use bootlayer_modules::finder::{ModuleRef, Site};
@@ -26,7 +26,8 @@ pub(super) fn no_modules(cx: &Context<'_, '_>, path: &Path, origin: Origin) -> F
         return finding.fix("remove it");
     }
     let entries = source.entries();
-    let main_module = cx.launch.boot.main_module.as_ref().filter(|_| cx.means(origin, Meaning::ModulePath));
+    let main_module =
+        cx.launch.boot.main_module.as_ref().filter(|_| cx.means(origin, OptionKind::ModulePath));
     if entries.iter().any(|entry| entry.ends_with(".jar") || entry.ends_with("module-info.class")) {
         finding.fix("name the directories that hold the modules: only direct children count")
     } else if entries.iter().any(|entry| is_class(entry)) {

@@ -12,7 +12,7 @@ use bootlayer_modules::origin::Origin;
 use super::{Context, options};
 use crate::finding::Severity::Error;
 use crate::finding::{Code, Edit, Finding, code};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::text::some_of;
 
 pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
@@ -136,8 +136,8 @@ fn bad_option(cx: &Context<'_, '_>, origin: Origin, message: String) -> Finding 
     );
     let Some(setting) = setting else { return finding };
     match (setting.meaning, setting.value.split_once('=')) {
-        (Meaning::PatchModule, _) => finding.fix("write --patch-module MODULE=PATH"),
-        (Meaning::AddReads, _) => {
+        (OptionKind::PatchModule, _) => finding.fix("write --patch-module MODULE=PATH"),
+        (OptionKind::AddReads, _) => {
             finding.fix("write --add-reads MODULE=OTHER, where OTHER may be ALL-UNNAMED")
         }
         (_, None) if setting.value.contains('/') && cx.launch.boot.main_module.is_none() => {
@@ -198,11 +198,11 @@ fn bad_module(cx: &Context<'_, '_>, path: &Path, flaw: &Flaw, origin: Origin) ->
                 .target
                 .as_ref()
                 .is_some_and(|target| matches!(target.value, crate::launch::Target::Jar { .. }));
-            let can_move = cx.means(origin, Meaning::ModulePath) && !is_jar;
+            let can_move = cx.means(origin, OptionKind::ModulePath) && !is_jar;
             let edits = cx
                 .without_module(path)
                 .into_iter()
-                .chain([Edit::Append(Meaning::ClassPath, path.to_string_lossy().into())]);
+                .chain([Edit::Append(OptionKind::ClassPath, path.to_string_lossy().into())]);
             finding.edits(edits.filter(|_| can_move))
         }
     }

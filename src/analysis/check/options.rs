@@ -9,20 +9,20 @@ use super::Context;
 use super::inventory::is_class;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Input, Meaning, OversightKind, Refusal, RefusalKind, Setting, Target, Variables};
+use crate::launch::{IgnoredOptionKind, Input, OptionKind, Refusal, RefusalKind, Setting, Target, Variables};
 
 pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
     found.extend(cx.launch.refusals.iter().map(|refusal| refused(cx, refusal)));
-    for oversight in &cx.launch.oversights {
+    for ignored in &cx.launch.ignored_options {
         let Some(setting) =
-            cx.launch.setting(oversight.origin).filter(|setting| setting.input != Input::Default)
+            cx.launch.setting(ignored.origin).filter(|setting| setting.input != Input::Default)
         else {
             continue;
         };
-        match &oversight.kind {
-            OversightKind::Overridden(by) => found.extend(overridden(cx, oversight.origin, setting, *by)),
-            OversightKind::NoEffect(reason, replacement) => {
-                let outcome = if setting.meaning == Meaning::JarVersion {
+        match &ignored.kind {
+            IgnoredOptionKind::Overridden(by) => found.extend(overridden(cx, ignored.origin, setting, *by)),
+            IgnoredOptionKind::NoEffect(reason, replacement) => {
+                let outcome = if setting.meaning == OptionKind::JarVersion {
                     "will fail at the first jar"
                 } else {
                     "has no effect"
@@ -33,9 +33,9 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
                     subject(setting),
                     format!("{} {outcome}", setting.shown()),
                 );
-                found.push(replace(cx, finding.at(oversight.origin).marking("", reason), replacement));
+                found.push(replace(cx, finding.at(ignored.origin).marking("", reason), replacement));
             }
-            OversightKind::Argfile(_) => {}
+            IgnoredOptionKind::Argfile(_) => {}
         }
     }
     repeated_properties(cx, found);
@@ -44,7 +44,9 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
 /// An option as a subject: without a path's elements, which change from build to build.
 pub(super) fn subject(setting: &Setting) -> String {
     match setting.meaning {
-        Meaning::ClassPath | Meaning::ModulePath | Meaning::UpgradeModulePath => setting.flag().into(),
+        OptionKind::ClassPath | OptionKind::ModulePath | OptionKind::UpgradeModulePath => {
+            setting.flag().into()
+        }
         _ => setting.shown(),
     }
 }
@@ -73,8 +75,8 @@ fn refused(cx: &Context<'_, '_>, Refusal { message, reason, kind, origin, .. }: 
             }
         }
         (RefusalKind::BadFile(path), _) => {
-            let is_jar =
-                setting.is_some_and(|setting| matches!(setting.meaning, Meaning::Target | Meaning::Agent));
+            let is_jar = setting
+                .is_some_and(|setting| matches!(setting.meaning, OptionKind::Target | OptionKind::Agent));
             let (code, fix) = if is_jar {
                 (code::INVALID_JAR, "build or fetch the jar again")
             } else {
@@ -110,19 +112,19 @@ fn refused(cx: &Context<'_, '_>, Refusal { message, reason, kind, origin, .. }: 
 fn succeed(cx: &Context<'_, '_>, finding: Finding, setting: &Setting, replacement: &[String]) -> Finding {
     let removal = Edit::Replace(finding.origin, Vec::new());
     match setting.meaning {
-        Meaning::ExtensionDirs => {
+        OptionKind::ExtensionDirs => {
             let directories = split_path(&setting.value).filter(|directory| cx.files.kind(directory) == PathKind::Directory);
             let wildcards: Vec<String> = directories.map(|directory| format!("{directory}{}*", std::path::MAIN_SEPARATOR)).collect();
             let finding = finding.fix(format!("remove it, and add to the class path: {}", wildcards.join(" ")));
             let is_jar = matches!(cx.launch.target.as_ref().map(|target| &target.value), Some(Target::Jar { .. }));
-            let appends = wildcards.into_iter().map(|wildcard| Edit::Append(Meaning::ClassPath, wildcard));
+            let appends = wildcards.into_iter().map(|wildcard| Edit::Append(OptionKind::ClassPath, wildcard));
             if is_jar { finding } else { finding.edits(appends).edit(removal) }
         }
-        Meaning::BootPrepend => match split_path(&setting.value).map(|path| in_place_of_prepending(cx, path)).collect::<Option<Vec<_>>>() {
+        OptionKind::BootPrepend => match split_path(&setting.value).map(|path| in_place_of_prepending(cx, path)).collect::<Option<Vec<_>>>() {
             Some(edits) => finding.fix("patch the module that has these classes with --patch-module, and append others with -Xbootclasspath/a").edits(edits).edit(removal),
             None => finding.fix("split its classes by module, and give each part to --patch-module"),
         },
-        Meaning::BootPath | Meaning::EndorsedDirs => finding.fix("remove it; put libraries on the class path, and replace JDK modules with --upgrade-module-path"),
+        OptionKind::BootPath | OptionKind::EndorsedDirs => finding.fix("remove it; put libraries on the class path, and replace JDK modules with --upgrade-module-path"),
         _ => replace(cx, finding, replacement),
     }
 }
@@ -156,14 +158,14 @@ fn replace(cx: &Context<'_, '_>, finding: Finding, replacement: &[String]) -> Fi
             cx.launch.setting(*options.get(first.checked_add(1)?)?)?,
         );
         let is_split = flag.words.is_none() && flag.input == value.input && !value.value.starts_with('-');
-        Some((Meaning::of_flag(&flag.value, cx.simulation.release()).filter(|_| is_split)?, flag, value))
+        Some((OptionKind::of_flag(&flag.value, cx.simulation.release()).filter(|_| is_split)?, flag, value))
     };
     if let Some((meaning, flag, value)) = pair(position) {
         let joined = match meaning {
-            Meaning::ClassPath => {
+            OptionKind::ClassPath => {
                 format!("the class path on the command line, or in {}", Variables::CLASSPATH)
             }
-            Meaning::ModulePath => format!("--module-path={}", value.value),
+            OptionKind::ModulePath => format!("--module-path={}", value.value),
             _ => format!("{}={}", flag.value, value.value),
         };
         let reason = format!("in {}, an option and its value are one word, joined by =", flag.input);
@@ -172,7 +174,7 @@ fn replace(cx: &Context<'_, '_>, finding: Finding, replacement: &[String]) -> Fi
     let setting = cx
         .launch
         .setting(finding.origin)
-        .filter(|setting| Meaning::takes_value_on_some_release(&setting.value));
+        .filter(|setting| OptionKind::takes_value_on_some_release(&setting.value));
     if let Some(words) =
         setting.and_then(|setting| setting.words.clone()).filter(|words| words.end < cx.launch.words.len())
     {
@@ -191,7 +193,7 @@ fn replace(cx: &Context<'_, '_>, finding: Finding, replacement: &[String]) -> Fi
 
 fn overridden(cx: &Context<'_, '_>, origin: Origin, loser: &Setting, by: Origin) -> Option<Finding> {
     let winner = cx.launch.setting(by)?;
-    let is_jar = winner.meaning == Meaning::Target && loser.meaning == Meaning::ClassPath;
+    let is_jar = winner.meaning == OptionKind::Target && loser.meaning == OptionKind::ClassPath;
     let message = match (is_jar, &winner.input) {
         (true, _) => format!("{} has no effect beside -jar, which replaces the class path", loser.flag()),
         (_, Input::Default) => {
@@ -202,7 +204,7 @@ fn overridden(cx: &Context<'_, '_>, origin: Origin, loser: &Setting, by: Origin)
     let kept: Vec<&str> = winner.value.split([PATH_SEPARATOR, ',']).collect();
     let lost: Vec<&str> =
         loser.value.split([PATH_SEPARATOR, ',']).filter(|item| !kept.contains(item)).collect();
-    let is_harmless = (lost.is_empty() && loser.meaning != Meaning::Launcher)
+    let is_harmless = (lost.is_empty() && loser.meaning != OptionKind::Launcher)
         || loser.input == Input::Variable(Variables::CLASSPATH);
     let mut finding = Finding::new(
         code::OPTION_HAS_NO_EFFECT,
@@ -217,8 +219,11 @@ fn overridden(cx: &Context<'_, '_>, origin: Origin, loser: &Setting, by: Origin)
     let removal = loser.words.is_some().then(|| Edit::Replace(origin, Vec::new()));
     Some(match loser.meaning {
         _ if is_harmless => finding.fix_by_replacing(Vec::new()),
-        Meaning::ClassPath if is_jar => without_jar_option(cx, finding, loser, winner, by),
-        Meaning::ClassPath | Meaning::ModulePath | Meaning::UpgradeModulePath | Meaning::LimitModules => {
+        OptionKind::ClassPath if is_jar => without_jar_option(cx, finding, loser, winner, by),
+        OptionKind::ClassPath
+        | OptionKind::ModulePath
+        | OptionKind::UpgradeModulePath
+        | OptionKind::LimitModules => {
             let last = kept.last().copied().unwrap_or_default();
             let items = [last].into_iter().chain(lost).map(String::from).collect();
             finding
@@ -226,7 +231,7 @@ fn overridden(cx: &Context<'_, '_>, origin: Origin, loser: &Setting, by: Origin)
                 .edit(Edit::ReplaceItem(by, last.into(), items))
                 .edits(removal)
         }
-        Meaning::Launcher => finding.fix("put -jar last, just before its jar"),
+        OptionKind::Launcher => finding.fix("put -jar last, just before its jar"),
         _ => finding.fix_by_replacing(Vec::new()),
     })
 }
@@ -258,7 +263,7 @@ fn without_jar_option(
 
 fn repeated_properties(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
     let mut earlier: HashMap<&str, (Origin, &Setting)> = HashMap::new();
-    for (origin, setting) in cx.launch.options(Meaning::Other) {
+    for (origin, setting) in cx.launch.options(OptionKind::Other) {
         let text = setting.written_value();
         let key = match text.get(..4) {
             Some(size @ ("-Xmx" | "-Xms" | "-Xss")) => size,

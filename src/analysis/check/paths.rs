@@ -14,7 +14,7 @@ use super::missing_paths::missing;
 use super::module_paths::{no_modules, not_modules, shadowed};
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Input, Meaning, Target};
+use crate::launch::{Input, OptionKind, Target};
 use crate::simulation::whereabouts::is_archive;
 use crate::text::{counted, some_of};
 
@@ -92,30 +92,30 @@ fn dead_class_path(cx: &Context<'_, '_>, jar: &str, links: &[(&str, &Path, Origi
 
 /// Directories on a class path that seem meant for their jars, wildcards that leave archives out, and listings cut short.
 fn directories(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
-    for holding in cx.inventory.own().filter(|holding| holding.module.is_none() && holding.jar().is_none()) {
-        let name = cx.short(holding.location());
+    for listed in cx.inventory.own().filter(|listed| listed.module.is_none() && listed.jar().is_none()) {
+        let name = cx.short(listed.location());
         let is_default =
-            cx.launch.setting(holding.origin).is_some_and(|setting| setting.input == Input::Default);
+            cx.launch.setting(listed.origin).is_some_and(|setting| setting.input == Input::Default);
         let jars: Vec<_> =
-            holding.names.iter().filter(|entry| entry.ends_with(".jar") && !entry.contains('/')).collect();
+            listed.names.iter().filter(|entry| entry.ends_with(".jar") && !entry.contains('/')).collect();
         let is_used = |jar: &str| {
             cx.inventory
-                .holdings
+                .roots
                 .iter()
-                .any(|other| Path::new(other.location()) == Path::new(holding.location()).join(jar))
+                .any(|other| Path::new(other.location()) == Path::new(listed.location()).join(jar))
         };
-        if !holding.is_listed_in_full && !is_default {
+        if !listed.is_listed_in_full && !is_default {
             let message = format!(
                 "{name} has over {MOST_OTHER_NAMES} files that are no classes, so it was not searched in full for conflicts"
             );
             found.push(
                 Finding::new(code::PATH_IGNORED, Note, &name, message)
-                    .at(holding.origin)
+                    .at(listed.origin)
                     .fix("name only the directories of classes"),
             );
         } else if name != "."
             && !jars.is_empty()
-            && holding.classes().next().is_none()
+            && listed.classes().next().is_none()
             && !jars.iter().any(|jar| is_used(jar))
         {
             let message = format!(
@@ -123,11 +123,11 @@ fn directories(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
                 counted(jars.len(), "jar")
             );
             let finding = Finding::new(code::PATH_IGNORED, Warning, &name, message)
-                .at(holding.origin)
+                .at(listed.origin)
                 .fix(format!("write {name}/*"));
             let edit = cx
-                .means(holding.origin, Meaning::ClassPath)
-                .then(|| Edit::Append(Meaning::ClassPath, format!("{name}/*")));
+                .means(listed.origin, OptionKind::ClassPath)
+                .then(|| Edit::Append(OptionKind::ClassPath, format!("{name}/*")));
             found.push(finding.marking(&name, "").edits(edit));
         }
     }

@@ -36,11 +36,9 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
     for cause in found.iter_mut().filter_map(|finding| finding.caused_by.as_mut()) {
         cause.0 = replaced.get(cause).copied().unwrap_or(cause.0);
     }
-    let empty = cx
-        .inventory
-        .own()
-        .filter(|holding| holding.names.is_empty() && cx.files.is_denied(holding.location()));
-    found.extend(empty.map(|holding| unreadable(&cx.short(holding.location())).at(holding.origin)));
+    let empty =
+        cx.inventory.own().filter(|listed| listed.names.is_empty() && cx.files.is_denied(listed.location()));
+    found.extend(empty.map(|listed| unreadable(&cx.short(listed.location())).at(listed.origin)));
     let first =
         found.iter().find(|finding| finding.code == code::PATH_UNREADABLE).map(|cause| cause.subject.clone());
     let lost = found

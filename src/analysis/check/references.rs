@@ -1,6 +1,6 @@
 //! Findings for a class that the main class or a patch needs, and can't have.
 
-use bootlayer_modules::access::Party;
+use bootlayer_modules::access::ModuleOrUnnamed;
 use bootlayer_modules::define::{Class, LoadError};
 use bootlayer_modules::linking::LinkCause;
 
@@ -9,7 +9,7 @@ use crate::finding::Finding;
 
 /// The cause of a failure to load a class, which `user` refers to unless it is the main class.
 pub(super) fn unloadable(cx: &Context<'_, '_>, user: Option<&Class<'_>>, error: &LoadError) -> Finding {
-    let finding = cx.load_errors.unloadable(error, user.map_or(Party::Unnamed, Class::party));
+    let finding = cx.load_errors.unloadable(error, user.map_or(ModuleOrUnnamed::Unnamed, Class::party));
     user.into_iter()
         .fold(finding, |finding, user| finding.note(format!("{} uses {}", user.dotted_name(), error.class)))
 }

@@ -9,14 +9,14 @@ use hashbrown::HashMap;
 
 use super::Context;
 use crate::finding::{Edit, Finding};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::text::nearest;
 
 impl Context<'_, '_> {
     /// Adds a path to the end of a module's patch, which may be the first.
     pub(super) fn patching(&self, module: &str, path: &str) -> Edit {
         let prefix = format!("{module}=");
-        let mut options = self.launch.options(Meaning::PatchModule);
+        let mut options = self.launch.options(OptionKind::PatchModule);
         match options.find_map(|(origin, setting)| Some((origin, setting.value.strip_prefix(&prefix)?))) {
             Some((origin, paths)) => {
                 let last = paths.rsplit(PATH_SEPARATOR).next().unwrap_or_default();
@@ -46,7 +46,7 @@ impl Context<'_, '_> {
     }
 
     /// Whether this option, and not a layer file or a manifest, has the given meaning.
-    pub(super) fn means(&self, origin: Origin, meaning: Meaning) -> bool {
+    pub(super) fn means(&self, origin: Origin, meaning: OptionKind) -> bool {
         self.launch.setting(origin).is_some_and(|setting| setting.meaning == meaning)
     }
 

@@ -2,66 +2,61 @@
 
 use std::borrow::Cow;
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::define::ClassId;
 use bootlayer_modules::descriptor::names;
 use bootlayer_modules::finder::Site;
-use bootlayer_modules::loader::{Query, QueryKind};
 use bootlayer_modules::services::{is_provider_name, provider_flaw, service_files};
 use bootlayer_modules::source::{class_entry, directory_of};
 
 use super::Context;
-use super::inventory::Holding;
+use super::inventory::ListedRoot;
 use crate::analysis::load_errors::SOUND_PROVIDER;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 
 pub(super) use bootlayer_modules::services::DIRECTORY as SERVICES;
 
-pub(super) fn check(cx: &Context<'_, '_>, holding: &Holding<'_>) -> Vec<Finding> {
-    let name = cx.short(holding.location());
+pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Finding> {
+    let name = cx.short(listed.location());
     let mut found = Vec::new();
-    for provides in holding.module.iter().flat_map(|module| &module.descriptor().provides) {
+    for provides in listed.module.iter().flat_map(|module| &module.descriptor().provides) {
         let providers = provides.providers.iter().map(|provider| &**provider);
-        found.extend(broken(cx, holding, &name, &provides.service, providers));
+        found.extend(broken(cx, listed, &name, &provides.service, providers));
     }
     for (service, providers) in
-        service_files(holding.root, if holding.is_runtime { &[] } else { &holding.names })
+        service_files(listed.root, if listed.is_runtime { &[] } else { &listed.names })
     {
-        found.extend(match holding.module {
-            None => broken(cx, holding, &name, service, providers.iter().map(String::as_str)),
-            Some(_) => {
-                providers.iter().find_map(|provider| undeclared(cx, holding, &name, service, provider))
-            }
+        found.extend(match listed.module {
+            None => broken(cx, listed, &name, service, providers.iter().map(String::as_str)),
+            Some(_) => providers.iter().find_map(|provider| undeclared(cx, listed, &name, service, provider)),
         });
     }
-    found.into_iter().map(|finding| finding.at(holding.origin).marking(&name, "")).collect()
+    found.into_iter().map(|finding| finding.at(listed.origin).marking(&name, "")).collect()
 }
 
 /// A module's own class counts even where its package is split, which is a finding of its own.
-fn exists(cx: &Context<'_, '_>, holding: &Holding<'_>, class: &str) -> bool {
+fn exists(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, class: &str) -> bool {
     let entry = class_entry(class);
-    let is_own = holding.module.is_some_and(|module| module.descriptor().contains(names::package_of(class)))
-        && holding.root.find(&entry).is_some();
-    is_own
-        || Query::with(&entry, QueryKind::Class, |query| {
-            cx.jvm.find(holding.loader, query, &mut ()).is_some()
-        })
+    let is_own = listed.module.is_some_and(|module| module.descriptor().contains(names::package_of(class)))
+        && listed.root.find(&entry).is_some();
+    is_own || cx.jvm.find_class_file(listed.loader, &entry).is_some()
 }
 
 /// What is wrong with a provider's name or class, and what to do.
 fn flaw(
     cx: &Context<'_, '_>,
-    holding: &Holding<'_>,
+    listed: &ListedRoot<'_>,
     service: &str,
     provider: &str,
 ) -> Option<(String, &'static str)> {
     let save = "save the service file as UTF-8 without a byte order mark";
     let is_legal = is_provider_name(provider);
     Some(match provider.chars().next()? {
-        _ if is_legal && exists(cx, holding, provider) => {
-            let load = |name: &str| cx.classes.load(holding.loader, &name.replace('.', "/")).ok();
+        _ if is_legal && exists(cx, listed, provider) => {
+            let load = |name: &str| cx.classes.load(listed.loader, InternalName::of_dotted(name)).ok();
             let service = load(service)?;
-            let flaw = provider_flaw(cx.classes, service, load(provider)?, holding.module);
+            let flaw = provider_flaw(cx.classes, service, load(provider)?, listed.module);
             let flaw = flaw.filter(|_| !reads_service_files_itself(cx, service))?;
             (format!("names {provider}, which {flaw}"), SOUND_PROVIDER)
         }
@@ -93,14 +88,14 @@ fn reads_service_files_itself(cx: &Context<'_, '_>, service: ClassId) -> bool {
 /// Nobody can ask for a service whose own type is absent, so its providers do no harm.
 fn broken<'a>(
     cx: &Context<'_, '_>,
-    holding: &Holding<'_>,
+    listed: &ListedRoot<'_>,
     name: &str,
     service: &str,
     providers: impl Iterator<Item = &'a str>,
 ) -> Option<Finding> {
     let flaws: Vec<_> =
-        providers.filter_map(|provider| Some((provider, flaw(cx, holding, service, provider)?))).collect();
-    let (_, (flaw, fix)) = flaws.first().filter(|_| exists(cx, holding, service))?;
+        providers.filter_map(|provider| Some((provider, flaw(cx, listed, service, provider)?))).collect();
+    let (_, (flaw, fix)) = flaws.first().filter(|_| exists(cx, listed, service))?;
     let message = format!("the list of providers of {service} in {name} {flaw}");
     let mut finding =
         Finding::new(code::SERVICE_PROVIDER_BROKEN, Warning, format!("{name},{service}"), message);
@@ -112,12 +107,12 @@ fn broken<'a>(
 /// An explicit module's service files count for nothing.
 fn undeclared(
     cx: &Context<'_, '_>,
-    holding: &Holding<'_>,
+    listed: &ListedRoot<'_>,
     name: &str,
     service: &str,
     provider: &str,
 ) -> Option<Finding> {
-    let descriptor = holding.module?.descriptor();
+    let descriptor = listed.module?.descriptor();
     let is_declared = descriptor.provides.iter().any(|provides| &*provides.service == service);
     if is_declared || !descriptor.contains(names::package_of(provider)) {
         return None;

@@ -11,7 +11,7 @@ use bootlayer_modules::source::{Root, directory_of};
 use super::Context;
 use crate::finding::Severity::Error;
 use crate::finding::{Edit, Finding, code};
-use crate::launch::Meaning;
+use crate::launch::OptionKind;
 use crate::text::{counted, some_of};
 
 struct Split<'a> {
@@ -150,7 +150,7 @@ fn merged(cx: &Context<'_, '_>, finding: Finding, [a, b]: [&Arc<ModuleRef>; 2]) 
         module.descriptor.is_automatic()
             && module.descriptor.provides.is_empty()
             && !is_named(module)
-            && cx.means(module.origin, Meaning::ModulePath)
+            && cx.means(module.origin, OptionKind::ModulePath)
     };
     match [(b, a), (a, b)].into_iter().find(|(guest, _)| can_dissolve(guest)) {
         Some((guest, host)) if host.descriptor.is_automatic() && !share_a_class(guest, host) => {

@@ -3,23 +3,23 @@
 use super::lost_main_class::Main;
 use crate::finding::Severity::Error;
 use crate::finding::{Edit, Finding, code};
-use crate::launch::{Input, Meaning, OversightKind, Quirk, Target};
+use crate::launch::{IgnoredOptionKind, Input, OptionKind, Quirk, Target};
 use bootlayer_modules::boot::PATH_SEPARATOR;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::source::{PathKind, class_entry};
 
 impl Main<'_, '_> {
     /// A mangled argfile turns an option into the main class.
     pub(super) fn misread(&self, finding: &Finding) -> Option<Finding> {
         let launch = self.cx.launch;
-        let cause = launch.oversights.iter().find_map(|oversight| {
+        let cause = launch.ignored_options.iter().find_map(|ignored| {
             let setting =
-                launch.setting(oversight.origin).filter(|setting| setting.input == self.setting.input)?;
-            let is_mangled = match oversight.kind {
-                OversightKind::Argfile(Quirk::ByteOrderMark) => {
+                launch.setting(ignored.origin).filter(|setting| setting.input == self.setting.input)?;
+            let is_mangled = match ignored.kind {
+                IgnoredOptionKind::Argfile(Quirk::ByteOrderMark) => {
                     self.setting.written_value().starts_with('\u{feff}')
                 }
-                OversightKind::Argfile(_) => true,
+                IgnoredOptionKind::Argfile(_) => true,
                 _ => false,
             };
             is_mangled.then(|| setting.place())
@@ -33,11 +33,7 @@ impl Main<'_, '_> {
         let (origin, before) = launch.preceding(self.setting).filter(|_| self.setting.prefix.is_empty())?;
         let (start, first) = (before.words.as_ref()?.start, self.setting.words.as_ref()?.start);
         let text = |position: usize| launch.words[position].text.as_str();
-        let is_class = |word: &str| {
-            Query::with(&class_entry(word), QueryKind::Class, |query| {
-                cx.jvm.find(LoaderId::APP, query, &mut ()).is_some()
-            })
-        };
+        let is_class = |word: &str| cx.jvm.find_class_file(LoaderId::APP, &class_entry(word)).is_some();
         let joined = |end: usize| {
             [before.written_value()].into_iter().chain((first..end).map(text)).collect::<Vec<_>>().join(" ")
         };
@@ -45,7 +41,7 @@ impl Main<'_, '_> {
         let rejoin = |finding: Finding, end: usize, value: &str| {
             finding.edit(Edit::Words(start..end, before.with_value(value)))
         };
-        if before.meaning == Meaning::Other && Meaning::takes_value_on_some_release(&before.value) {
+        if before.meaning == OptionKind::Other && OptionKind::takes_value_on_some_release(&before.value) {
             let is_refused = launch.refusals.iter().any(|refusal| refusal.origin == origin);
             let cause = if is_refused { code::OPTION_REJECTED } else { code::OPTION_HAS_NO_EFFECT };
             return Some(
@@ -88,18 +84,21 @@ impl Main<'_, '_> {
         }
         let jars =
             (first..launch.words.len()).take_while(|&position| text(position).contains(".jar")).count();
-        (jars > 0 && before.meaning == Meaning::ClassPath && first + jars < launch.words.len()).then(|| {
-            let value = joined(first + jars).replace(' ', &PATH_SEPARATOR.to_string());
-            let finding = finding
-                .clone()
-                .note("the class path ends at the first space, as when the shell expands a wildcard");
-            rejoin(
-                finding
-                    .fix(format!("put the wildcard in quotes, or separate the jars with {PATH_SEPARATOR}")),
-                first + jars,
-                &value,
-            )
-        })
+        (jars > 0 && before.meaning == OptionKind::ClassPath && first + jars < launch.words.len()).then(
+            || {
+                let value = joined(first + jars).replace(' ', &PATH_SEPARATOR.to_string());
+                let finding = finding
+                    .clone()
+                    .note("the class path ends at the first space, as when the shell expands a wildcard");
+                rejoin(
+                    finding.fix(format!(
+                        "put the wildcard in quotes, or separate the jars with {PATH_SEPARATOR}"
+                    )),
+                    first + jars,
+                    &value,
+                )
+            },
+        )
     }
 
     pub(super) fn mistaken_form(&self, finding: &Finding) -> Option<Finding> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::classfile::{ClassFile, Member, access};
 use bootlayer_modules::finder::Site;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::resolve::Module;
 use bootlayer_modules::source::{Root, class_entry};
@@ -16,7 +16,7 @@ use super::inventory::is_class;
 use crate::analysis::test_classes::{TEST_CASE, TestFramework, annotated_for};
 use crate::finding::Severity::Warning;
 use crate::finding::{Finding, code};
-use crate::simulation::words::party_name;
+use crate::simulation::words::module_name;
 use crate::text::some_of;
 
 /// A test framework, known by its packages, since the names of its modules vary.
@@ -102,13 +102,13 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
         let reference = &module.reference;
         let patches = reference.patches.iter().map(|patch| (&patch.root, patch.origin));
         let own = is_test_module(cx, module).then_some((&reference.root, reference.origin));
-        let mut closed: BTreeMap<(String, Party), (Test, Vec<String>, Origin)> = BTreeMap::new();
+        let mut closed: BTreeMap<(String, ModuleOrUnnamed), (Test, Vec<String>, Origin)> = BTreeMap::new();
         for (root, origin) in patches.chain(own) {
             for (class, test) in tests_of(root) {
                 let package = bootlayer_modules::descriptor::names::package_of(&class);
-                let is_closed = |party: &Party| {
+                let is_closed = |party: &ModuleOrUnnamed| {
                     module.descriptor().contains(package)
-                        && !cx.jvm.grants(Party::Module(module.id), package, test.access, *party)
+                        && !cx.jvm.grants(ModuleOrUnnamed::Module(module.id), package, test.access, *party)
                 };
                 if let Some(party) = reflectors[test.framework].filter(is_closed) {
                     let (needs, classes, _) =
@@ -120,7 +120,7 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
         }
         for ((package, party), (test, classes, origin)) in closed {
             let (name, target, framework) =
-                (module.name(), party_name(cx.jvm, party), FRAMEWORKS[test.framework].name);
+                (module.name(), module_name(cx.jvm, party), FRAMEWORKS[test.framework].name);
             let message = format!(
                 "{framework} can't run the tests in {package}, since {name} keeps that package from {target}"
             );
@@ -136,16 +136,12 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
     }
 }
 
-fn reflector(cx: &Context<'_, '_>, framework: &Framework) -> Option<Party> {
+fn reflector(cx: &Context<'_, '_>, framework: &Framework) -> Option<ModuleOrUnnamed> {
     let packages = cx.jvm.boot_layer().configuration.packages();
     framework.reflectors.iter().find_map(|class| {
-        let on_class_path = || {
-            Query::with(&class_entry(class), QueryKind::Class, |query| {
-                cx.jvm.find(LoaderId::APP, query, &mut ())
-            })
-            .map(|_| Party::Unnamed)
-        };
-        packages.owner_of_class(class).map(Party::Module).or_else(on_class_path)
+        let on_class_path =
+            || cx.jvm.find_class_file(LoaderId::APP, &class_entry(class)).map(|_| ModuleOrUnnamed::Unnamed);
+        packages.owner_of_class(class).map(ModuleOrUnnamed::Module).or_else(on_class_path)
     })
 }
 

@@ -1,5 +1,6 @@
 //! Modules that plain jars and the class path use and cannot ask for: they have no `requires`, so nothing resolves them.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::{ClassFile, tag};
 use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::parallel;
@@ -7,7 +8,7 @@ use bootlayer_modules::source::directory_of;
 use hashbrown::HashMap;
 
 use super::Context;
-use super::inventory::Holding;
+use super::inventory::ListedRoot;
 use crate::analysis::load_errors::unresolved;
 use crate::finding::Severity::Note;
 use crate::finding::{Finding, code};
@@ -28,27 +29,28 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
     let mut jars: Vec<_> = cx
         .inventory
         .own()
-        .filter(|holding| holding.module.is_none_or(|module| module.descriptor().is_automatic()))
+        .filter(|listed| listed.module.is_none_or(|module| module.descriptor().is_automatic()))
         .collect();
-    jars.sort_by_key(|holding| holding.names.len());
+    jars.sort_by_key(|listed| listed.names.len());
     let classes: Vec<_> = jars
         .iter()
-        .flat_map(|holding| holding.classes().map(|entry| (*holding, entry)))
+        .flat_map(|listed| listed.classes().map(|entry| (*listed, entry)))
         .take(MOST_CLASSES)
         .collect();
-    let uses = parallel::map(&classes, |(holding, entry)| used_classes(holding, entry, &left_out));
+    let uses = parallel::map(&classes, |(listed, entry)| used_classes(listed, entry, &left_out));
     let before = found.len();
     let mut reported = hashbrown::HashSet::new();
-    for ((holding, entry), used) in classes.iter().zip(uses) {
+    for ((listed, entry), used) in classes.iter().zip(uses) {
         // The class path may have the class as well, and an automatic module reads it.
         let lost = used.iter().filter(|name| {
-            reported.insert(directory_of(name).to_owned()) && cx.classes.load(holding.loader, name).is_err()
+            reported.insert(directory_of(name).to_owned())
+                && cx.classes.load(listed.loader, InternalName::new(name)).is_err()
         });
         let user = entry.trim_end_matches(".class").replace('/', ".");
         found.extend(lost.map(|name| {
             unresolved(&name.replace('/', "."), left_out[directory_of(name)])
                 .note(format!("{user} uses it"))
-                .at(holding.origin)
+                .at(listed.origin)
         }));
     }
     if found.len() == before {
@@ -71,8 +73,8 @@ fn idle_path(cx: &Context<'_, '_>) -> Option<Finding> {
     })
 }
 
-fn used_classes(holding: &Holding<'_>, entry: &str, left_out: &HashMap<String, &ModuleRef>) -> Vec<String> {
-    let Ok(bytes) = holding.root.read(entry) else { return Vec::new() };
+fn used_classes(listed: &ListedRoot<'_>, entry: &str, left_out: &HashMap<String, &ModuleRef>) -> Vec<String> {
+    let Ok(bytes) = listed.root.read(entry) else { return Vec::new() };
     let Ok(file) = ClassFile::parse(&bytes) else { return Vec::new() };
     let names = file
         .pool()

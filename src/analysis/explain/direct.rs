@@ -1,7 +1,7 @@
 //! Errors that no reference in the code accounts for, since names came at run time. The message
 //! itself says what to ask the simulated JVM.
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use regex::Regex;
 
 use super::pasted::{Thrown, mentions};
@@ -39,10 +39,12 @@ fn withheld(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
     let module = |name: &str| {
         jvm.modules()
             .find(|module| module.name() == name.trim_end_matches('.'))
-            .map(|module| Party::Module(module.id))
+            .map(|module| ModuleOrUnnamed::Module(module.id))
     };
-    let (first, second) =
-        (module(&parts[1])?, parts.get(5).map_or(Some(Party::Unnamed), |name| module(name.as_str()))?);
+    let (first, second) = (
+        module(&parts[1])?,
+        parts.get(5).map_or(Some(ModuleOrUnnamed::Unnamed), |name| module(name.as_str()))?,
+    );
     if parts.get(2).is_some() {
         return (!jvm.reads(first, second)).then(|| access::unread(jvm, first, second));
     }

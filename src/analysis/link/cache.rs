@@ -36,6 +36,6 @@ impl Cache {
 
 impl EarlierLink {
     pub fn take_scan(&self, id: ClassId, has_entries: bool) -> Option<Box<ClassScan>> {
-        lock(self.scans.get(id.0 as usize).filter(|_| has_entries == self.has_entries)?).take()
+        lock(self.scans.get(id.index()).filter(|_| has_entries == self.has_entries)?).take()
     }
 }

@@ -1,7 +1,9 @@
 //! Where runs start: the main class, `--entry`, service providers, tests, and patches of the JDK.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
 use bootlayer_modules::define::{ClassId, Classes, MemberInfo};
+use bootlayer_modules::finder::Site;
 use bootlayer_modules::linking::{DeclaredMember, MemberSearch};
 
 use super::graph::Graph;
@@ -30,7 +32,7 @@ pub fn starts(simulation: &Simulation, classes: &Classes<'_>) -> Vec<Start> {
     let chosen = simulation.start(classes).ok().flatten().and_then(|main| main.method);
     let handed_over = simulation
         .application_main()
-        .and_then(|(loader, name)| classes.load(loader, &name.replace('.', "/")).ok());
+        .and_then(|(loader, name)| classes.load(loader, InternalName::of_dotted(&name)).ok());
     let descriptors = [chosen.as_ref().map(|method| &*method.descriptor), None];
     let both = [simulation.main_class(classes), handed_over].into_iter().zip(descriptors);
     both.filter_map(|(class, descriptor)| {
@@ -82,9 +84,9 @@ pub fn named(classes: &Classes<'_>, scans: &Scans, entry: &str) -> Result<Vec<No
         scans.sorted(classes, |one| !nodes_of(one).is_empty()).into_iter().flat_map(nodes_of).collect();
     let exists = || {
         classes.jvm().loaders().any(|(loader, _)| {
-            [&*path, owner]
-                .iter()
-                .any(|name| classes.load(loader, name).is_err_and(|error| error.location.is_some()))
+            [&*path, owner].iter().any(|name| {
+                classes.load(loader, InternalName::new(name)).is_err_and(|error| error.location.is_some())
+            })
         })
     };
     if nodes.is_empty() && !exists() { Err(UnknownEntry(entry.into())) } else { Ok(nodes) }
@@ -95,8 +97,8 @@ pub fn implied(graph: &Graph<'_, '_>, providers: &[Provider]) -> Vec<Node> {
     let classes = graph.classes;
     let provided = providers.iter().filter_map(|provider| {
         let (id, service) = (
-            classes.load(provider.loader, &provider.class).ok()?,
-            classes.load(provider.loader, &provider.service).ok()?,
+            classes.load(provider.loader, InternalName::new(&provider.class)).ok()?,
+            classes.load(provider.loader, InternalName::new(&provider.service)).ok()?,
         );
         graph.scanned(id)?;
         let mut nodes = with_methods(classes, id, |method| {
@@ -115,7 +117,7 @@ pub fn implied(graph: &Graph<'_, '_>, providers: &[Provider]) -> Vec<Node> {
         let is_in_jdk = class
             .place
             .module
-            .is_some_and(|module| classes.jvm().module(module).reference.location().starts_with("jrt:"));
+            .is_some_and(|module| classes.jvm().module(module).reference.site == Site::System);
         one.is_test || is_in_jdk && !class.is_the_runtimes()
     };
     let others = graph

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bootlayer_modules::classfile::access::{FINAL, STATIC};
-use bootlayer_modules::classfile::opcode::{ATHROW, NEW};
-use bootlayer_modules::classfile::{Attributes, ClassFile, Member};
+use bootlayer_modules::classfile::{ClassFile, Member};
 use bootlayer_modules::define::{Class, ClassId, Classes};
 use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::linking::DeclaredMember;
@@ -36,8 +35,8 @@ impl Default for Jdk {
 
 impl Jdk {
     fn slot(&self, method: DeclaredMember) -> (&AtomicU64, u64) {
-        let position = (method.class.0 as usize).wrapping_mul(97).wrapping_add(method.index.into());
-        (&self.ordinary[position % (1 << 13)], u64::from(method.class.0) << 16 | u64::from(method.index))
+        let position = (method.class.index()).wrapping_mul(97).wrapping_add(method.index.into());
+        (&self.ordinary[position % (1 << 13)], (method.class.index() as u64) << 16 | u64::from(method.index))
     }
 
     /// True only after [`Self::set_ordinary`].
@@ -64,37 +63,21 @@ impl Jdk {
 
 fn facts_in(file: &ClassFile<'_>) -> Arc<[MethodFacts]> {
     let (is_deprecated, is_for_removal) =
-        (file.attribute("Deprecated").is_some(), marks_removal(file, file.attributes()));
+        (file.attribute("Deprecated").is_some(), file.attributes().mark_removal(file.pool()));
     let of = |method: Member<'_>| {
         let is_deprecated = is_deprecated || method.attribute("Deprecated").is_some();
         let is_fixed = method.access() & (STATIC | FINAL) != 0 || file.access() & FINAL != 0;
         MethodFacts {
             only_throws: (is_deprecated && is_fixed).then(|| thrown_at_once(file, method)).flatten(),
-            is_for_removal: is_for_removal || is_deprecated && marks_removal(file, method.attributes()),
+            is_for_removal: is_for_removal || is_deprecated && method.attributes().mark_removal(file.pool()),
             declares_exceptions: method.attribute("Exceptions").is_some(),
         }
     };
     file.methods().map(of).collect()
 }
 
-/// Looks for the element `forRemoval = true`: its name's index, the tag `Z`, and its value's index.
-fn marks_removal(file: &ClassFile<'_>, attributes: Attributes<'_>) -> bool {
-    use bootlayer_modules::classfile::Constant::Integer;
-    let (pool, index) = (file.pool(), |pair: &[u8]| u16::from_be_bytes([pair[0], pair[1]]));
-    attributes.get("RuntimeVisibleAnnotations").unwrap_or_default().windows(5).any(|element| {
-        element[2] == b'Z'
-            && pool.utf8_bytes(index(element)) == Some(b"forRemoval")
-            && pool.constant(index(&element[3..])) == Some(Integer(1))
-    })
-}
-
 fn thrown_at_once(file: &ClassFile<'_>, method: Member<'_>) -> Option<&'static str> {
-    let code = method.code().filter(|code| code.handlers().len() == 0)?;
-    code.instructions()
-        .find(|instruction| instruction.jumps() || !instruction.falls_through())
-        .filter(|last| last.opcode == ATHROW)?;
-    let made = code.instructions().find(|instruction| instruction.opcode == NEW)?;
-    let thrown = file.pool().class(made.constant()?)?.replace('/', ".");
+    let thrown = method.code()?.thrown_at_once(file.pool())?.replace('/', ".");
     let known = [
         "java.lang.UnsupportedOperationException",
         "java.lang.SecurityException",

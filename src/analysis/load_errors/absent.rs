@@ -2,10 +2,10 @@
 
 use std::sync::PoisonError;
 
-use bootlayer_modules::access::Party;
+use bootlayer_modules::access::ModuleOrUnnamed;
 use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::ModuleRef;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, QueryKind};
 use bootlayer_modules::parallel;
 use bootlayer_modules::source::{class_entry, directory_of};
 use hashbrown::HashMap;
@@ -13,8 +13,8 @@ use hashbrown::HashMap;
 use super::LoadErrors;
 use crate::finding::code;
 use crate::finding::{Code, Edit, Finding, Severity};
-use crate::simulation::copies::Sighting;
-use crate::simulation::words::party_name;
+use crate::simulation::copies::ClassCopy;
+use crate::simulation::words::module_name;
 
 /// Packages that many libraries share, so that the next name tells them apart.
 const UMBRELLAS: [&str; 22] = [
@@ -58,7 +58,7 @@ const REMOVED: [(&str, &str); 10] = [
 
 impl LoadErrors<'_, '_> {
     /// The loader of a class in `party` does not find the class of this dotted name.
-    pub(super) fn absent(&self, name: &str, party: Party) -> Finding {
+    pub(super) fn absent(&self, name: &str, party: ModuleOrUnnamed) -> Finding {
         let known = || self.absences.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (name.to_owned(), party);
         if let Some(finding) = known().get(&key) {
@@ -68,38 +68,40 @@ impl LoadErrors<'_, '_> {
         known().entry(key).or_insert(finding).clone()
     }
 
-    fn elsewhere(&self, name: &str, party: Party) -> Option<Finding> {
+    fn elsewhere(&self, name: &str, party: ModuleOrUnnamed) -> Option<Finding> {
         let (simulation, jvm, package) = (self.simulation, self.simulation.jvm(), package_of(name));
-        let sighting = Query::with(&class_entry(name), QueryKind::Class, |query| simulation.sightings(query))
-            .into_iter()
-            .next()?;
-        let location = simulation.short(sighting.at().0.location());
+        let copy = simulation.copies_of(&class_entry(name), QueryKind::Class).into_iter().next()?;
+        let location = simulation.short(copy.at().0.location());
         let unseen = |reason: String| {
             finding(code::CLASS_MISSING, location, format!("{name} is in {location}, {reason}"))
         };
-        let is_in_jdk_loader = matches!(party, Party::Module(id) if jvm.loader_of(id) < LoaderId::APP);
-        Some(match sighting {
-            Sighting::Unresolved(module, ..) => {
+        let is_in_jdk_loader =
+            matches!(party, ModuleOrUnnamed::Module(id) if jvm.loader_of(id) < LoaderId::APP);
+        Some(match copy {
+            ClassCopy::Unresolved(module, ..) => {
                 let finding = unresolved(name, module);
-                let reader =
-                    if let Party::Module(id) = party { Some(jvm.module(id).descriptor()) } else { None };
+                let reader = if let ModuleOrUnnamed::Module(id) = party {
+                    Some(jvm.module(id).descriptor())
+                } else {
+                    None
+                };
                 match reader.filter(|reader| {
                     !reader.is_automatic()
                         && reader.requires.iter().all(|requires| *requires.name != *module.name())
                 }) {
                     Some(_) => {
-                        let reads = format!("{}={}", party_name(jvm, party), module.name());
+                        let reads = format!("{}={}", module_name(jvm, party), module.name());
                         Finding { fix: format!("{} --add-reads {reads}", finding.fix), ..finding }
                             .edit(Edit::Add(vec!["--add-reads".into(), reads]))
                     }
                     None => finding,
                 }
             }
-            Sighting::Replaced(module, ..) => {
+            ClassCopy::Replaced(module, ..) => {
                 unseen(format!("but another module named {} comes first", module.name()))
                     .fix(format!("put {location} first on the module path"))
             }
-            Sighting::Placed(place) => match jvm
+            ClassCopy::Placed(place) => match jvm
                 .boot_layer()
                 .configuration
                 .packages()
@@ -116,7 +118,7 @@ impl LoadErrors<'_, '_> {
                         ))
                 }
                 None if place.module.is_none() && place.loader == LoaderId::APP && is_in_jdk_loader => {
-                    let reader = party_name(jvm, party);
+                    let reader = module_name(jvm, party);
                     let message = format!(
                         "{reader} is in a loader of the JDK's own, which never looks on the class path"
                     );

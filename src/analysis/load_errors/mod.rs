@@ -5,12 +5,11 @@ mod absent;
 
 use std::sync::{Mutex, OnceLock};
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::classfile;
 use bootlayer_modules::define::{Cause, Class, Classes, Denial, LoadError};
 use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::ModuleRef;
-use bootlayer_modules::loader::{Query, QueryKind};
 use bootlayer_modules::release::Release;
 use bootlayer_modules::source::{class_entry, directory_of};
 use hashbrown::HashMap;
@@ -33,7 +32,7 @@ pub struct LoadErrors<'a, 'j> {
     /// Each package of the launch, and each above one, with whether it holds classes itself.
     packages: OnceLock<HashMap<String, bool>>,
     /// One absent class is met thousands of times.
-    absences: Mutex<HashMap<(String, Party), Finding>>,
+    absences: Mutex<HashMap<(String, ModuleOrUnnamed), Finding>>,
 }
 
 impl<'a, 'j> LoadErrors<'a, 'j> {
@@ -42,7 +41,7 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
     }
 
     /// The cause of a failure to load a class that code in `user` refers to.
-    pub fn unloadable(&self, error: &LoadError, user: Party) -> Finding {
+    pub fn unloadable(&self, error: &LoadError, user: ModuleOrUnnamed) -> Finding {
         let location = self.simulation.short(error.location.as_deref().unwrap_or_default());
         let reason = || why_unloadable(self.simulation, error).unwrap_or_default();
         let finding =
@@ -60,8 +59,7 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
             Cause::Incompatible(id) => of_supertype(code::INCOMPATIBLE_CHANGE, id),
             Cause::Version => {
                 let (entry, jvm) = (class_entry(&error.class), self.simulation.jvm());
-                let place =
-                    Query::with(&entry, QueryKind::Class, |query| jvm.find(error.home?.0, query, &mut ()));
+                let place = error.home.and_then(|(loader, _)| jvm.find_class_file(loader, &entry));
                 let version = place.and_then(|place| classfile::version(&place.read(&entry).ok()?));
                 too_new(self.simulation, location, &entry, version.unwrap_or_default())
             }
@@ -85,7 +83,7 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
     }
 
     /// Code in `party` has no access to `class`.
-    pub fn denied(&self, party: Party, class: &Class<'j>, denial: Denial) -> Finding {
+    pub fn denied(&self, party: ModuleOrUnnamed, class: &Class<'j>, denial: Denial) -> Finding {
         let (jvm, name) = (self.simulation.jvm(), class.dotted_name());
         let export = || withheld(jvm, class.party(), &class.package, Access::Export, party);
         match denial {

@@ -9,7 +9,7 @@ use crate::text::counted;
 /// A node's index is its loader's id.
 pub fn graph(simulation: &Simulation) -> Graph {
     let (jvm, mut graph) = (simulation.jvm(), Graph::default());
-    let at = |loader: LoaderId| loader.0 as usize;
+    let at = |loader: LoaderId| loader.index();
     let mut held = vec![(0, None); jvm.loaders().len()];
     for layer in jvm.layers() {
         for (module, loader) in layer.modules() {

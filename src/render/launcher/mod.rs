@@ -14,7 +14,7 @@ use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::ignored::Skip;
 use percent_encoding::utf8_percent_encode;
 
-use crate::launch::{Action, Meaning};
+use crate::launch::{Action, OptionKind};
 use crate::simulation::Simulation;
 use crate::simulation::words::name_and_version;
 use crate::text::Text;
@@ -129,7 +129,8 @@ impl Output {
 
     /// The JVM applies all options of one kind before it parses the next kind, where `malformed` stops it.
     fn warn_of_grants(&mut self, simulation: &Simulation, malformed: Option<Origin>) {
-        let kinds = [Meaning::PatchModule, Meaning::AddReads, Meaning::AddExports, Meaning::AddOpens];
+        let kinds =
+            [OptionKind::PatchModule, OptionKind::AddReads, OptionKind::AddExports, OptionKind::AddOpens];
         let rank = |origin| {
             kinds.iter().position(|kind| {
                 simulation.launch.setting(origin).is_some_and(|setting| setting.meaning == *kind)
@@ -167,7 +168,7 @@ impl Output {
         self.warn_of_grants(simulation, None);
         let native = simulation
             .launch
-            .options(Meaning::Other)
+            .options(OptionKind::Other)
             .filter_map(|(_, option)| option.value.strip_prefix("--enable-native-access="));
         for name in native
             .flat_map(|names| names.split(','))
@@ -185,7 +186,10 @@ impl Output {
 }
 
 fn is_about_a_patch(simulation: &Simulation, fault: &Fault) -> bool {
-    simulation.launch.setting(fault.origin()).is_some_and(|setting| setting.meaning == Meaning::PatchModule)
+    simulation
+        .launch
+        .setting(fault.origin())
+        .is_some_and(|setting| setting.meaning == OptionKind::PatchModule)
 }
 
 fn headline(module: &ModuleRef) -> String {

@@ -1,7 +1,7 @@
 //! What the launcher and the JVM print before there is a boot layer.
 
 use super::{BOOT_FAILED, Output};
-use crate::launch::{Input, Meaning, Refusal, Stage, Variables, shown_variable};
+use crate::launch::{Input, OptionKind, Refusal, Stage, Variables, shown_variable};
 use crate::simulation::Simulation;
 
 const VM_FAILED: &str = "Error occurred during initialization of VM";
@@ -22,7 +22,7 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
     }
     if let Some(refusal) = refusal.filter(|refusal| refusal.stage == Stage::Launcher) {
         match setting.map(|setting| setting.meaning) {
-            Some(Meaning::JarVersion) => output.err.lines(&refusal.message),
+            Some(OptionKind::JarVersion) => output.err.lines(&refusal.message),
             _ => output.err.line(&refusal.message),
         }
         return false;
@@ -30,16 +30,16 @@ pub(super) fn greet(simulation: &Simulation, output: &mut Output) -> bool {
     for name in [Variables::FIRST, Variables::LAST] {
         shown(name).iter().for_each(|value| output.err.lines(&format!("Picked up {name}: {value}")));
         if setting.is_some_and(|setting| {
-            setting.meaning == Meaning::Launcher && setting.input == Input::Variable(name)
+            setting.meaning == OptionKind::Launcher && setting.input == Input::Variable(name)
         }) {
             break;
         }
     }
     let Some(Refusal { message, sequel, stage, .. }) = refusal else {
         if launch
-            .oversights
+            .ignored_options
             .iter()
-            .filter_map(|oversight| launch.setting(oversight.origin))
+            .filter_map(|ignored| launch.setting(ignored.origin))
             .any(|setting| setting.value.starts_with("-Djdk.module."))
         {
             output.err.line(

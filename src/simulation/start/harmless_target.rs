@@ -1,7 +1,7 @@
 //! Whether the word that stands for the main class or module is one, or may be a stray secret.
 
 use bootlayer_modules::descriptor::names::is_identifier_part;
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, QueryKind};
 use bootlayer_modules::source::{PathKind, class_entry};
 
 use crate::launch::vm_options::harmless::{harmless_length, name_before_value};
@@ -35,9 +35,9 @@ impl Simulation {
     }
 
     fn has_class(&self, name: &str) -> bool {
-        Query::with(&class_entry(name), QueryKind::Class, |query| {
-            self.jvm().find(LoaderId::APP, query, &mut ()).is_some() || !self.sightings(query).is_empty()
-        })
+        let entry = class_entry(name);
+        self.jvm().find_class_file(LoaderId::APP, &entry).is_some()
+            || !self.copies_of(&entry, QueryKind::Class).is_empty()
     }
 
     fn harmless_module(&self, name: &str) -> usize {

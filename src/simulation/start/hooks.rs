@@ -1,5 +1,6 @@
 //! The classes that the JVM runs before the main class: a custom system loader, and agents.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
@@ -26,7 +27,7 @@ impl Simulation {
     /// Loads these classes, and looks for what the JVM calls in each. Their code is not followed.
     pub fn broken_hooks(&self, classes: &Classes<'_>) -> Vec<BrokenHook> {
         let check = |role, class: &str, origin, hook: Hook| {
-            let reason = match classes.load(LoaderId::APP, &class.replace('.', "/")) {
+            let reason = match classes.load(LoaderId::APP, InternalName::of_dotted(class)) {
                 Ok(id) => (!hook.is_played_by(classes, id)).then(|| hook.demand().into())?,
                 Err(error) => why_unloadable(self, &error)
                     .unwrap_or_else(|| "the application loader does not find it".into()),

@@ -5,13 +5,13 @@ use bootlayer_modules::jvm::Jvm;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::start::hooks::Hook;
 
-use crate::launch::{Launch, Meaning, Refusal, RefusalKind, Stage};
+use crate::launch::{Launch, OptionKind, Refusal, RefusalKind, Stage};
 
 const PROPERTY: &str = "-Djava.security.manager";
 
 /// Why the JVM gives up, if the property names a class that it can't use.
 pub(crate) fn refusal(launch: &Launch, jvm: &Jvm) -> Option<Refusal> {
-    let options = launch.options(Meaning::Other);
+    let options = launch.options(OptionKind::Other);
     let (origin, setting) =
         options.filter(|(_, setting)| setting.value.split('=').next() == Some(PROPERTY)).last()?;
     let (release, text) = (jvm.release(), setting.text());

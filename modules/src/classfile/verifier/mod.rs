@@ -55,18 +55,18 @@ pub trait Hierarchy {
 
 /// A reason why the class would not link.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault<E> {
+pub struct VerifierError<E> {
     /// The name and descriptor of the method, such as `main([Ljava/lang/String;)V`.
     pub method: String,
     /// The offset of the instruction, or of the handler whose class is at fault.
     pub offset: u32,
     /// What is wrong.
-    pub kind: FaultKind<E>,
+    pub kind: VerifierErrorKind<E>,
 }
 
 /// What the verifier ran into. Names are in internal form, and an array's is its descriptor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FaultKind<E> {
+pub enum VerifierErrorKind<E> {
     /// A class that it needs cannot be loaded, and the JVM throws the loader's error.
     Unloadable {
         /// The class.
@@ -114,7 +114,7 @@ pub fn verify<H: Hierarchy>(
     class: &ClassFile<'_>,
     _release: Release,
     hierarchy: &mut H,
-) -> Vec<Fault<H::Error>> {
+) -> Vec<VerifierError<H::Error>> {
     verify_noting(class, hierarchy, &mut ConstantOffsets::default())
 }
 
@@ -123,11 +123,12 @@ pub fn verify_noting<H: Hierarchy>(
     class: &ClassFile<'_>,
     hierarchy: &mut H,
     offsets: &mut ConstantOffsets,
-) -> Vec<Fault<H::Error>> {
+) -> Vec<VerifierError<H::Error>> {
     let mut verifier = Verifier::new(class, hierarchy, offsets);
     if class.major() >= 50 {
-        let is_refusal =
-            |fault: &Fault<_>| !matches!(fault.kind, FaultKind::Unloadable { .. } | FaultKind::TooLarge);
+        let is_refusal = |fault: &VerifierError<_>| {
+            !matches!(fault.kind, VerifierErrorKind::Unloadable { .. } | VerifierErrorKind::TooLarge)
+        };
         // Version 50 alone gets a second chance, from the older verifier.
         let fails_over =
             |verifier: &Verifier<'_, H>| class.major() == 50 && verifier.faults.iter().any(is_refusal);
@@ -162,8 +163,8 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         });
         match followed {
             Ok(()) => {}
-            Err(Malformed(TOO_LARGE)) => self.report(FaultKind::TooLarge),
-            Err(Malformed(why)) => self.report(FaultKind::Malformed(why.to_owned())),
+            Err(Malformed(TOO_LARGE)) => self.report(VerifierErrorKind::TooLarge),
+            Err(Malformed(why)) => self.report(VerifierErrorKind::Malformed(why.to_owned())),
         }
     }
 }

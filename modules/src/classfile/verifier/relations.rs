@@ -13,7 +13,7 @@ use super::members::Uses;
 use super::names::{NameTables, Names};
 use super::stack_map::StackMap;
 use super::types::{Element, Reference, Type};
-use super::{ConstantOffsets, Fault, FaultKind, Followed, Hierarchy, Malformed, TypeId};
+use super::{ConstantOffsets, Followed, Hierarchy, Malformed, TypeId, VerifierError, VerifierErrorKind};
 use crate::classfile::{ClassFile, Member, decode};
 
 /// How many slots may be copied or compared for one class, which bounds time and memory.
@@ -52,7 +52,7 @@ pub(super) struct Verifier<'c, H: Hierarchy> {
     pub spare_map: StackMap,
     pub uses: Uses,
     pub offset: u32,
-    pub faults: Vec<Fault<H::Error>>,
+    pub faults: Vec<VerifierError<H::Error>>,
     pub refused: HashSet<(Reference, Reference)>,
     method: Option<Member<'c>>,
     /// For each element that has been asked for, the class if it loaded.
@@ -89,7 +89,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }
     }
 
-    pub fn into_faults(self) -> Vec<Fault<H::Error>> {
+    pub fn into_faults(self) -> Vec<VerifierError<H::Error>> {
         let Self { names: Names { tables, .. }, frame, spare_map, uses, loaded, .. } = self;
         if self.work < USUAL_WORK {
             STORAGE.set(Storage { tables, frame, spare_map, uses, loaded });
@@ -108,9 +108,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
     }
 
     #[cold]
-    pub fn report(&mut self, kind: FaultKind<H::Error>) {
+    pub fn report(&mut self, kind: VerifierErrorKind<H::Error>) {
         let method = self.method.map(|method| format!("{}{}", method.name(), method.descriptor()));
-        self.faults.push(Fault { method: method.unwrap_or_default(), offset: self.offset, kind });
+        self.faults.push(VerifierError { method: method.unwrap_or_default(), offset: self.offset, kind });
     }
 
     fn load_state(&mut self, element: Element) -> &mut Option<Option<TypeId>> {
@@ -127,8 +127,9 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }
         let name = decode(self.names.bytes(element));
         let loaded = self.hierarchy.load(&name);
-        let loaded =
-            loaded.map_err(|error| self.report(FaultKind::Unloadable { name: name.into(), error })).ok();
+        let loaded = loaded
+            .map_err(|error| self.report(VerifierErrorKind::Unloadable { name: name.into(), error }))
+            .ok();
         *self.load_state(element).insert(loaded)
     }
 
@@ -161,7 +162,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
                 Some(Some(class)) => Names::spell(reference, self.hierarchy.name(class).as_bytes()),
                 _ => Names::spell(reference, self.names.bytes(reference.element)),
             });
-            self.report(FaultKind::NotAssignable { from, to });
+            self.report(VerifierErrorKind::NotAssignable { from, to });
         }
     }
 

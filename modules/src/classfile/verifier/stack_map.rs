@@ -11,12 +11,12 @@ const BAD_FRAME: Malformed = Malformed("an illegal frame in the stack map");
 /// The frames that a method declares, by rising offset.
 #[derive(Default)]
 pub(super) struct StackMap {
-    frames: Vec<Declared>,
+    frames: Vec<DeclaredFrame>,
     /// The slots of all frames. Frames with the same locals share them.
     slots: Vec<Type>,
 }
 
-struct Declared {
+struct DeclaredFrame {
     offset: u32,
     locals: Range<usize>,
     stack: Range<usize>,
@@ -30,7 +30,7 @@ impl StackMap {
 
     /// The locals and the stack of the frame with that number.
     pub fn frame(&self, number: usize) -> (&[Type], &[Type]) {
-        let Declared { locals, stack, .. } = &self.frames[number];
+        let DeclaredFrame { locals, stack, .. } = &self.frames[number];
         (&self.slots[locals.clone()], &self.slots[stack.clone()])
     }
 
@@ -80,7 +80,7 @@ impl<H: Hierarchy> Verifier<'_, H> {
                 self.declared_type(&mut reader)?.append_to(&mut map.slots);
             }
             let offset = map.frames.last().map_or(0, |last| last.offset + 1) + u32::from(delta);
-            map.frames.push(Declared { offset, locals: locals.clone(), stack: start..map.slots.len() });
+            map.frames.push(DeclaredFrame { offset, locals: locals.clone(), stack: start..map.slots.len() });
         }
         Ok(map)
     }

@@ -21,13 +21,13 @@ pub struct Contents<'s> {
 
 pub struct Entry<'s> {
     pub name: String,
-    pub fate: Fate,
+    pub fate: EntryUse,
     /// The content, if it is a class.
     pub bytes: Option<Cow<'s, [u8]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum EntryUse {
     Replaces,
     Adds,
     NotApplied,
@@ -42,7 +42,7 @@ pub enum Fate {
     NoPackage,
 }
 
-impl Fate {
+impl EntryUse {
     pub fn why_ignored(&self) -> Option<&'static str> {
         Some(match self {
             Self::Replaces | Self::Adds => return None,
@@ -67,7 +67,7 @@ impl<'s> Contents<'s> {
         let entry = |name: &Cow<'_, str>| {
             let bytes = is_class(name).then(|| patch.root.read(name).ok()).flatten();
             let fate = module
-                .map_or(Fate::NotApplied, |module| fate(name, bytes.as_deref(), patch, earlier, module));
+                .map_or(EntryUse::NotApplied, |module| fate(name, bytes.as_deref(), patch, earlier, module));
             Entry { name: name.to_string(), fate, bytes }
         };
         Self { patch, entries: parallel::map(&names, entry) }
@@ -85,18 +85,18 @@ impl<'s> Contents<'s> {
             [".java", ".kt", ".scala", ".jar"].iter().any(|end| name.ends_with(end))
                 || name.split('/').any(|part| part.starts_with('.'))
         };
-        self.entries
-            .iter()
-            .any(|entry| entry.fate == Fate::Replaces || entry.fate == Fate::Adds && !is_idle(&entry.name))
+        self.entries.iter().any(|entry| {
+            entry.fate == EntryUse::Replaces || entry.fate == EntryUse::Adds && !is_idle(&entry.name)
+        })
     }
 
     /// The names of the entries with a fate of some kind.
-    pub fn named(&self, has_fate: impl Fn(&Fate) -> bool) -> Vec<&str> {
+    pub fn named(&self, has_fate: impl Fn(&EntryUse) -> bool) -> Vec<&str> {
         self.entries.iter().filter(|entry| has_fate(&entry.fate)).map(|entry| entry.name.as_str()).collect()
     }
 }
 
-fn fate(name: &str, class: Option<&[u8]>, patch: &Patch, earlier: &[Patch], module: &Module) -> Fate {
+fn fate(name: &str, class: Option<&[u8]>, patch: &Patch, earlier: &[Patch], module: &Module) -> EntryUse {
     let declared = class.and_then(|bytes| ClassFile::parse(bytes).ok()).map(|file| file.name().into_owned());
     // A service file still works as a resource, for providers that are on the class path.
     let names_own_provider = || {
@@ -104,22 +104,22 @@ fn fate(name: &str, class: Option<&[u8]>, patch: &Patch, earlier: &[Patch], modu
         providers.iter().any(|provider| module.descriptor().contains(package_of(provider)))
     };
     if name == "module-info.class" {
-        Fate::Descriptor
+        EntryUse::Descriptor
     } else if name.eq_ignore_ascii_case(MANIFEST) {
-        Fate::Manifest
+        EntryUse::Manifest
     } else if name.starts_with("META-INF/versions/") {
-        Fate::Overlay
+        EntryUse::Overlay
     } else if name.starts_with(SERVICES) && names_own_provider() {
-        Fate::Services
+        EntryUse::Services
     } else if let Some(declared) = declared.filter(|declared| name.strip_suffix(".class") != Some(declared)) {
-        Fate::Misplaced(declared)
+        EntryUse::Misplaced(declared)
     } else if class.is_some() && !module.descriptor().contains(&directory_of(name).replace('/', ".")) {
-        Fate::NoPackage
+        EntryUse::NoPackage
     } else if let Some(first) = earlier.iter().find(|earlier| earlier.root.find(name).is_some()) {
-        Fate::Shadowed(first.root.location().into())
+        EntryUse::Shadowed(first.root.location().into())
     } else if module.reference.root.find(name).is_some() {
-        Fate::Replaces
+        EntryUse::Replaces
     } else {
-        Fate::Adds
+        EntryUse::Adds
     }
 }

@@ -1,10 +1,10 @@
 //! A patch's own `module-info.class`, service files and manifest, which the JVM does not read.
 
-use bootlayer_modules::access::{Access, Audience, Party};
+use bootlayer_modules::access::{Access, Audience, ModuleOrUnnamed};
 use bootlayer_modules::descriptor::{Descriptor, Grant, ModuleKind, service_file_lines};
 use bootlayer_modules::resolve::Module;
 
-use super::contents::{Contents, Fate};
+use super::contents::{Contents, EntryUse};
 use crate::analysis::check::Context;
 use crate::analysis::check::services::SERVICES;
 use crate::finding::Severity::{Note, Warning};
@@ -66,9 +66,10 @@ fn descriptor(cx: &Context<'_, '_>, module: &Module, contents: &Contents<'_>, na
 }
 
 fn lacks(cx: &Context<'_, '_>, module: &Module, wanted: &Descriptor) -> Vec<Lack> {
-    let (name, own, actual) = (module.name(), Party::Module(module.id), module.descriptor());
-    let resolved =
-        |other: &str| cx.jvm.boot_layer().configuration.find_own(other).map(|other| Party::Module(other.id));
+    let (name, own, actual) = (module.name(), ModuleOrUnnamed::Module(module.id), module.descriptor());
+    let resolved = |other: &str| {
+        cx.jvm.boot_layer().configuration.find_own(other).map(|other| ModuleOrUnnamed::Module(other.id))
+    };
     let mut lacks = Vec::new();
     for requires in &wanted.requires {
         let (other, read) = (&requires.name, ["--add-reads".into(), format!("{name}={}", requires.name)]);
@@ -134,7 +135,7 @@ fn services(module: &Module, contents: &Contents<'_>, name: &str) -> Option<Find
         })
     };
     let files: Vec<&str> =
-        contents.named(|fate| *fate == Fate::Services).into_iter().filter(is_undeclared).collect();
+        contents.named(|fate| *fate == EntryUse::Services).into_iter().filter(is_undeclared).collect();
     let message = format!("{} in the patch {name} registers no provider", some_of(&files, 3));
     let finding = Finding::new(code::PATCH_DESCRIPTOR_IGNORED, Warning, format!("{name},services"), message);
     let finding = finding.note(format!(

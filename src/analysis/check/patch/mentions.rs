@@ -1,6 +1,6 @@
 //! Which classes mention something that patches take away or conceal, found in one pass for all patches.
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::classfile::{ClassFile, tag};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::LoaderId;
@@ -15,13 +15,13 @@ use crate::analysis::check::inventory::is_class;
 /// Something in a patched module whose users are sought.
 pub struct Sought<'s> {
     pub module: &'s Module,
-    pub constant: Constant,
+    pub constant: PoolMark,
     pub directory: String,
     pub is_visible_outside: bool,
 }
 
 /// What any class that uses it has in its constant pool.
-pub enum Constant {
+pub enum PoolMark {
     /// A name and a descriptor.
     Member(String, String),
     Class(String),
@@ -30,11 +30,11 @@ pub enum Constant {
 }
 
 impl Sought<'_> {
-    fn is_seen_by(&self, cx: &Context<'_, '_>, party: Party, is_system: bool) -> bool {
-        let owner = Party::Module(self.module.id);
+    fn is_seen_by(&self, cx: &Context<'_, '_>, party: ModuleOrUnnamed, is_system: bool) -> bool {
+        let owner = ModuleOrUnnamed::Module(self.module.id);
         let is_exported = || cx.jvm.grants(owner, &self.directory.replace('/', "."), Access::Export, party);
         match self.constant {
-            Constant::Package => party != owner && !is_system && cx.jvm.reads(party, owner),
+            PoolMark::Package => party != owner && !is_system && cx.jvm.reads(party, owner),
             _ => party == owner || self.is_visible_outside && cx.jvm.reads(party, owner) && is_exported(),
         }
     }
@@ -53,11 +53,11 @@ impl<'a> Index<'a> {
         let mut index = Self::default();
         for (position, sought) in all.iter().enumerate() {
             let positions = match &sought.constant {
-                Constant::Member(name, descriptor) => {
+                PoolMark::Member(name, descriptor) => {
                     index.members.entry((name.as_bytes(), descriptor.as_bytes())).or_default()
                 }
-                Constant::Class(name) => index.classes.entry(name.as_bytes()).or_default(),
-                Constant::Package => index.directories.entry(sought.directory.as_bytes()).or_default(),
+                PoolMark::Class(name) => index.classes.entry(name.as_bytes()).or_default(),
+                PoolMark::Package => index.directories.entry(sought.directory.as_bytes()).or_default(),
             };
             positions.push(position);
         }
@@ -93,10 +93,8 @@ pub fn users(cx: &Context<'_, '_>, all: &[Sought<'_>]) -> Vec<Vec<(LoaderId, Str
     let of_runtime = cx.jvm.modules().filter(|module| module.reference.site == Site::System);
     let of_runtime =
         of_runtime.map(|module| (&module.reference.root, cx.jvm.loader_of(module.id), Some(module), None));
-    let own = cx
-        .inventory
-        .own()
-        .map(|holding| (holding.root, holding.loader, holding.module, Some(&holding.names)));
+    let own =
+        cx.inventory.own().map(|listed| (listed.root, listed.loader, listed.module, Some(&listed.names)));
     let roots: Vec<(&Root, _, _, _)> =
         of_runtime.chain(own).filter(|(root, ..)| root.source.has_code()).collect();
     let found = parallel::map(&roots, |&(root, loader, module, listed)| {

@@ -17,10 +17,10 @@ use super::Context;
 use crate::finding::Severity::Error;
 use crate::finding::baseline::Baseline;
 use crate::finding::{Finding, code};
-use crate::launch::{Launch, Meaning};
+use crate::launch::{Launch, OptionKind};
 use crate::simulation::whereabouts::{Lead, find_module};
 use crate::simulation::words::left_out;
-use contents::{Contents, Fate};
+use contents::{Contents, EntryUse};
 pub use stale::originals;
 
 /// What one path of a `--patch-module` does.
@@ -96,18 +96,18 @@ pub fn is_unapplied_patch(launch: &Launch, finding: &Finding) -> bool {
     let is_loud = [code::CLASS_VERSION_TOO_NEW, code::OPTION_REJECTED].contains(&finding.code);
     finding.own_severity() == Error
         && !is_loud
-        && launch.setting(finding.origin).is_some_and(|setting| setting.meaning == Meaning::PatchModule)
+        && launch.setting(finding.origin).is_some_and(|setting| setting.meaning == OptionKind::PatchModule)
 }
 
 fn audit(module: &str, contents: &Contents<'_>) -> PatchAudit {
-    let named = |wanted: fn(&Fate) -> bool| {
+    let named = |wanted: fn(&EntryUse) -> bool| {
         contents.entries.iter().filter(|entry| wanted(&entry.fate)).map(|entry| entry.name.clone()).collect()
     };
     PatchAudit {
         module: module.into(),
         path: contents.patch.root.location().into(),
-        replaces: named(|fate| *fate == Fate::Replaces),
-        adds: named(|fate| *fate == Fate::Adds),
+        replaces: named(|fate| *fate == EntryUse::Replaces),
+        adds: named(|fate| *fate == EntryUse::Adds),
         ignored: named(|fate| fate.why_ignored().is_some()),
         why_ignored: contents
             .entries

@@ -5,7 +5,7 @@ use std::path::Path;
 use bootlayer_modules::classfile;
 use bootlayer_modules::resolve::Module;
 
-use super::contents::{Contents, Fate};
+use super::contents::{Contents, EntryUse};
 use crate::analysis::check::Context;
 use crate::analysis::check::entries::is_too_new;
 use crate::analysis::load_errors::too_new;
@@ -49,7 +49,7 @@ impl Placed<'_, '_> {
 
     fn wrong_root(&self) -> Option<Finding> {
         let misplaced = self.contents.entries.iter().filter_map(|entry| match &entry.fate {
-            Fate::Misplaced(declared) => Some((entry.name.as_str(), declared.as_str())),
+            EntryUse::Misplaced(declared) => Some((entry.name.as_str(), declared.as_str())),
             _ => None,
         });
         let misplaced: Vec<_> = misplaced.collect();
@@ -106,7 +106,7 @@ impl Placed<'_, '_> {
     /// A resource has no name inside it, but the module may have one of its name a level up.
     fn misplaced_resources(&self) -> Option<Finding> {
         let entries = &self.contents.entries;
-        if entries.iter().any(|entry| entry.fate == Fate::Replaces || entry.bytes.is_some()) {
+        if entries.iter().any(|entry| entry.fate == EntryUse::Replaces || entry.bytes.is_some()) {
             return None;
         }
         let (entry, wanted) = entries.iter().find_map(|entry| {
@@ -135,7 +135,7 @@ impl Placed<'_, '_> {
             .entries
             .iter()
             .filter_map(|entry| match &entry.fate {
-                Fate::Shadowed(location) => Some((entry.name.as_str(), location)),
+                EntryUse::Shadowed(location) => Some((entry.name.as_str(), location)),
                 _ => None,
             })
             .peekable();
@@ -183,16 +183,18 @@ impl Placed<'_, '_> {
 
     fn unloadable(&self) -> Option<Finding> {
         let (overlays, loose) = (
-            self.contents.named(|fate| *fate == Fate::Overlay),
-            self.contents.named(|fate| *fate == Fate::NoPackage),
+            self.contents.named(|fate| *fate == EntryUse::Overlay),
+            self.contents.named(|fate| *fate == EntryUse::NoPackage),
         );
         let is_whole = self.contents.entries.iter().all(|entry| entry.fate.why_ignored().is_some());
         let (entries, reason, fix) = match (loose.is_empty(), overlays.is_empty()) {
-            (false, _) => {
-                (loose, Fate::NoPackage, "give each class a package whose name is made of Java identifiers")
-            }
+            (false, _) => (
+                loose,
+                EntryUse::NoPackage,
+                "give each class a package whose name is made of Java identifiers",
+            ),
             (_, false) => {
-                (overlays, Fate::Overlay, "put the classes for this release at the root of the patch")
+                (overlays, EntryUse::Overlay, "put the classes for this release at the root of the patch")
             }
             _ => return None,
         };
@@ -218,9 +220,9 @@ impl Placed<'_, '_> {
             |ending: &'static str| entries.iter().filter(move |entry| entry.name.ends_with(ending));
         let is_all = |ending| {
             2 * with_ending(ending).count() > entries.len()
-                && entries.iter().all(|entry| entry.bytes.is_none() && entry.fate != Fate::Replaces)
+                && entries.iter().all(|entry| entry.bytes.is_none() && entry.fate != EntryUse::Replaces)
         };
-        if entries.iter().all(|entry| entry.fate == Fate::Manifest) {
+        if entries.iter().all(|entry| entry.fate == EntryUse::Manifest) {
             let is_alone = self.module.reference.patches.len() == 1;
             Some(
                 finding(if is_alone { Warning } else { Note }, "is empty")

@@ -6,6 +6,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::boot::boot;
 use bootlayer_modules::classfile::{ClassFile, Member, access};
 use bootlayer_modules::define::Classes;
@@ -16,8 +17,8 @@ use bootlayer_modules::resolve::Module;
 use bootlayer_modules::source::directory_of;
 use hashbrown::HashSet;
 
-use super::contents::{Contents, Fate};
-use super::mentions::{self, Constant, Sought};
+use super::contents::{Contents, EntryUse};
+use super::mentions::{self, PoolMark, Sought};
 use super::uses::{describe, with_reasons};
 use crate::analysis::check::{Context, references};
 use crate::analysis::link::broken_references;
@@ -33,7 +34,7 @@ pub(super) fn check(cx: &Context<'_, '_>, patches: &[(&Module, &Contents<'_>)], 
             Some(losses(module, &ClassFile::parse(&original).ok()?, &ClassFile::parse(bytes).ok()?))
         };
         let (first, replaced) =
-            (all_losses.len(), contents.classes().filter(|(entry, ..)| entry.fate == Fate::Replaces));
+            (all_losses.len(), contents.classes().filter(|(entry, ..)| entry.fate == EntryUse::Replaces));
         all_losses.extend(replaced.filter_map(compare).flatten());
         lossy.extend((all_losses.len() > first).then_some((module, contents, first..all_losses.len())));
     }
@@ -84,7 +85,7 @@ pub(super) fn check(cx: &Context<'_, '_>, patches: &[(&Module, &Contents<'_>)], 
 /// Findings for those of these classes that use a package which a patch adds, and which is concealed.
 pub(super) fn denied(cx: &Context<'_, '_>, users: &[(LoaderId, String)]) -> Vec<Finding> {
     let denials = |(loader, name): &(LoaderId, String)| {
-        let id = match cx.classes.load(*loader, name) {
+        let id = match cx.classes.load(*loader, InternalName::new(name)) {
             Ok(id) => id,
             Err(error) => return vec![references::unloadable(cx, None, &error)],
         };
@@ -104,7 +105,7 @@ pub(super) fn denied(cx: &Context<'_, '_>, users: &[(LoaderId, String)]) -> Vec<
 /// What of a replaced class its users may miss.
 fn losses<'s>(module: &'s Module, old: &ClassFile<'_>, new: &ClassFile<'_>) -> Vec<Sought<'s>> {
     let name = old.name();
-    let loss = |constant: Constant, flags: u16| Sought {
+    let loss = |constant: PoolMark, flags: u16| Sought {
         module,
         constant,
         directory: directory_of(&name).into(),
@@ -136,23 +137,23 @@ fn losses<'s>(module: &'s Module, old: &ClassFile<'_>, new: &ClassFile<'_>) -> V
     });
     let members = gone.map(|(member, descriptor, flags)| {
         let constant = if member == "<init>" {
-            Constant::Class(name.to_string())
+            PoolMark::Class(name.to_string())
         } else {
-            Constant::Member(member.clone(), descriptor.clone())
+            PoolMark::Member(member.clone(), descriptor.clone())
         };
         loss(constant, *flags)
     });
     members
         .chain(
             (!has_same_outline || burdens_subclasses)
-                .then(|| loss(Constant::Class(name.to_string()), old.access())),
+                .then(|| loss(PoolMark::Class(name.to_string()), old.access())),
         )
         .collect()
 }
 
 /// What goes wrong in a class: the class at fault, and a sentence.
 fn faults_of(classes: &Classes<'_>, loader: LoaderId, name: &str) -> Vec<(String, String)> {
-    match classes.load(loader, name) {
+    match classes.load(loader, InternalName::new(name)) {
         Err(error) => {
             vec![(String::new(), format!("{} can't be loaded: {}", name.replace('/', "."), error.throwable))]
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::access::{Access, Audience};
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Cause, Classes, LoadError};
@@ -9,8 +10,8 @@ use bootlayer_modules::parallel;
 use bootlayer_modules::resolve::Module;
 use bootlayer_modules::source::directory_of;
 
-use super::contents::{Contents, Fate};
-use super::mentions::{self, Constant, Sought};
+use super::contents::{Contents, EntryUse};
+use super::mentions::{self, PoolMark, Sought};
 use crate::analysis::check::tests_in_modules::has_tests;
 use crate::analysis::check::{Context, references};
 use crate::analysis::link::{BrokenReference, LinkCause, broken_references};
@@ -90,7 +91,7 @@ fn examine(cx: &Context<'_, '_>, module: &Module, name: &str) -> Vec<Finding> {
     let is_reported = |error: &LoadError| {
         error.cause == Cause::Version && error.home.is_some_and(|(_, home)| home == Some(module.id))
     };
-    let id = match cx.classes.load(cx.jvm.loader_of(module.id), name) {
+    let id = match cx.classes.load(cx.jvm.loader_of(module.id), InternalName::new(name)) {
         Ok(id) if cx.classes.get(id).place.module == Some(module.id) => id,
         Err(error) if !is_reported(&error) && error.cause != Cause::NotFound => {
             return vec![references::unloadable(cx, None, &error)];
@@ -136,7 +137,7 @@ fn concealed_packages<'s>(
     let classes =
         || patches.iter().flat_map(|contents| contents.classes().map(move |class| (contents, class)));
     let mut added: BTreeMap<&str, (&Contents<'_>, Vec<&str>)> = BTreeMap::new();
-    for (contents, (_, name, _)) in classes().filter(|(_, (entry, ..))| entry.fate == Fate::Adds) {
+    for (contents, (_, name, _)) in classes().filter(|(_, (entry, ..))| entry.fate == EntryUse::Adds) {
         added.entry(directory_of(name)).or_insert((contents, Vec::new())).1.push(name);
     }
     let main_package = cx.simulation.main_class(cx.classes).map(|id| directory_of(&cx.classes.get(id).name));
@@ -180,7 +181,7 @@ fn concealed_packages<'s>(
         );
         let sought = Sought {
             module,
-            constant: Constant::Package,
+            constant: PoolMark::Package,
             directory: (*directory).into(),
             is_visible_outside: true,
         };

@@ -1,5 +1,6 @@
 //! Whether an exception would be caught, here or by a caller.
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::Handler;
 
 use super::step::Body;
@@ -28,7 +29,7 @@ impl Run<'_, '_, '_> {
     pub(super) fn catch(&mut self, body: &Body<'_, '_>, handler: Handler) -> Catch {
         let name = body.resolver.file.pool().class(handler.catch_type);
         let is_unchecked = |name: &str| {
-            let class = self.classes.load(body.resolver.class.place.loader, name);
+            let class = self.classes.load(body.resolver.class.place.loader, InternalName::new(name));
             matches!(name, "java/lang/Throwable" | "java/lang/Exception")
                 || class.is_ok_and(|id| {
                     self.classes.ancestry(id).any(|(_, class)| &*class.name == "java/lang/RuntimeException")

@@ -1,11 +1,12 @@
 //! The cause of each kind of fault, and its cure.
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::InternalName;
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Class, ClassId, Denial};
 use bootlayer_modules::linking::{LOADER_CONFLICT, LinkCause, LinkError, NameAndType};
-use bootlayer_modules::loader::{LoaderId, Query, QueryKind};
+use bootlayer_modules::loader::{LoaderId, QueryKind};
 use bootlayer_modules::source::Root;
 
 use super::Context;
@@ -14,8 +15,8 @@ use crate::analysis::link::scan::ErrorSite;
 use crate::analysis::load_errors::SOUND_PROVIDER;
 use crate::finding::access::withheld;
 use crate::finding::{Code, Edit, Finding, Severity, code};
-use crate::launch::Meaning;
-use crate::simulation::copies::Sighting;
+use crate::launch::OptionKind;
+use crate::simulation::copies::ClassCopy;
 use crate::text::some_of;
 
 /// A finding whose severity is yet to come from its reach.
@@ -26,7 +27,8 @@ pub(super) fn finding(code: Code, subject: &str, message: String) -> Finding {
 impl<'j> Context<'_, 'j> {
     pub(super) fn cause(&self, site: &ErrorSite) -> Finding {
         let (fault, from) = (&*site.fault, site.from.map(|id| self.classes.get(id)));
-        let (party, exception) = (from.map_or(Party::Unnamed, Class::party), fault.throwable.exception);
+        let (party, exception) =
+            (from.map_or(ModuleOrUnnamed::Unnamed, Class::party), fault.throwable.exception);
         let what = || fault.member.as_ref().map(ToString::to_string).unwrap_or_default();
         let mismatch = |code, id: ClassId, complaint: String| {
             let class = self.classes.get(id);
@@ -143,7 +145,7 @@ impl<'j> Context<'_, 'j> {
         let mut all = Vec::new();
         for (loader, _) in self.simulation.jvm().loaders() {
             all.extend(
-                self.classes.load(loader, &class.replace('.', "/")).ok().filter(|id| !all.contains(id)),
+                self.classes.load(loader, InternalName::of_dotted(class)).ok().filter(|id| !all.contains(id)),
             );
         }
         all
@@ -193,8 +195,8 @@ impl<'j> Context<'_, 'j> {
             .map(|id| self.classes.get(id));
         let better = candidates.find_map(|class| {
             let entry = format!("{}.class", class.name);
-            let sightings = Query::with(&entry, QueryKind::Class, |query| self.simulation.sightings(query));
-            let would_do = |copy: &Sighting<'_>| {
+            let copies = self.simulation.copies_of(&entry, QueryKind::Class);
+            let would_do = |copy: &ClassCopy<'_>| {
                 let (root, version) = copy.at();
                 let bytes = (root.location() != class.place.root.location())
                     .then(|| root.source.read(&version.entry(&entry)).ok())
@@ -203,7 +205,7 @@ impl<'j> Context<'_, 'j> {
                     ClassFile::parse(&bytes).is_ok_and(|file| would_link(&file, class, fault))
                 })
             };
-            Some((class, sightings.into_iter().find(would_do)?))
+            Some((class, copies.into_iter().find(would_do)?))
         });
         let Some((class, copy)) = better else { return finding };
         let (winner, loser) = (self.location(class), self.simulation.short(copy.at().0.location()));
@@ -214,15 +216,15 @@ impl<'j> Context<'_, 'j> {
             ))
             .detail("shadowed", copy.at().0.location());
         let edits = match copy {
-            Sighting::Placed(place)
+            ClassCopy::Placed(place)
                 if [place, class.place]
                     .iter()
                     .all(|place| place.loader == LoaderId::APP && place.module.is_none()) =>
             {
-                self.moving(Meaning::ClassPath, place.root, class.place.root)
+                self.moving(OptionKind::ClassPath, place.root, class.place.root)
             }
-            Sighting::Replaced(_, root, _) if !class.is_the_runtimes() => {
-                self.moving(Meaning::ModulePath, root, class.place.root)
+            ClassCopy::Replaced(_, root, _) if !class.is_the_runtimes() => {
+                self.moving(OptionKind::ModulePath, root, class.place.root)
             }
             _ => return finding,
         };
@@ -231,7 +233,7 @@ impl<'j> Context<'_, 'j> {
     }
 
     /// Moves `loser` in front of the item of a path that brings `winner`.
-    fn moving(&self, path: Meaning, loser: &Root, winner: &Root) -> Option<Vec<Edit>> {
+    fn moving(&self, path: OptionKind, loser: &Root, winner: &Root) -> Option<Vec<Edit>> {
         let (origin, setting) = self.simulation.launch.options(path).last()?;
         let real = |item: &str| {
             self.simulation.setup.files.real(

@@ -17,7 +17,7 @@ use crate::analysis::link::scan::{ClassScan, JdkUseKind, Part, Scans};
 use crate::analysis::link::{Analysis, Reach};
 use crate::finding::code;
 use crate::finding::{Edit, Finding};
-use crate::simulation::words::party_name;
+use crate::simulation::words::module_name;
 use crate::text::some_of;
 
 /// All uses of one kind of one class of the JDK.
@@ -42,7 +42,7 @@ pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
     let mut all: BTreeMap<(JdkUseKind, &str), Uses<'_>> = BTreeMap::new();
     for scanned in scans.unordered().filter(|one| !one.jdk_uses.is_empty()).collect::<Vec<_>>() {
         let user = cx.classes.get(scanned.id);
-        let module = party_name(jvm, user.party());
+        let module = module_name(jvm, user.party());
         let is_allowed = !jvm.release().restricts_native_loading() || enabled.contains(&module);
         for jdk_use in
             scanned.jdk_uses.iter().filter(|jdk_use| jdk_use.kind != JdkUseKind::NativeLoading || !is_allowed)

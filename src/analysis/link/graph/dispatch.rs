@@ -85,7 +85,7 @@ impl Walk<'_, '_, '_> {
     }
 
     fn instantiate(&mut self, node: Node) {
-        for above in self.graph.classes.supertypes(node.class).iter().map(|above| above.0 as usize) {
+        for above in self.graph.classes.supertypes(node.class).iter().map(|above| above.index()) {
             self.uses[above].receivers.push(node.class);
             for call in 0..self.uses[above].calls.len() {
                 self.select(node.class, self.uses[above].calls[call]);
@@ -101,7 +101,7 @@ impl Walk<'_, '_, '_> {
         let access = self.graph.classes.get(node.class).methods.rows()[usize::from(index)].access;
         let call =
             (DeclaredMember { class: node.class, index, access }, self.found.add(node, Targets::new()));
-        let declarer = node.class.0 as usize;
+        let declarer = node.class.index();
         self.uses[declarer].calls.push(call);
         for receiver in 0..self.uses[declarer].receivers.len() {
             self.select(self.uses[declarer].receivers[receiver], call);
@@ -142,7 +142,7 @@ impl Walk<'_, '_, '_> {
     /// An object that no `new` accounts for comes from reflection, and runs the method as it is declared.
     fn assume_receiver(&mut self) -> Option<Node> {
         let (method, targets) = std::iter::from_fn(|| self.unanswered.pop())
-            .find(|(method, _)| self.uses[method.class.0 as usize].receivers.is_empty())?;
+            .find(|(method, _)| self.uses[method.class.index()].receivers.is_empty())?;
         self.found.targets[targets as usize].push(Node::body(method));
         Some(Node::body(method))
     }

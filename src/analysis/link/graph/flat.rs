@@ -1,6 +1,5 @@
 //! The reached part of the call graph as flat arrays, and the shortest ways through it.
 
-use bootlayer_modules::define::ClassId;
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
@@ -66,7 +65,8 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             [class, graph.class_count().min(class + CLASSES_PER_TASK)].map(|at| graph.starts[at] as usize);
         for number in (start..end).filter(|&number| graph.dispatch.reached.contains(number)) {
             class += graph.starts[class + 1..].iter().take_while(|&&next| next as usize <= number).count();
-            let node = Node { class: ClassId(class as u32), number: number as u32 - graph.starts[class] };
+            let id = graph.classes.id_at(class).expect("the graph numbers only classes that are defined");
+            let node = Node { class: id, number: number as u32 - graph.starts[class] };
             let is_probed = probes.in_node(node);
             graph.steps(node, |to, offset, guards| {
                 let guards = if offset.is_some_and(&is_probed) { ThrowableKinds::ALL } else { guards };

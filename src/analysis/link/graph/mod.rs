@@ -30,9 +30,11 @@ pub struct Graph<'a, 'j> {
 
 impl<'a, 'j> Graph<'a, 'j> {
     pub fn new(classes: &'a Classes<'j>, jdk: &'a Jdk, scans: &'a Scans) -> Self {
-        let nodes_of = |id| Part::count(classes.get(ClassId(id)).methods.rows().len()) as u32;
+        let nodes_of = |index| {
+            classes.id_at(index).map_or(0, |id| Part::count(classes.get(id).methods.rows().len()) as u32)
+        };
         let mut starts: Vec<u32> =
-            (0..classes.count() as u32).into_par_iter().with_min_len(1024).map(nodes_of).collect();
+            (0..classes.count()).into_par_iter().with_min_len(1024).map(nodes_of).collect();
         let total = starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
         starts.push(total);
         let static_initializer = Symbol::of_member("<clinit>", "()V");
@@ -55,7 +57,7 @@ impl<'a, 'j> Graph<'a, 'j> {
     /// The number of a node whose class was loaded by the scan.
     #[inline]
     pub fn number(&self, node: Node) -> usize {
-        (self.starts[node.class.0 as usize] + node.number) as usize
+        (self.starts[node.class.index()] + node.number) as usize
     }
 
     pub fn initializer(&self, id: ClassId) -> Option<u16> {

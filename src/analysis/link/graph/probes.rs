@@ -22,13 +22,13 @@ struct Methods {
 
 impl Methods {
     fn extend(&mut self, nodes: Vec<Node>) {
-        self.classes.extend(nodes.iter().map(|node| node.class.0 as usize));
+        self.classes.extend(nodes.iter().map(|node| node.class.index()));
         self.nodes.extend(nodes);
     }
 
     #[inline]
     fn has_some_of(&self, class: ClassId) -> bool {
-        self.classes.contains(class.0 as usize)
+        self.classes.contains(class.index())
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bootlayer_modules::define::ClassId;
+use bootlayer_modules::define::{ClassId, TaggedClassId};
 use bootlayer_modules::linking::DeclaredMember;
 
 use crate::analysis::link::catching::ThrowableKinds;
@@ -42,14 +42,11 @@ pub struct Edge {
 /// The edges of one class. A large launch has millions, so each is packed into eight bytes.
 #[derive(Debug, Default)]
 pub struct Edges {
-    /// From the top: the class in 30 bits, the number of its part in 18, and the offset.
-    packed: Box<[u64]>,
+    /// The tag has the number of the class's part in 18 bits, and then the offset.
+    packed: Box<[TaggedClassId]>,
     /// Empty where nothing is guarded.
     guards: Box<[ThrowableKinds]>,
 }
-
-const PART_BITS: u32 = 18;
-const CLASS_SHIFT: u32 = PART_BITS + u16::BITS;
 
 impl Part {
     #[inline]
@@ -90,16 +87,13 @@ impl Node {
 }
 
 #[inline]
-fn pack(to: Node, offset: u16) -> u64 {
-    u64::from(to.class.0) << CLASS_SHIFT | u64::from(to.number) << u16::BITS | u64::from(offset)
+fn pack(to: Node, offset: u16) -> TaggedClassId {
+    TaggedClassId::new(to.class, u64::from(to.number) << u16::BITS | u64::from(offset))
 }
 
 #[inline]
-fn target(packed: u64) -> Node {
-    Node {
-        class: ClassId((packed >> CLASS_SHIFT) as u32),
-        number: (packed >> u16::BITS) as u32 % (1 << PART_BITS),
-    }
+fn target(packed: TaggedClassId) -> Node {
+    Node { class: packed.class(), number: (packed.tag() >> u16::BITS) as u32 }
 }
 
 impl Edges {
@@ -115,7 +109,7 @@ impl Edges {
     pub fn at(&self, positions: Range<usize>) -> impl Iterator<Item = Edge> + use<'_> {
         positions.map(|at| Edge {
             to: target(self.packed[at]),
-            offset: self.packed[at] as u16,
+            offset: self.packed[at].tag() as u16,
             guards: self.guards.get(at).copied().unwrap_or_default(),
         })
     }
@@ -129,7 +123,7 @@ impl Edges {
     pub fn renumber(&mut self, change: impl Fn(&mut ClassId) -> Option<()>) -> Option<()> {
         self.packed.iter_mut().try_for_each(|packed| {
             let mut to = target(*packed);
-            change(&mut to.class).map(|()| *packed = pack(to, *packed as u16))
+            change(&mut to.class).map(|()| *packed = pack(to, packed.tag() as u16))
         })
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Cause, Class, ClassId, Classes, ReadFile};
 use bootlayer_modules::linking::LinkError;
@@ -101,7 +102,7 @@ impl<'j> Scanner<'_, 'j> {
         });
         let (total, done) = (entries.iter().map(Vec::len).sum(), AtomicUsize::new(0));
         // The first class of a package settles its seal and its signers, so that is not left to threads.
-        contested.iter().for_each(|(loader, name)| _ = classes.load(*loader, name));
+        contested.iter().for_each(|(loader, name)| _ = classes.load(*loader, InternalName::new(name)));
         let reuse = |id| {
             let successors = successors.as_ref()?;
             let scan = earlier?.take_scan(successors.predecessor(id)?, self.has_entries)?;
@@ -120,7 +121,7 @@ impl<'j> Scanner<'_, 'j> {
         let visit = |loader: LoaderId, entries: &[Cow<'_, str>]| {
             let mut batch = Batch::default();
             for name in entries.iter().filter_map(|entry| internal_name_of(entry)) {
-                match classes.load(loader, name) {
+                match classes.load(loader, InternalName::new(name)) {
                     Ok(id) => scan(id, &mut batch),
                     // No code can ask for a file that is hidden, or is not where its name says.
                     Err(error) if matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {}
@@ -159,7 +160,7 @@ impl Scans {
             (all.count, all.reused) = (all.count + scanned.len(), all.reused + reused);
             all.undefinable.extend(undefinable);
             for one in scanned {
-                let position = one.id.0 as usize;
+                let position = one.id.index();
                 all.by_class[position] = Some(one);
             }
         }
@@ -170,7 +171,7 @@ impl Scans {
 
     #[inline]
     pub fn get(&self, id: ClassId) -> Option<&ClassScan> {
-        self.by_class.get(id.0 as usize)?.as_deref()
+        self.by_class.get(id.index())?.as_deref()
     }
 
     /// In an order that depends on threads.

@@ -14,6 +14,7 @@ use bootlayer_modules::classfile::verifier::ConstantOffsets;
 use bootlayer_modules::define::{ClassId, Classes, Successors};
 use bootlayer_modules::linking::{DeclaredMember, Dependencies, LinkCause, LinkError, Linker, NameAndType};
 use bootlayer_modules::resolve::ModuleId;
+use bootlayer_modules::source::class_entry;
 use bootlayer_modules::symbol::Symbol;
 use smallvec::SmallVec;
 
@@ -230,7 +231,9 @@ impl Scanner<'_, '_> {
 fn meets_a_patch(classes: &Classes<'_>, fault: &LinkError) -> bool {
     match &fault.cause {
         LinkCause::Unloadable(error) => {
-            error.location.as_ref().is_some_and(|location| !location.starts_with("jrt:"))
+            let (jvm, entry) = (classes.jvm(), class_entry(&error.class));
+            let copy = error.home.and_then(|(loader, _)| jvm.find_class_file(loader, &entry));
+            copy.is_some_and(|copy| !jvm.is_the_runtimes(copy.loader, copy.root))
         }
         LinkCause::ClassDenied(id, _)
         | LinkCause::MemberMissing(id)

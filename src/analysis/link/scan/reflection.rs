@@ -1,6 +1,7 @@
 //! Reflection on constant names, followed within one method.
 
-use bootlayer_modules::access::{Access, Party};
+use bootlayer_modules::InternalName;
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::classfile::access::{PROTECTED, PUBLIC, STATIC};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Instruction, Member, MemberRef, signature, tag};
@@ -272,8 +273,8 @@ impl CodeScanner<'_, '_, '_> {
         let (jvm, class, caller) =
             (self.scanner.classes.jvm(), self.scanner.classes.get(id), self.resolver.class);
         let name_of = |party| match party {
-            Party::Module(id) => format!("module {}", jvm.module(id).name()),
-            Party::Unnamed => "unnamed module".into(),
+            ModuleOrUnnamed::Module(id) => format!("module {}", jvm.module(id).name()),
+            ModuleOrUnnamed::Unnamed => "unnamed module".into(),
         };
         let (owner, party) = (name_of(class.party()), name_of(caller.party()));
         if party != "module java.base"
@@ -306,11 +307,12 @@ impl CodeScanner<'_, '_, '_> {
             self.fail(LinkError::new(&dotted, MISCONFIGURED, message, LinkCause::Other).into(), false);
         }
         for provider in self.scanner.providers.iter().filter(|provider| *provider.service == *service.name) {
-            let error = match classes.load(provider.loader, &provider.class) {
+            let error = match classes.load(provider.loader, InternalName::new(&provider.class)) {
                 Err(error) => error,
                 Ok(id) => {
                     let module = provider.module.map(|id| classes.jvm().module(id));
-                    let own_service = classes.load(provider.loader, &provider.service).ok();
+                    let own_service =
+                        classes.load(provider.loader, InternalName::new(&provider.service)).ok();
                     if let Some(flaw) = own_service.and_then(|own| provider_flaw(classes, own, id, module)) {
                         let message = format!("{dotted}: Provider {} {flaw}", classes.get(id).dotted_name());
                         let fault = LinkError::new(

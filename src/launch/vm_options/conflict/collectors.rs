@@ -1,6 +1,6 @@
 //! The JVM needs exactly one garbage collector.
 
-use super::{Check, Fault, Settings};
+use super::{Check, Conflict, Settings};
 use crate::launch::vm_options::{Verdict, history};
 
 /// Each flag, and the collector that it selects or belongs to.
@@ -34,7 +34,7 @@ fn selected(settings: &Settings) -> impl Iterator<Item = (usize, &'static str, &
 }
 
 /// Blames the later one, since the earlier may come from a variable that the command line cannot change.
-fn two_collectors(settings: &Settings) -> Option<Fault> {
+fn two_collectors(settings: &Settings) -> Option<Conflict> {
     let (_, first_flag, first) = selected(settings).min()?;
     let (position, flag, _) = selected(settings).filter(|&(.., collector)| collector != first).max()?;
     let message = if history::counts_collectors(settings.release) {
@@ -48,7 +48,7 @@ fn two_collectors(settings: &Settings) -> Option<Fault> {
     Some((position, Verdict::rejected(message, reason)))
 }
 
-fn parnew_apart_from_cms(settings: &Settings) -> Option<Fault> {
+fn parnew_apart_from_cms(settings: &Settings) -> Option<Conflict> {
     let parnew = settings.last("UseParNewGC").filter(|_| history::ties_parnew_to_cms(settings.release))?;
     let message = match (parnew.value, settings.last("UseConcMarkSweepGC").map_or(0, |cms| cms.value)) {
         (1, 0) => {
@@ -61,7 +61,7 @@ fn parnew_apart_from_cms(settings: &Settings) -> Option<Fault> {
 }
 
 /// The default is G1 or, on a small machine, the serial collector. So turning off only one may or may not matter.
-fn no_collector(settings: &Settings) -> Option<Fault> {
+fn no_collector(settings: &Settings) -> Option<Conflict> {
     if selected(settings).next().is_some() || !history::needs_default_collector(settings.release) {
         return None;
     }

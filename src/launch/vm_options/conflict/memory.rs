@@ -2,7 +2,7 @@
 //!
 //! Near a limit the outcome depends on the collector, the page size or the build, and is left unchecked.
 
-use super::{Check, Fault, Setting, Settings};
+use super::{Check, Conflict, Setting, Settings};
 use crate::launch::vm_options::number::{GB, KB, MB};
 use crate::launch::vm_options::{Verdict, history};
 
@@ -32,11 +32,11 @@ pub(super) const CHECKS: [Check; 10] = [
     threads,
 ];
 
-fn too_small(position: usize, message: impl Into<String>, what: &str) -> Fault {
+fn too_small(position: usize, message: impl Into<String>, what: &str) -> Conflict {
     (position, Verdict::rejected(message, format!("the {what} is too small for the JVM to start")))
 }
 
-fn maximum_heap(settings: &Settings) -> Option<Fault> {
+fn maximum_heap(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("MaxHeapSize")?;
     let (least, message) = match history::checks_maximum_heap(settings.release) {
         true => (2 * MB, "Too small maximum heap"),
@@ -48,7 +48,7 @@ fn maximum_heap(settings: &Settings) -> Option<Fault> {
     (!(8 * MB..=1024 * GB).contains(&value)).then_some((position, Verdict::Unchecked))
 }
 
-fn initial_heap(settings: &Settings) -> Option<Fault> {
+fn initial_heap(settings: &Settings) -> Option<Conflict> {
     let initial = settings.last("InitialHeapSize")?;
     if (1..MB).contains(&initial.value) {
         return Some(too_small(initial.position, "Too small initial heap", "initial heap"));
@@ -61,12 +61,12 @@ fn initial_heap(settings: &Settings) -> Option<Fault> {
     )
 }
 
-fn minimum_heap(settings: &Settings) -> Option<Fault> {
+fn minimum_heap(settings: &Settings) -> Option<Conflict> {
     let minimum = settings.last("MinHeapSize")?;
     above_maximum(settings, minimum, "minimum", "Incompatible minimum and maximum heap sizes specified")
 }
 
-fn above_maximum(settings: &Settings, size: Setting, which: &str, message: &str) -> Option<Fault> {
+fn above_maximum(settings: &Settings, size: Setting, which: &str, message: &str) -> Option<Conflict> {
     let maximum = settings.last("MaxHeapSize").filter(|maximum| maximum.value < size.value)?;
     let reason = format!(
         "the {which} heap, {}m, is larger than the maximum, {}m",
@@ -76,7 +76,7 @@ fn above_maximum(settings: &Settings, size: Setting, which: &str, message: &str)
     Some((size.position, Verdict::rejected(message, reason)))
 }
 
-fn stack(settings: &Settings) -> Option<Fault> {
+fn stack(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("ThreadStackSize")?;
     let (least, message) = match history::has_small_stacks(settings.release) {
         true => (136 * KB, "The Java thread stack size specified is too small. Specify at least 136k"),
@@ -92,7 +92,7 @@ fn stack(settings: &Settings) -> Option<Fault> {
     (!(enough..=GB).contains(&value)).then_some((position, Verdict::Unchecked))
 }
 
-fn metaspace(settings: &Settings) -> Option<Fault> {
+fn metaspace(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("MaxMetaspaceSize")?;
     if value <= 16 * KB {
         return Some(too_small(position, history::small_metaspace_message(settings.release), "metaspace"));
@@ -100,7 +100,7 @@ fn metaspace(settings: &Settings) -> Option<Fault> {
     (value < 16 * MB).then_some((position, Verdict::Unchecked))
 }
 
-fn code_cache(settings: &Settings) -> Option<Fault> {
+fn code_cache(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("ReservedCodeCacheSize")?;
     if value > 2 * GB {
         let message = format!("Invalid ReservedCodeCacheSize={}M. Must be at most 2048M.", value / MB);
@@ -123,7 +123,7 @@ fn code_cache(settings: &Settings) -> Option<Fault> {
     (value < 8 * MB).then_some((position, Verdict::Unchecked))
 }
 
-fn free_ratios(settings: &Settings) -> Option<Fault> {
+fn free_ratios(settings: &Settings) -> Option<Conflict> {
     let [min, max] = ["MinHeapFreeRatio", "MaxHeapFreeRatio"].map(|flag| settings.last(flag));
     let [low, high] = [min.map_or(40, |min| min.value), max.map_or(70, |max| max.value)];
     let position = min.filter(|_| low > high).or(max.filter(|_| low > high))?.position;
@@ -143,7 +143,7 @@ fn free_ratios(settings: &Settings) -> Option<Fault> {
 }
 
 /// Later releases have a range for this flag.
-fn tenuring(settings: &Settings) -> Option<Fault> {
+fn tenuring(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("MaxTenuringThreshold")?;
     (value > 15 && !history::declares_ranges(settings.release)).then(|| {
         let message = format!("MaxTenuringThreshold of {value} is invalid; must be between 0 and 15");
@@ -151,7 +151,7 @@ fn tenuring(settings: &Settings) -> Option<Fault> {
     })
 }
 
-fn alignment(settings: &Settings) -> Option<Fault> {
+fn alignment(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last("ObjectAlignmentInBytes")?;
     (!value.is_power_of_two()).then(|| {
         let message = match history::declares_ranges(settings.release) {
@@ -163,7 +163,7 @@ fn alignment(settings: &Settings) -> Option<Fault> {
 }
 
 /// How few threads will do depends on the compilers and the collector in use.
-fn threads(settings: &Settings) -> Option<Fault> {
+fn threads(settings: &Settings) -> Option<Conflict> {
     let few = |(flag, enough)| settings.last(flag).filter(|setting| setting.value < enough);
     Some((
         [("CICompilerCount", 2), ("ParallelGCThreads", 1)].into_iter().find_map(few)?.position,

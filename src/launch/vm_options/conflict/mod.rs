@@ -21,7 +21,7 @@ struct Setting {
 }
 
 /// The position of an option at fault, and its verdict.
-type Fault = (usize, Verdict);
+type Conflict = (usize, Verdict);
 
 /// The values given to each flag, in the order of their options.
 #[derive(Clone)]
@@ -106,20 +106,20 @@ impl Settings {
         is_sound
     }
 
-    fn refusal(&self) -> Option<Fault> {
+    fn refusal(&self) -> Option<Conflict> {
         self.faults().find(|(_, verdict)| matches!(verdict, Verdict::Rejected { .. }))
     }
 
-    fn faults(&self) -> impl Iterator<Item = Fault> {
+    fn faults(&self) -> impl Iterator<Item = Conflict> {
         let checks = collectors::CHECKS.into_iter().chain(memory::CHECKS).chain([security_manager as Check]);
         checks.filter_map(|check| check(self))
     }
 }
 
 /// Finds an option that is refused or cannot be judged. It is the last to set its flag.
-type Check = fn(&Settings) -> Option<Fault>;
+type Check = fn(&Settings) -> Option<Conflict>;
 
-fn security_manager(settings: &Settings) -> Option<Fault> {
+fn security_manager(settings: &Settings) -> Option<Conflict> {
     let Setting { position, value } = settings.last(SECURITY_MANAGER)?;
     let release = settings.release;
     let is_token = value <= Manager::Allow as u64;

@@ -5,7 +5,7 @@ use bootlayer_modules::release::Release;
 /// What a [`Setting`](super::Setting) does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "most are named after their option")]
-pub enum Meaning {
+pub enum OptionKind {
     /// `-cp`, its synonyms, `CLASSPATH` and `-Djava.class.path`.
     ClassPath,
     ModulePath,
@@ -47,29 +47,29 @@ pub enum Meaning {
 }
 
 /// Each prefix with its meaning, and whether it needs a module system.
-const SPELLINGS: [(&str, Meaning, bool); 19] = [
-    ("-Djava.class.path=", Meaning::ClassPath, false),
-    ("--module-path=", Meaning::ModulePath, true),
-    ("--upgrade-module-path=", Meaning::UpgradeModulePath, true),
-    ("--limit-modules=", Meaning::LimitModules, true),
-    ("--add-modules=", Meaning::AddModules, true),
-    ("--add-reads=", Meaning::AddReads, true),
-    ("--add-exports=", Meaning::AddExports, true),
-    ("--add-opens=", Meaning::AddOpens, true),
-    ("--patch-module=", Meaning::PatchModule, true),
-    ("-Xbootclasspath/a:", Meaning::BootAppend, false),
-    ("-Xbootclasspath/p:", Meaning::BootPrepend, false),
-    ("-Xbootclasspath:", Meaning::BootPath, false),
-    ("-Djava.ext.dirs=", Meaning::ExtensionDirs, false),
-    ("-Djava.endorsed.dirs=", Meaning::EndorsedDirs, false),
-    ("-Djava.system.class.loader=", Meaning::SystemLoader, false),
-    ("-Djdk.util.jar.version=", Meaning::JarVersion, true),
-    ("-Djdk.util.jar.enableMultiRelease=", Meaning::MultiRelease, true),
-    ("-javaagent:", Meaning::Agent, false),
-    ("-XX:VMOptionsFile=", Meaning::OptionsFile, true),
+const SPELLINGS: [(&str, OptionKind, bool); 19] = [
+    ("-Djava.class.path=", OptionKind::ClassPath, false),
+    ("--module-path=", OptionKind::ModulePath, true),
+    ("--upgrade-module-path=", OptionKind::UpgradeModulePath, true),
+    ("--limit-modules=", OptionKind::LimitModules, true),
+    ("--add-modules=", OptionKind::AddModules, true),
+    ("--add-reads=", OptionKind::AddReads, true),
+    ("--add-exports=", OptionKind::AddExports, true),
+    ("--add-opens=", OptionKind::AddOpens, true),
+    ("--patch-module=", OptionKind::PatchModule, true),
+    ("-Xbootclasspath/a:", OptionKind::BootAppend, false),
+    ("-Xbootclasspath/p:", OptionKind::BootPrepend, false),
+    ("-Xbootclasspath:", OptionKind::BootPath, false),
+    ("-Djava.ext.dirs=", OptionKind::ExtensionDirs, false),
+    ("-Djava.endorsed.dirs=", OptionKind::EndorsedDirs, false),
+    ("-Djava.system.class.loader=", OptionKind::SystemLoader, false),
+    ("-Djdk.util.jar.version=", OptionKind::JarVersion, true),
+    ("-Djdk.util.jar.enableMultiRelease=", OptionKind::MultiRelease, true),
+    ("-javaagent:", OptionKind::Agent, false),
+    ("-XX:VMOptionsFile=", OptionKind::OptionsFile, true),
 ];
 
-impl Meaning {
+impl OptionKind {
     /// Splits an option in the JVM's spelling into its meaning, its prefix and its value.
     pub fn of(option: &str, release: Release) -> (Self, &str, &str) {
         let mut known = SPELLINGS.iter().filter(|(_, _, is_modular)| release.has_modules() || !is_modular);
