@@ -50,7 +50,7 @@ pub struct Type {
 /// The bytes of a class file, and where its constants are.
 pub type ReadFile<'j> = (Cow<'j, [u8]>, PoolLayout);
 
-type Hook<'j> = Box<dyn Fn(ClassId, &Class<'j>, Option<ReadFile<'j>>) + Send + Sync + 'j>;
+type Hook<'j> = Box<dyn Fn(ClassId, &Class<'j>, ReadFile<'j>) + Send + Sync + 'j>;
 type Map<V> = DashMap<Symbol, V, DefaultHashBuilder>;
 
 /// The classes that one run of a JVM has loaded. Threads can share it: each loader defines a class
@@ -105,8 +105,8 @@ enum Supertype<'j> {
 
 impl Observer<'_> for &[LoaderState<'_>] {
     fn hop(&mut self, loader: LoaderId, hop: Hop) {
-        if matches!(hop, Hop::Ask(..)) {
-            self[loader.0 as usize].delegations.fetch_add(1, Relaxed);
+        if let (Hop::Ask(..), Some(state)) = (hop, self.get(loader.0 as usize)) {
+            state.delegations.fetch_add(1, Relaxed);
         }
     }
 }
@@ -139,15 +139,12 @@ impl<'j> Classes<'j> {
         }
     }
 
-    /// Shows `hook` each class as it is defined, and hands over its file if that was read.
-    pub fn on_define(
-        self,
-        hook: impl Fn(ClassId, &Class<'j>, Option<ReadFile<'j>>) + Send + Sync + 'j,
-    ) -> Self {
+    /// Hands `hook` each class that is defined from its file, with that file, for callers that would else read it again.
+    pub fn on_define(self, hook: impl Fn(ClassId, &Class<'j>, ReadFile<'j>) + Send + Sync + 'j) -> Self {
         Self { on_define: Some(Box::new(hook)), ..self }
     }
 
-    /// For a run in which threads ask for the same classes over and over. Not all its hits are counted,
+    /// For a run in which threads ask for the same classes over and over. It keeps no statistics,
     /// and the names of members are read again from their jar when they are first needed.
     pub fn in_bulk(self) -> Self {
         Self { recent: Some(Recent::new()), ..self }
@@ -220,13 +217,21 @@ impl<'j> Classes<'j> {
     /// The same, for a caller that has the name's symbol.
     #[inline]
     pub(crate) fn load_symbol(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
-        self.recall(loader, symbol).unwrap_or_else(|| self.load_timed(loader, symbol, name))
+        self.recall(loader, symbol).unwrap_or_else(|| self.load_counted(loader, symbol, name))
     }
 
-    fn load_timed(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
+    /// Threads that work in bulk would fight over the counts.
+    fn counted_loaders(&self) -> &[LoaderState<'j>] {
+        if self.recent.is_some() { &[] } else { &self.loaders }
+    }
+
+    fn load_counted(&self, loader: LoaderId, symbol: Symbol, name: &str) -> Loaded {
+        let Some(state) = self.counted_loaders().get(loader.0 as usize) else {
+            return self.load_anew(loader, symbol, name);
+        };
         let started = Instant::now();
         let loaded = self.load_anew(loader, symbol, name);
-        self.state(loader).nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+        state.nanoseconds.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
         loaded
     }
 
@@ -280,7 +285,7 @@ impl<'j> Classes<'j> {
     ) -> ControlFlow<Loaded, Pending<'j>> {
         let entry = [name, ".class"].concat();
         let found = Query::with(&entry, QueryKind::Class, |query| {
-            self.jvm.find(loader, query, &mut self.loaders.as_slice())
+            self.jvm.find(loader, query, &mut self.counted_loaders())
         });
         let Some(place) = found else {
             let error = LoadError::not_found(&name.replace('/', "."));
@@ -373,14 +378,16 @@ impl<'j> Classes<'j> {
         let mut defined_now = None;
         let define = || {
             outcome?;
-            self.state(definer).definitions.fetch_add(1, Relaxed);
+            if let Some(state) = self.counted_loaders().get(definer.0 as usize) {
+                state.definitions.fetch_add(1, Relaxed);
+            }
             Ok(*defined_now.insert(ClassId(self.defined.push(class) as u32)))
         };
         let loaded = self.state(definer).known.entry(name).or_insert_with(define).clone();
         if let (Some(recent), Some(id)) = (&self.recent, defined_now) {
             recent.set_class(definer, name, id);
         }
-        if let (Some(hook), Some(id)) = (&self.on_define, defined_now) {
+        if let (Some(hook), Some(id), Some(file)) = (&self.on_define, defined_now, file) {
             hook(id, self.get(id), file);
         }
         if asked_of == definer { loaded } else { self.remember(asked_of, name, loaded) }
@@ -397,7 +404,8 @@ impl<'j> Classes<'j> {
         let known = state.known.get(&name)?.clone();
         match (&self.recent, &known) {
             (Some(recent), Ok(id)) => recent.set_class(loader, name, *id),
-            _ => _ = state.hits.fetch_add(1, Relaxed),
+            (Some(_), Err(_)) => {}
+            (None, _) => _ = state.hits.fetch_add(1, Relaxed),
         }
         Some(known)
     }

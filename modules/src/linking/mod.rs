@@ -10,6 +10,8 @@ mod verify;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::define::{Class, ClassId, Classes, Denial, LoadError, Loaded, Successors, Type};
 use crate::loader::LoaderId;
 use crate::symbol::Symbol;
@@ -30,7 +32,7 @@ pub struct Linker<'a, 'j> {
     pub id: ClassId,
     /// The same class.
     pub class: &'a Class<'j>,
-    loaded: RefCell<Vec<(Symbol, LoaderId, ClassId)>>,
+    loaded: RefCell<SmallVec<[(Symbol, LoaderId, ClassId); 64]>>,
     /// Positions in `loaded`, by a part of the name's symbol.
     slots: [Cell<u16>; SLOTS],
     depends_on_launch: Cell<bool>,
@@ -44,7 +46,7 @@ impl<'a, 'j> Linker<'a, 'j> {
     /// For a class of this run.
     pub fn new(classes: &'a Classes<'j>, id: ClassId) -> Self {
         let (class, slots) = (classes.get(id), [const { Cell::new(0) }; SLOTS]);
-        let loaded = RefCell::new(Vec::with_capacity(40));
+        let loaded = RefCell::default();
         Self { classes, id, class, loaded, slots, depends_on_launch: Cell::new(false) }
     }
 

@@ -33,7 +33,7 @@ use graph::{Dispatch, Graph, Probes, Reachable};
 use jdk::Jdk;
 pub(crate) use reach::RankedError;
 pub(crate) use scan::ErrorSite;
-use scan::{Scanner, Scans, UnscannedClasses};
+use scan::{Scanner, Scans, UnscannedFiles};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ pub(crate) fn analyse<R>(
     let earlier = earlier.filter(|earlier| earlier.run.suits(jvm));
     let classes = Classes::new(jvm).in_bulk();
     let (classes, unscanned) =
-        UnscannedClasses::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
+        UnscannedFiles::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
     let (jdk, providers) = (Jdk::default(), services::declared(jvm));
     let starts = entries::starts(simulation, &classes);
     let has_entries = !starts.is_empty() || !options.entries.is_empty();

@@ -10,7 +10,7 @@ use bootlayer_modules::define::{Cause, Class, ClassId, Classes, ReadFile};
 use bootlayer_modules::linking::LinkError;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::parallel;
-use bootlayer_modules::source::internal_name_of;
+use bootlayer_modules::source::{Root, internal_name_of};
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -21,10 +21,10 @@ use crate::analysis::link::cache::EarlierLink;
 /// How many bytes may wait to be scanned. Classes beyond it are inflated again in their turn.
 const WAITING_BYTES: usize = 24 << 20;
 
-/// The classes that have been defined, and not yet scanned.
+/// The files of the classes that have been defined, and not yet scanned.
 #[derive(Default)]
-pub struct UnscannedClasses<'j> {
-    waiting: HashMap<ClassId, Option<ReadFile<'j>>>,
+pub struct UnscannedFiles<'j> {
+    waiting: HashMap<ClassId, ReadFile<'j>>,
     bytes: usize,
 }
 
@@ -43,10 +43,9 @@ pub struct Scans {
 /// What one task has found.
 #[derive(Default)]
 struct Batch {
-    #[expect(clippy::vec_box, reason = "the boxes move on to `Scans`, and from one link to the next")]
-    scanned: Vec<Box<ClassScan>>,
+    /// Each with whether it is an earlier link's.
+    scanned: Vec<(Box<ClassScan>, bool)>,
     undefinable: Vec<ErrorSite>,
-    reused: usize,
 }
 
 /// The guarded values stay whole if another thread panics.
@@ -54,34 +53,30 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'j> UnscannedClasses<'j> {
-    /// Adds each class that the run defines, if it is to be scanned.
+impl<'j> UnscannedFiles<'j> {
+    /// Keeps the file of each class that the run inflates.
     pub fn of(classes: Classes<'j>) -> (Classes<'j>, Arc<Mutex<Self>>) {
         let unscanned = Arc::new(Mutex::new(Self::default()));
-        let in_scope: HashSet<&str> =
-            classes.jvm().roots_to_link().iter().map(|(_, root)| root.location()).collect();
         let shared = unscanned.clone();
-        let record = move |id, class: &Class<'j>, file: Option<ReadFile<'j>>| {
-            if !class.is_the_runtimes() || in_scope.contains(class.place.root.location()) {
+        // Nearly all the runtime's classes are never scanned.
+        let record = move |id, class: &Class<'j>, file| {
+            if !class.is_the_runtimes() {
                 lock(&shared).add(id, file);
             }
         };
         (classes.on_define(record), unscanned)
     }
 
-    fn add(&mut self, id: ClassId, file: Option<ReadFile<'j>>) {
-        let file = file.filter(|_| self.bytes < WAITING_BYTES);
-        self.bytes += size(&file);
-        self.waiting.insert(id, file);
+    fn add(&mut self, id: ClassId, file: ReadFile<'j>) {
+        if self.bytes < WAITING_BYTES {
+            self.bytes += file.0.len();
+            self.waiting.insert(id, file);
+        }
     }
 
-    fn take(&mut self, id: ClassId) -> Option<Option<ReadFile<'j>>> {
-        self.waiting.remove(&id).inspect(|file| self.bytes -= size(file))
+    fn take(&mut self, id: ClassId) -> Option<ReadFile<'j>> {
+        self.waiting.remove(&id).inspect(|(bytes, _)| self.bytes -= bytes.len())
     }
-}
-
-fn size(file: &Option<ReadFile<'_>>) -> usize {
-    if let Some((Cow::Owned(bytes), _)) = file { bytes.len() } else { 0 }
 }
 
 impl<'j> Scanner<'_, 'j> {
@@ -89,7 +84,7 @@ impl<'j> Scanner<'_, 'j> {
     pub fn scan_all(
         &self,
         contested: &[(LoaderId, String)],
-        unscanned: &Mutex<UnscannedClasses<'j>>,
+        unscanned: &Mutex<UnscannedFiles<'j>>,
         earlier: Option<&EarlierLink>,
         report: &(dyn Fn(Progress) + Sync),
     ) -> Scans {
@@ -109,20 +104,20 @@ impl<'j> Scanner<'_, 'j> {
             scan.carry_over(id, classes, successors)
         };
         let scan = |id: ClassId, batch: &mut Batch| {
-            let Some(file) = lock(unscanned).take(id) else { return };
-            let reused = reuse(id).inspect(|_| batch.reused += 1);
+            let reused = reuse(id).map(|scan| (scan, true));
             batch.scanned.extend(reused.or_else(|| {
-                let (bytes, layout) = file.unzip();
+                let (bytes, layout) = lock(unscanned).take(id).unzip();
                 let bytes = bytes.or_else(|| classes.get(id).bytes().ok())?;
-                Some(self.scan(id, &ClassFile::parse_again(&bytes, layout).ok()?))
+                Some((self.scan(id, &ClassFile::parse_again(&bytes, layout).ok()?), false))
             }));
         };
         // In the order of their jars, classes use what those before them did, and find it in the processor's cache.
-        let visit = |loader: LoaderId, entries: &[Cow<'_, str>]| {
+        let visit = |(loader, root): (LoaderId, &Root), entries: &[Cow<'_, str>]| {
             let mut batch = Batch::default();
             for name in entries.iter().filter_map(|entry| internal_name_of(entry)) {
                 match classes.load(loader, InternalName::new(name)) {
-                    Ok(id) => scan(id, &mut batch),
+                    Ok(id) if is_from(classes.get(id), loader, root) => scan(id, &mut batch),
+                    Ok(_) => {}
                     // No code can ask for a file that is hidden, or is not where its name says.
                     Err(error) if matches!(error.cause, Cause::NotFound | Cause::WrongName(_)) => {}
                     Err(error) => batch.undefinable.push(ErrorSite::of_class(
@@ -140,33 +135,44 @@ impl<'j> Scanner<'_, 'j> {
         };
         let tasks = roots.iter().zip(&entries);
         let tasks: Vec<_> =
-            tasks.flat_map(|(root, entries)| entries.chunks(64).map(|some| (root.0, some))).collect();
-        let mut batches = parallel::map(&tasks, |&(loader, entries)| visit(loader, entries));
+            tasks.flat_map(|(root, entries)| entries.chunks(64).map(|some| (*root, some))).collect();
+        let mut all = Scans { by_class: Vec::new(), undefinable: Vec::new(), count: 0, reused: 0 };
+        all.add(parallel::map(&tasks, |&(root, entries)| visit(root, entries)), classes.count());
         // Code can name a class whose file does not look like one's, such as one under META-INF.
-        let mut unlisted = Batch::default();
-        while let Some(id) = { lock(unscanned).waiting.keys().next().copied() } {
-            scan(id, &mut unlisted);
-        }
-        batches.push(unlisted);
-        Scans::of(batches, classes.count())
-    }
-}
-
-impl Scans {
-    fn of(batches: Vec<Batch>, classes: usize) -> Self {
-        let by_class = std::iter::repeat_with(|| None).take(classes).collect();
-        let mut all = Self { by_class, undefinable: Vec::new(), count: 0, reused: 0 };
-        for Batch { scanned, undefinable, reused } in batches {
-            (all.count, all.reused) = (all.count + scanned.len(), all.reused + reused);
-            all.undefinable.extend(undefinable);
-            for one in scanned {
-                let position = one.id.index();
-                all.by_class[position] = Some(one);
+        let in_scope: HashSet<&str> = roots.iter().map(|(_, root)| root.location()).collect();
+        for id in (0..).map_while(|index| classes.id_at(index)) {
+            let is_wanted = |class: &Class<'_>| {
+                !class.is_the_runtimes() || in_scope.contains(class.place.root.location())
+            };
+            if all.get(id).is_none() && is_wanted(classes.get(id)) {
+                let mut batch = Batch::default();
+                scan(id, &mut batch);
+                all.add(vec![batch], classes.count());
             }
         }
         all.undefinable
             .sort_by_cached_key(|site| (site.fault.class.clone(), site.fault.throwable.to_string()));
         all
+    }
+}
+
+/// A class is scanned where its own copy is listed, so no two threads take it.
+fn is_from(class: &Class<'_>, loader: LoaderId, root: &Root) -> bool {
+    class.place.loader == loader && std::ptr::eq(class.place.root, root)
+}
+
+impl Scans {
+    fn add(&mut self, batches: Vec<Batch>, classes: usize) {
+        self.by_class.resize_with(classes, || None);
+        for Batch { scanned, undefinable } in batches {
+            self.undefinable.extend(undefinable);
+            for (one, is_reused) in scanned {
+                // A jar can list a name twice.
+                let position = one.id.index();
+                self.count += usize::from(self.by_class[position].replace(one).is_none());
+                self.reused += usize::from(is_reused);
+            }
+        }
     }
 
     #[inline]

@@ -24,7 +24,7 @@ use crate::analysis::test_classes::{TEST_CASE, annotated_for};
 use edges::Edges;
 pub use edges::{Edge, Node, Part};
 pub use jdk_uses::{changes_loading, is_exit};
-pub use launch::{Scans, UnscannedClasses, lock};
+pub use launch::{Scans, UnscannedFiles, lock};
 pub use method::lambda_body;
 
 /// A stretch of a method that runs, or does not, by the answer of another method or of a field.
