@@ -23,7 +23,18 @@ const SEEDS: [u64; WORDS] = [
 fn words(name: &[u8]) -> [u64; WORDS] {
     match name.len().checked_sub(WORD) {
         Some(last) => std::array::from_fn(|index| word_at(name, (index * WORD).min(last))),
-        None => [name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)); WORDS],
+        None => [short_word(name); WORDS],
+    }
+}
+
+/// All the bytes of a name that is shorter than a word, some of them twice.
+#[inline(always)]
+fn short_word(name: &[u8]) -> u64 {
+    match name.first_chunk().zip(name.last_chunk()) {
+        Some((&head, &tail)) => {
+            u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
+        }
+        None => name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 

@@ -125,6 +125,7 @@ impl Jvm {
     }
 
     /// The copy that `loader` gives, with each step told to an observer.
+    #[inline]
     pub fn find<'j>(
         &'j self,
         loader: LoaderId,
@@ -145,6 +146,7 @@ impl Jvm {
     }
 
     /// Follows the routes of `loader` and of those that it asks, and shows `visit` each copy on the way.
+    #[inline(always)]
     pub fn search<'j, B>(
         &'j self,
         loader: LoaderId,
@@ -187,7 +189,7 @@ impl Jvm {
     }
 
     /// The copies of an entry in a module's patches and in the module, in the order of search.
-    #[inline]
+    #[inline(always)]
     pub fn copies_in(&self, module: ModuleId, entry: &str) -> impl Iterator<Item = Place<'_>> {
         let loader = self.loader_of(module);
         let roots = self.module(module).reference.roots();

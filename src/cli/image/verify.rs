@@ -48,8 +48,6 @@ fn release_of(class: &[u8]) -> Option<Release> {
 fn check(name: &str, entry: &Entry<'_>, release: Option<Release>) -> Result<()> {
     let bytes = entry.bytes()?;
     let Some(stem) = name[entry.module().len() + 2..].strip_suffix(".class") else { return Ok(()) };
-    // Parsing waits for each line of the cache in turn. Touching them all first fetches them side by side.
-    std::hint::black_box(bytes.iter().step_by(64).fold(0, |all, byte| all ^ byte));
     let class_name = stem.strip_prefix("META-INF/preview/").unwrap_or(stem);
     let class = match release.or_else(|| release_of(&bytes)) {
         // The JVM defines no class from a descriptor, nor from a copy that is kept as a resource.
