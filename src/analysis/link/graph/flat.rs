@@ -25,6 +25,7 @@ pub struct Reachable<'g, 'a, 'j> {
 }
 
 #[derive(Clone, Copy)]
+#[repr(Rust, packed(2))]
 struct Step {
     to: u32,
     guards: ThrowableKinds,
@@ -60,7 +61,8 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
     /// The reached nodes of some classes, each with the end of its steps.
     fn flatten(&self, first_class: usize, probes: &Probes) -> (Vec<(Node, u32)>, Vec<Step>) {
         let (graph, mut nodes, mut steps) = (self.graph, Vec::new(), Vec::new());
-        let mut class = first_class;
+        // A method often calls the same thing again. After an unguarded step there, another is of no use to any search.
+        let (mut class, mut unguarded) = (first_class, [(usize::MAX, 0); 256]);
         let [start, end] =
             [class, graph.class_count().min(class + CLASSES_PER_TASK)].map(|at| graph.starts[at] as usize);
         for number in (start..end).filter(|&number| graph.dispatch.reached.contains(number)) {
@@ -70,7 +72,14 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             let is_probed = probes.in_node(node);
             graph.steps(node, |to, offset, guards| {
                 let guards = if offset.is_some_and(&is_probed) { ThrowableKinds::ALL } else { guards };
-                steps.push(Step { to: self.position(to), guards });
+                let to = self.position(to);
+                let last = &mut unguarded[to as usize % 256];
+                if *last != (number, to) {
+                    steps.push(Step { to, guards });
+                    if guards == ThrowableKinds::default() {
+                        *last = (number, to);
+                    }
+                }
             });
             nodes.push((node, steps.len() as u32));
         }
