@@ -63,7 +63,8 @@ pub mod check {
 /// The linkage errors that would come at run time.
 pub mod link {
     pub use crate::analysis::link::{
-        BrokenReference, Cache, Options, Progress, UnknownEntry, broken_references,
+        BlindSpot, BrokenReference, Cache, Options, Progress, StartingPoints, StartingPointsError,
+        UnknownEntry, broken_references,
     };
     pub use crate::analysis::linkage::{Linkage, link};
     pub use crate::finding::Reach;

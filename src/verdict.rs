@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use crate::analysis::check::{self as checks, PatchAudit};
 use crate::analysis::explain::{self as causes, Thrown};
-use crate::analysis::link::{Cache, Options, UnknownEntry};
+use crate::analysis::link::{BlindSpot, Cache, Options, UnknownEntry};
 use crate::analysis::linkage;
 use crate::finding::policy::Policy;
 use crate::finding::{Finding, Severity, code, settle};
@@ -40,6 +40,8 @@ pub enum Extent {
         classes: usize,
         /// The runtime's modules that they need.
         jdk_modules: Vec<String>,
+        /// Where code makes loaders of its own, whose classes were not linked.
+        blind_spots: Vec<BlindSpot>,
     },
     /// That of `explain`.
     Explained {
@@ -116,7 +118,11 @@ pub fn link<'s>(
     // A line that loses a starting point is no better than the one it came from.
     let again = |attempt: &Simulation| both(attempt).map_or_else(|_| all.clone(), |(_, found)| found);
     let fixed = fix::mend(simulation, &all, &again);
-    let extent = Extent::Linked { classes: linkage.classes, jdk_modules: linkage.jdk_modules };
+    let extent = Extent::Linked {
+        classes: linkage.classes,
+        jdk_modules: linkage.jdk_modules,
+        blind_spots: linkage.blind_spots,
+    };
     Ok(Report::new(simulation, linkage.findings, policy, fixed, extent))
 }
 

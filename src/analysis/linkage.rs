@@ -4,7 +4,7 @@ use bootlayer_modules::define::Classes;
 use bootlayer_modules::start::StartFailure;
 
 use super::check;
-use super::link::{Options, UnknownEntry, analyse, findings};
+use super::link::{BlindSpot, Options, UnknownEntry, analyse, blind_spots, findings};
 use crate::finding::{Finding, Reach, Severity, code, settle};
 use crate::simulation::Simulation;
 
@@ -15,6 +15,8 @@ pub struct Linkage {
     pub findings: Vec<Finding>,
     /// The runtime's modules that the code needs, less those that the others bring, as jlink takes them.
     pub jdk_modules: Vec<String>,
+    /// Where code makes loaders of its own, whose classes were not linked.
+    pub blind_spots: Vec<BlindSpot>,
     /// How many classes were scanned.
     pub classes: usize,
     /// For how many of them the scan of an earlier link still held.
@@ -47,6 +49,7 @@ pub(crate) fn link_beside(
         Linkage {
             findings: settle(found),
             jdk_modules,
+            blind_spots: blind_spots(analysis),
             classes: analysis.scans.count,
             reused: analysis.scans.reused,
         }

@@ -87,7 +87,8 @@ impl Diff {
         // Nothing is freed, since the process is about to end and freeing takes time.
         let [before, after] = [before, after].map(|setup| &*Box::leak(Box::new(setup.simulate())));
         let cache = Some(&*Box::leak(Box::<Cache>::default()));
-        let diff = diff::Diff::with(before, after, Options { entries: &self.entry, cache, progress: None })?;
+        let diff =
+            diff::Diff::with(before, after, Options { entries: &self.entry, cache, ..Options::default() })?;
         output::ensure_unchanged(before).and(output::ensure_unchanged(after))?;
         match self.format {
             Format::Json => output::json(out, &diff)?,

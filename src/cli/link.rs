@@ -10,7 +10,7 @@ use super::findings::FindingArgs;
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection, output};
 use crate::analysis::explain;
-use crate::analysis::link::{Cache, Options, Progress};
+use crate::analysis::link::{Cache, Options, Progress, StartingPoints};
 use crate::analysis::linkage;
 use crate::finding::code;
 use crate::finding::policy::Policy;
@@ -36,6 +36,9 @@ pub struct Link {
     /// Follow calls from here too: a class, CLASS.METHOD, or PACKAGE.*; repeatable
     #[arg(long, value_name = "NAME")]
     entry: Vec<String>,
+    /// Add a TOML file's rules for what a framework starts by reflection; repeatable
+    #[arg(long, value_name = "FILE")]
+    starting_points: Vec<PathBuf>,
     /// Print only the JDK's modules that the launch needs, as jlink's --add-modules takes them
     #[arg(long, conflicts_with = "format")]
     print_module_deps: bool,
@@ -68,7 +71,7 @@ impl LinkCommand {
 }
 
 /// Does the work with a bar on stderr, if that is a terminal.
-fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> R {
+fn with_progress<R>(asked: Options<'_>, work: impl FnOnce(Options<'_>) -> R) -> R {
     let style = ProgressStyle::with_template("linking {wide_bar} {pos}/{len} classes");
     let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let advance = |Progress { done, total }| {
@@ -79,7 +82,7 @@ fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> 
     };
     // It is never freed, since the process is about to end and freeing takes time.
     let cache = Some(&*Box::leak(Box::<Cache>::default()));
-    let result = work(Options { entries, progress: Some(&advance), cache });
+    let result = work(Options { progress: Some(&advance), cache, ..asked });
     bar.finish_and_clear();
     result
 }
@@ -87,18 +90,21 @@ fn with_progress<R>(entries: &[String], work: impl FnOnce(Options<'_>) -> R) -> 
 impl Link {
     fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let policy = self.report.policy()?;
+        let mut table = StartingPoints::built_in().clone();
+        self.starting_points.iter().try_for_each(|file| table.read_more(file))?;
+        let asked = Options { entries: &self.entry, starting_points: Some(&table), ..Options::default() };
         if let Some(launches) = self.launch.recorded(&outer)?.filter(|_| !self.print_module_deps) {
-            return self.link_all(launches, &policy, out);
+            return self.link_all(launches, asked, &policy, out);
         }
         let simulation = self.launch.simulate(outer)?;
         if self.print_module_deps && simulation.boots() {
-            let linkage = with_progress(&self.entry, |options| linkage::link(simulation, options))?;
+            let linkage = with_progress(asked, |options| linkage::link(simulation, options))?;
             output::ensure_unchanged(simulation)?;
             refuse_on(code::NOTHING_TO_LINK, &linkage.findings)?;
             output::text(out, |text| text.line(linkage.jdk_modules.join(",")))?;
             return Ok(true);
         }
-        let report = with_progress(&self.entry, |options| verdict::link(simulation, options, &policy))?;
+        let report = with_progress(asked, |options| verdict::link(simulation, options, &policy))?;
         output::ensure_unchanged(simulation)?;
         refuse_on(code::NOTHING_TO_LINK, &report.findings)?;
         self.report.print(report, out)
@@ -108,12 +114,13 @@ impl Link {
     fn link_all(
         &self,
         launches: Vec<(PathBuf, &Simulation)>,
+        asked: Options<'_>,
         policy: &Policy,
         out: &mut dyn Write,
     ) -> Outcome {
         let (mut reports, mut refusal) = (Vec::new(), None);
         for (file, launch) in launches {
-            let report = with_progress(&self.entry, |options| verdict::link(launch, options, policy))?;
+            let report = with_progress(asked, |options| verdict::link(launch, options, policy))?;
             match refuse_on(code::NOTHING_TO_LINK, &report.findings) {
                 Ok(()) => reports.push((file, report)),
                 Err(failure) => refusal = Some(failure),
@@ -134,7 +141,9 @@ impl Explain {
         let policy = self.report.policy()?;
         let simulation = self.launch.simulate(outer)?;
         let errors = self.errors()?;
-        let report = with_progress(&[], |options| verdict::explain(simulation, &errors, options, &policy));
+        let report = with_progress(Options::default(), |options| {
+            verdict::explain(simulation, &errors, options, &policy)
+        });
         refuse_on(code::NOT_EXPLAINED, &report.findings)?;
         self.report.print(report, out)
     }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
 use crate::analysis::check::PatchAudit;
+use crate::analysis::link::BlindSpot;
 use crate::finding::{Finding, Severity};
 use crate::fix::{Change, Fixed};
 use crate::launch::Input;
@@ -38,8 +39,9 @@ impl Report<'_> {
             Extent::Checked { patches } => {
                 write_patches(self.simulation, patches, options.verbose, &mut before)
             }
-            Extent::Linked { classes, jdk_modules } if *classes > 0 => {
+            Extent::Linked { classes, jdk_modules, blind_spots } if *classes > 0 => {
                 after.line(format_args!("{} linked", counted(*classes, "class")));
+                write_blind_spots(blind_spots, options.verbose, &mut after);
                 if !jdk_modules.is_empty() {
                     after.wrapped("JDK modules needed: ", jdk_modules.iter().map(String::as_str));
                 }
@@ -208,5 +210,17 @@ fn write_patches(simulation: &Simulation, patches: &[PatchAudit], verbose: bool,
     }
     if !patches.is_empty() {
         text.line("");
+    }
+}
+
+fn write_blind_spots(spots: &[BlindSpot], is_verbose: bool, text: &mut Text) {
+    if spots.is_empty() {
+        return;
+    }
+    let shown = if is_verbose { spots.len() } else { spots.len().min(3) };
+    text.line("not linked: any code behind the class loaders or layers that are made here. --layers can describe them");
+    spots[..shown].iter().for_each(|spot| text.line(format_args!("  {} in {}", spot.from, spot.location)));
+    if shown < spots.len() {
+        text.line(format_args!("  and {} more, which --verbose shows", spots.len() - shown));
     }
 }

@@ -23,6 +23,24 @@ impl Classes<'_> {
         found
     }
 
+    /// What each method throws for which a class inherits two defaults, neither of which overrides the other.
+    pub fn conflicting_defaults(&self, id: ClassId) -> Vec<LinkError> {
+        let class = self.get(id);
+        if class.is(ABSTRACT | INTERFACE) || class.interfaces.is_empty() {
+            return Vec::new();
+        }
+        let (supertypes, mut counts) = (self.supertypes(id), hashbrown::HashMap::<_, u32>::new());
+        let interfaces = supertypes.iter().filter(|&&above| self.get(above).is(INTERFACE));
+        let defaults = interfaces
+            .flat_map(|&above| self.methods_of(above))
+            .filter(|(method, row)| row.is_virtual() && !method.is(ABSTRACT));
+        let seconds = defaults
+            .filter(|(_, row)| *counts.entry(row.symbol).and_modify(|count| *count += 1).or_insert(1) == 2);
+        let ambiguous =
+            seconds.filter(|&(method, _)| matches!(self.select(id, method), Selection::Ambiguous));
+        ambiguous.filter_map(|(method, _)| self.dispatch_failure(id, method)).collect()
+    }
+
     /// What a virtual call of `method` throws on an instance of `receiver`, if it throws.
     pub fn dispatch_failure(&self, receiver: ClassId, method: DeclaredMember) -> Option<LinkError> {
         let (exception, complaint, cause) = match self.select(receiver, method) {

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::classfile::access::{ABSTRACT, FINAL, INTERFACE, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use crate::classfile::access::{
+    ABSTRACT, BRIDGE, FINAL, INTERFACE, NATIVE, PRIVATE, PROTECTED, PUBLIC, STATIC,
+};
 use crate::classfile::opcode::*;
-use crate::classfile::{BootstrapMethod, ClassFile, MemberRef, decode, signature, tag};
+use crate::classfile::{BootstrapMethod, ClassFile, Member, MemberRef, decode, signature, tag};
 use crate::define::{Class, ClassId, Classes, Denial};
 use crate::loader::LoaderId;
 use hashbrown::HashMap;
@@ -156,6 +158,15 @@ impl<'a, 'j> Resolver<'a, 'j> {
             tag::METHODREF | tag::INTERFACE_METHODREF => matches!(opcode, INVOKEVIRTUAL..=INVOKEINTERFACE),
             _ => false,
         }
+    }
+
+    /// Whether a failure is that of a bridge's `invokespecial` of an abstract method. javac writes those in abstract
+    /// classes, and a bridge of its own in each subclass that implements the method, so they never run.
+    pub fn is_unused_bridge(&self, method: Member<'_>, opcode: u8, fault: &LinkError) -> bool {
+        opcode == INVOKESPECIAL
+            && method.access() & BRIDGE != 0
+            && self.class.is(ABSTRACT)
+            && fault.throwable.exception == "java.lang.AbstractMethodError"
     }
 
     /// The method that `invokespecial` runs: one of a superclass is sought again from the nearest.

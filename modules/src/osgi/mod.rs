@@ -27,6 +27,12 @@ pub use resolver::Unresolvable;
 use resolver::{SYSTEM, Wiring};
 pub use version::Version;
 
+/// The packages in an `Import-Package` header, each with whether it is optional. None of a malformed one.
+pub fn imported_packages(header: &str) -> Vec<(String, bool)> {
+    let clauses = header::parse(header).unwrap_or_default().into_iter();
+    clauses.map(|clause| (clause.path.clone(), clause.directive("resolution") == Some("optional"))).collect()
+}
+
 /// A framework to be started.
 #[derive(Clone, Debug, Default)]
 pub struct FrameworkPlan {

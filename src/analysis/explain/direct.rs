@@ -74,7 +74,7 @@ fn load_failure(cx: &Context<'_, '_>, thrown: &Thrown, name: &str) -> Option<Fin
     (is_version(thrown.exception.as_deref()?) == is_version(error.throwable.exception)).then_some(())?;
     let throwable = error.throwable.clone();
     let site = ErrorSite::of_class(from, None, LinkError { throwable, ..LinkError::unloadable(name, error) });
-    cx.grouped([&RankedError { site, reach: Reach::Possible, chain: Vec::new() }]).pop()
+    cx.grouped([&RankedError::new(site, Reach::Possible, Vec::new())]).pop()
 }
 
 /// A class of the message, or one of its supertypes, that two loaders define.

@@ -59,7 +59,9 @@ pub fn broken_references(classes: &Classes<'_>, class: ClassId) -> Vec<BrokenRef
         let (name, mut guards) = (method.name(), None);
         for instruction in code.instructions() {
             let Some(index) = instruction.constant() else { continue };
-            if let Err(fault) = resolver.instruction(instruction.opcode, index, name.starts_with('<')) {
+            if let Err(fault) = resolver.instruction(instruction.opcode, index, name.starts_with('<'))
+                && !resolver.is_unused_bridge(method, instruction.opcode, &fault)
+            {
                 let caught =
                     guards.get_or_insert_with(|| Guards::of(&code, file.pool())).at(instruction.offset);
                 add(
@@ -71,6 +73,7 @@ pub fn broken_references(classes: &Classes<'_>, class: ClassId) -> Vec<BrokenRef
         }
     }
     (classes.unimplemented_methods(class).into_iter())
+        .chain(classes.conflicting_defaults(class))
         .chain(linker.conflicting_overrides())
         .for_each(|fault| add(String::new(), fault, false));
     found

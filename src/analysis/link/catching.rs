@@ -6,6 +6,7 @@ use bootlayer_modules::linking::LinkError;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
+use super::jdk::is_exit;
 use crate::text::simple_name;
 
 const ERROR: &str = "Error";
@@ -79,21 +80,35 @@ impl ThrowableKinds {
         Self(self.0 | other.0)
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }
 
-/// The handlers of one method that stop a failure, rather than clean up and pass it on.
+/// The handlers of one method after which the program goes on. One that throws or exits guards nothing.
 #[derive(Default)]
 pub struct Guards(Vec<(Handler, ThrowableKinds)>);
 
 impl Guards {
     pub fn of(code: &Code<'_>, pool: &Pool<'_>) -> Self {
+        Self::knowing(code, pool, &|_| false)
+    }
+
+    /// The same where it is known which calls, by their offsets, never return.
+    pub fn knowing(code: &Code<'_>, pool: &Pool<'_>, never_returns: &dyn Fn(u32) -> bool) -> Self {
         if code.handlers().len() == 0 {
             return Self::default();
         }
         let mut instructions = None;
+        let ends = |one: &Instruction<'_>| {
+            let call = || pool.member(one.constant()?);
+            matches!(one.opcode, INVOKEVIRTUAL..=INVOKESTATIC)
+                && (never_returns(one.offset) || call().is_some_and(|call| is_exit(&call.owner, &call.name)))
+        };
         let guard = |handler: Handler| {
             let kinds = pool
                 .class(handler.catch_type)
@@ -102,11 +117,16 @@ impl Guards {
                 && follow(
                     instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>()),
                     handler,
+                    &ends,
                 )
-                .0 != Ending::Rethrows;
+                .0 == Ending::GoesOn;
             stops.then_some((handler, kinds))
         };
         Self(code.handlers().filter_map(guard).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// What is caught at an instruction.
@@ -137,8 +157,12 @@ pub enum Ending {
     GoesOn,
 }
 
-/// How a handler ends, and the positions of its instructions unless it goes on.
-pub fn follow(instructions: &[Instruction<'_>], handler: Handler) -> (Ending, HashSet<usize>) {
+/// How a handler ends, and the positions of its instructions unless it goes on. A call that `ends` counts as a throw.
+pub fn follow(
+    instructions: &[Instruction<'_>],
+    handler: Handler,
+    ends: &dyn Fn(&Instruction<'_>) -> bool,
+) -> (Ending, HashSet<usize>) {
     /// Longer handlers are taken to do more than clean up.
     const LONGEST: usize = 400;
     let first = position(instructions, handler.handler.into()).unwrap_or(instructions.len());
@@ -162,6 +186,7 @@ pub fn follow(instructions: &[Instruction<'_>], handler: Handler) -> (Ending, Ha
                 };
                 ending = if is_same && ending != Ending::Throws { Ending::Rethrows } else { Ending::Throws };
             }
+            _ if ends(instruction) => ending = Ending::Throws,
             _ => pending.extend(successors(instructions, at)),
         }
     }

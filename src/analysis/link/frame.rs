@@ -5,7 +5,7 @@ use bootlayer_modules::classfile::verifier::plain_effect;
 use bootlayer_modules::classfile::{Instruction, Pool, signature};
 
 /// The slots of a method. The default value stands for an unknown one.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Frame<V> {
     pub locals: Vec<V>,
     pub stack: Vec<V>,
@@ -29,6 +29,10 @@ pub fn is_load(opcode: u8) -> bool {
 
 pub fn is_store(opcode: u8) -> bool {
     matches!(opcode, ISTORE..=ASTORE_3)
+}
+
+pub fn can_throw(opcode: u8) -> bool {
+    matches!(opcode, LDC..=LDC2_W | IALOAD..=SALOAD | IASTORE..=SASTORE | IDIV | LDIV | IREM | LREM | GETSTATIC..=MONITOREXIT | MULTIANEWARRAY)
 }
 
 /// The value of an instruction that pushes a small `int`.

@@ -97,3 +97,27 @@ pub fn is_internal(jvm: &Jvm, class: &Class<'_>) -> bool {
         None => class.name.starts_with("sun/") || class.name.contains("/internal/"),
     }
 }
+
+/// Whether a method of the JDK ends the process.
+pub fn is_exit(class: &str, method: &str) -> bool {
+    matches!((class, method), ("java/lang/System", "exit") | ("java/lang/Runtime", "exit" | "halt"))
+}
+
+/// Whether a method of the JDK can make a reference link that would not have.
+pub fn changes_loading(class: &str, method: &str) -> bool {
+    match class {
+        "java/lang/Module" | "java/lang/ModuleLayer$Controller" => method.starts_with("add"),
+        "java/lang/instrument/Instrumentation" | "javax/tools/JavaCompiler" => true,
+        "java/lang/invoke/MethodHandles$Lookup" | "sun/misc/Unsafe" => method == "defineClass",
+        _ => class == "jdk/internal/module/Modules",
+    }
+}
+
+/// Whether a method of the JDK makes a class loader or a layer, whose code no scan has seen.
+pub fn makes_loader(class: &str, method: &str) -> bool {
+    match class {
+        "java/net/URLClassLoader" => matches!(method, "<init>" | "newInstance"),
+        "java/lang/ClassLoader" | "java/security/SecureClassLoader" => method == "<init>",
+        _ => class == "java/lang/ModuleLayer" && method.starts_with("defineModules"),
+    }
+}

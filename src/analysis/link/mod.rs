@@ -1,18 +1,22 @@
 //! References resolved through the loaders, and which of them a run reaches.
 //!
 //! Every class is loaded and scanned once (`scan`), its constants resolved as the JVM would, unless an earlier
-//! link's scan still holds (`cache`). The calls that the scans keep say what a run can reach (`graph`, `reach`), and
-//! interpreting `main` says what it must (`certain`). Faults are then grouped by cause (`findings`).
+//! link's scan still holds (`cache`). The calls that the scans keep say what a run can reach (`graph`, `flow`, `reach`),
+//! and interpreting `main` says what it must (`certain`). Faults are then grouped by cause (`findings`).
 
+mod blind_spots;
 mod broken;
 mod cache;
 mod catching;
 mod certain;
+mod declarations;
 mod entries;
 pub(crate) mod findings;
+mod flow;
 mod frame;
 mod graph;
 mod jdk;
+mod needs;
 mod reach;
 mod scan;
 mod services;
@@ -22,14 +26,16 @@ use hashbrown::HashSet;
 
 pub use crate::finding::Reach;
 use crate::simulation::Simulation;
+pub use blind_spots::{BlindSpot, blind_spots};
 pub use bootlayer_modules::linking::LinkCause;
 pub(crate) use bootlayer_modules::linking::LinkError;
 pub use broken::{BrokenReference, broken_references};
 pub(crate) use broken::{CLOSED, MISCONFIGURED};
 pub use cache::Cache;
-pub use entries::UnknownEntry;
+use entries::OwnCode;
+pub use entries::{StartingPoints, StartingPointsError, UnknownEntry};
 use findings::Context;
-use graph::{Dispatch, Graph, Probes, Reachable};
+use graph::{Dispatch, Graph, Reachable};
 use jdk::Jdk;
 pub(crate) use reach::RankedError;
 pub(crate) use scan::ErrorSite;
@@ -49,6 +55,8 @@ pub struct Progress {
 pub struct Options<'a> {
     /// More starting points: `a.B`, `a.B.run`, or `a.*` for a package and those below it.
     pub entries: &'a [String],
+    /// What frameworks start, in place of [`StartingPoints::built_in`].
+    pub starting_points: Option<&'a StartingPoints>,
     /// Called every few classes, from any thread.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Where to take up the work of an earlier link, and to leave this one's.
@@ -92,22 +100,28 @@ pub(crate) fn analyse<R>(
         given.extend(entries::named(&classes, &scans, entry)?);
     }
     let mut graph = Graph::new(&classes, &jdk, &scans);
-    let entries = if has_entries { vec![given, entries::implied(&graph, &providers)] } else { Vec::new() };
-    let (dispatch, probes) = rayon::join(|| Dispatch::from(&graph, entries.concat()), || Probes::of(&graph));
-    graph.dispatch = dispatch;
+    let (own, table) =
+        (OwnCode::of(&classes, &starts), options.starting_points.unwrap_or(StartingPoints::built_in()));
+    let implied =
+        || [entries::by_reflection(simulation, &graph, &own, table), entries::implied(&graph, &providers)];
+    let entries =
+        Vec::from_iter(has_entries.then(|| [given].into_iter().chain(implied())).into_iter().flatten());
+    graph.dispatch = Dispatch::from(&graph, entries.concat());
     let start = starts.last().filter(|_| !simulation.launch.has_code_before_main());
     let certain = || start.map(|&start| certain::faults(&graph, start)).unwrap_or_default();
     let others = || {
-        let reachable = has_entries.then(|| Reachable::of(&graph, &entries, &probes));
+        let reachable = has_entries.then(|| Reachable::of(&graph, &entries));
         let in_code =
             scans.sorted(&classes, |one| !one.sites.is_empty()).into_iter().flat_map(|one| &one.sites);
         let sites =
             graph.dispatch.failures.iter().chain(in_code).chain(&scans.undefinable).cloned().collect();
-        (reach::rank(reachable.as_ref(), &probes, sites), reachable)
+        (reach::rank(reachable.as_ref(), &graph, sites), reachable)
     };
     let (mut faults, (ranked, reachable)) = rayon::join(certain, others);
     faults.extend(ranked);
-    let (cx, faults) = (Context::new(simulation, &classes), surest_first(faults));
+    let cx = Context::new(simulation, &classes);
+    needs::weigh(&cx, &own, &mut faults);
+    let faults = surest_first(faults);
     let conclusion = conclude(&Analysis { cx, faults, scans: &scans, reachable: reachable.as_ref() });
     if let Some(cache) = options.cache {
         cache.keep(classes, scans, has_entries);

@@ -1,11 +1,13 @@
 //! Whether a run gets to each fault, and the shortest chain of calls that leads there.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::catching::ThrowableKinds;
-use super::graph::{Probes, Reachable};
+use super::declarations::Declaration;
+use super::graph::{Graph, Reachable};
 use super::scan::{ErrorSite, Node};
 use crate::finding::Reach;
 
@@ -16,24 +18,38 @@ pub(crate) struct RankedError {
     pub reach: Reach,
     /// From a starting point to the fault.
     pub chain: Vec<Node>,
+    /// For an absent library: the jar that uses it, and what that says of it.
+    pub declared: Option<Arc<(String, Declaration)>>,
+}
+
+impl RankedError {
+    pub fn new(site: ErrorSite, reach: Reach, chain: Vec<Node>) -> Self {
+        Self { site, reach, chain, declared: None }
+    }
 }
 
 /// Ranks faults that are not certain. `reachable` is none where there is no starting point.
 pub(super) fn rank(
     reachable: Option<&Reachable<'_, '_, '_>>,
-    probes: &Probes,
+    graph: &Graph<'_, '_>,
     sites: Vec<ErrorSite>,
 ) -> Vec<RankedError> {
     let reached_node =
         |site: &ErrorSite| site.node.filter(|&node| reachable.is_some_and(|all| all.has(node)));
     let rank = |site: ErrorSite| {
-        let is_guarded = site.guarded || site.node.is_some_and(|node| probes.in_node(node)(site.offset));
+        let is_guarded = match site.node.and_then(|node| graph.dispatch.flow(graph, node)) {
+            Some(flow) => {
+                !flow.runs(site.offset)
+                    || flow.guards_at(site.offset).meets(ThrowableKinds::thrown_by(&site.fault))
+            }
+            None => site.guarded,
+        };
         let reach = match (is_guarded, reached_node(&site).is_some() || reachable.is_none()) {
             (true, _) => Reach::Guarded,
             (false, true) => Reach::Possible,
             (false, false) => Reach::Unreached,
         };
-        RankedError { site, reach, chain: Vec::new() }
+        RankedError::new(ErrorSite { guarded: is_guarded, ..site }, reach, Vec::new())
     };
     let mut ranked: Vec<RankedError> = sites.into_iter().map(rank).collect();
     let Some(reachable) = reachable else { return ranked };

@@ -138,11 +138,7 @@ impl LoadErrors<'_, '_> {
 
     fn nowhere(&self, name: &str) -> Finding {
         let (package, runtime) = (package_of(name), self.simulation.runtime_name());
-        // Listing them runs on the thread pool, where waiting on the cell could wait on this very thread.
-        let packages = self.packages.get().unwrap_or_else(|| {
-            let listed = self.list_packages();
-            self.packages.get_or_init(|| listed)
-        });
+        let packages = self.packages();
         if let Some((start, successor)) = REMOVED.iter().find(|(start, _)| name.starts_with(start)) {
             let library = start.trim_end_matches('.');
             return finding(
@@ -152,7 +148,7 @@ impl LoadErrors<'_, '_> {
             )
             .fix(format!("use {successor}"));
         }
-        if packages.get(package) == Some(&true) {
+        if self.has_package(package) {
             let is_jdk = self
                 .simulation
                 .setup
@@ -191,6 +187,19 @@ impl LoadErrors<'_, '_> {
             format!("the launch does not have {library}, which code uses"),
         )
         .fix(format!("add the jar that has {name}"))
+    }
+
+    /// Whether a loader of the launch has a class of this dotted package.
+    pub fn has_package(&self, package: &str) -> bool {
+        self.packages().get(package) == Some(&true)
+    }
+
+    fn packages(&self) -> &HashMap<String, bool> {
+        // Listing them runs on the thread pool, where waiting on the cell could wait on this very thread.
+        self.packages.get().unwrap_or_else(|| {
+            let listed = self.list_packages();
+            self.packages.get_or_init(|| listed)
+        })
     }
 
     fn list_packages(&self) -> HashMap<String, bool> {

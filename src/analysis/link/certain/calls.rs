@@ -11,7 +11,8 @@ use super::handlers::Risk;
 use super::step::Body;
 use super::{Followed, Leave, Object, Run, Value};
 use crate::analysis::link::frame::{effect, parameter_slots};
-use crate::analysis::link::scan::{ErrorSite, Part, changes_loading, is_exit, lambda_body};
+use crate::analysis::link::jdk::{changes_loading, is_exit};
+use crate::analysis::link::scan::{ErrorSite, Part, lambda_body};
 
 const NEW_INVOKE_SPECIAL: u8 = 8;
 const STRING: &str = "java/lang/String";

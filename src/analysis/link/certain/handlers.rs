@@ -36,7 +36,7 @@ impl Run<'_, '_, '_> {
                 })
         };
         let risk = if name.as_deref().is_none_or(is_unchecked) { Risk::Unchecked } else { Risk::Anything };
-        let (ending, positions) = catching::follow(&body.instructions, handler);
+        let (ending, positions) = catching::follow(&body.instructions, handler, &|_| false);
         let halts = ending != Ending::GoesOn && self.halts_among(body, &|at| positions.contains(&at));
         Catch {
             handler,

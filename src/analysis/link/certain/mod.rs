@@ -290,7 +290,7 @@ impl Run<'_, '_, '_> {
         let chain = self.activations.iter().map(|activation| activation.node).chain(site.node);
         let mut chain: Vec<Node> = chain.collect();
         chain.dedup();
-        self.found.push(RankedError { site: site.clone(), reach: Reach::Certain, chain });
+        self.found.push(RankedError::new(site.clone(), Reach::Certain, chain));
         Ok(())
     }
 

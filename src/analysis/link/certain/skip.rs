@@ -9,9 +9,10 @@ use super::step::Body;
 use super::{Followed, Leave, Run, Value};
 use crate::analysis::link::Reach;
 use crate::analysis::link::catching::{self, Ending, position};
-use crate::analysis::link::frame::{effect, is_store};
+use crate::analysis::link::frame::{can_throw, effect, is_store};
+use crate::analysis::link::jdk::{changes_loading, is_exit};
 use crate::analysis::link::reach::RankedError;
-use crate::analysis::link::scan::{ErrorSite, changes_loading, is_exit, lambda_body};
+use crate::analysis::link::scan::{ErrorSite, lambda_body};
 
 /// The ways through a method. The position after the last instruction stands for leaving it.
 struct Ways<'w, 'a, 'j> {
@@ -19,10 +20,6 @@ struct Ways<'w, 'a, 'j> {
     catches: &'w [Catch],
     /// Whether to throw is a way for a run to end, as it is where `main` refuses its arguments.
     throwing_leaves: bool,
-}
-
-fn can_throw(opcode: u8) -> bool {
-    matches!(opcode, LDC..=LDC2_W | IALOAD..=SALOAD | IASTORE..=SASTORE | IDIV | LDIV | IREM | LREM | GETSTATIC..=MONITOREXIT | MULTIANEWARRAY)
 }
 
 impl Ways<'_, '_, '_> {
@@ -191,9 +188,7 @@ impl Run<'_, '_, '_> {
             return Vec::new();
         }
         let chain: Vec<_> = self.activations[..=depth].iter().map(|activation| activation.node).collect();
-        met.into_iter()
-            .map(|site| RankedError { site: site.clone(), reach: Reach::Certain, chain: chain.clone() })
-            .collect()
+        met.into_iter().map(|site| RankedError::new(site.clone(), Reach::Certain, chain.clone())).collect()
     }
 
     /// Whether any of the instructions at these positions can end the process, or change what links.

@@ -12,6 +12,7 @@ use bootlayer_modules::linking::LinkCause;
 use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
+use super::declarations::Declaration;
 use super::reach::RankedError;
 use super::scan::{ErrorSite, Node, Part};
 use crate::analysis::load_errors::LoadErrors;
@@ -29,7 +30,7 @@ const LONGEST_CHAIN: usize = 8;
 pub struct Context<'a, 'j> {
     pub simulation: &'a Simulation,
     pub classes: &'a Classes<'j>,
-    load_errors: LoadErrors<'a, 'j>,
+    pub(super) load_errors: LoadErrors<'a, 'j>,
 }
 
 impl Reach {
@@ -82,25 +83,39 @@ impl<'a, 'j> Context<'a, 'j> {
                 None => groups.push((cause, vec![fault])),
             }
         }
-        // A class that is there and does not match comes before a library that is simply absent.
+        // First what is there and does not match, or is declared to be needed; then the nearest to a starting point.
         groups.sort_by_key(|(finding, members)| {
-            (members[0].reach, members[0].reach != Reach::Certain && finding.code == code::LIBRARY_MISSING)
+            let is_needed = members.iter().any(|one| {
+                one.reach == Reach::Possible
+                    && one.declared.as_ref().is_some_and(|declared| !declared.1.is_optional)
+            });
+            let is_just_absent = finding.code == code::LIBRARY_MISSING && !is_needed;
+            (members[0].reach, members[0].reach != Reach::Certain && is_just_absent)
         });
         groups.into_iter().map(|(finding, members)| self.complete(finding, &members)).collect()
     }
 
     fn complete(&self, mut finding: Finding, members: &[&RankedError]) -> Finding {
-        let RankedError { site, reach, chain } = members[0];
+        let RankedError { site, reach, chain, declared } = members[0];
         let (fault, chain) = (&site.fault, self.chain(chain));
         let place = site.from.map(|from| self.place(from, site));
         let outcome = match reach {
             Reach::Certain => "every run throws",
             Reach::Possible => "a run can throw",
+            Reach::Guarded if declared.as_ref().is_some_and(|declared| declared.1.is_optional) => {
+                "a run that selects it would throw"
+            }
             Reach::Guarded => "the code is ready for",
             Reach::Unreached => "code that nothing calls would throw",
         };
         let mut notes = vec![format!("{outcome} {}", fault.throwable)];
         notes.extend(place.iter().map(|place| format!("at {place}")));
+        notes.extend(declared.as_deref().map(|(jar, Declaration { is_optional, library, place })| {
+            format!(
+                "the {place} of {jar} says that it {} {library}",
+                if *is_optional { "can do without" } else { "needs" }
+            )
+        }));
         if chain.len() > 1 {
             let (head, tail) = (
                 &chain[..chain.len().min(LONGEST_CHAIN / 2)],
@@ -149,11 +164,11 @@ impl<'a, 'j> Context<'a, 'j> {
         self.classes.get(id).is_the_runtimes()
     }
 
-    fn location(&self, class: &Class<'j>) -> &'j str {
+    pub(super) fn location(&self, class: &Class<'j>) -> &'j str {
         self.simulation.short(class.place.root.location())
     }
 
-    fn user(&self, id: ClassId, method: Option<u16>) -> String {
+    pub(super) fn user(&self, id: ClassId, method: Option<u16>) -> String {
         let class = self.classes.get(id);
         method.map_or_else(
             || class.dotted_name(),
@@ -177,7 +192,7 @@ impl<'a, 'j> Context<'a, 'j> {
         format!("{}{detail} in {}", self.user(id, site.method), self.location(class))
     }
 
-    fn chain(&self, nodes: &[Node]) -> Vec<String> {
+    pub(super) fn chain(&self, nodes: &[Node]) -> Vec<String> {
         let step = |(at, node): (usize, &Node)| match node.part() {
             Part::Method(index) => Some(self.user(node.class, Some(index))),
             _ if at > 0 && at + 1 < nodes.len() => None,

@@ -4,10 +4,12 @@ use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, INTERFACE, PROTECTED
 use bootlayer_modules::define::ClassId;
 use bootlayer_modules::linking::{DeclaredMember, OBJECT, Selection};
 use fixedbitset::FixedBitSet;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Graph;
+use crate::analysis::link::flow::{Flows, MethodFlow};
 use crate::analysis::link::scan::{ErrorSite, Node, Part};
 
 type Targets = SmallVec<[Node; 2]>;
@@ -17,6 +19,13 @@ type Targets = SmallVec<[Node; 2]>;
 pub struct Dispatch {
     /// By the number of each node.
     pub(super) reached: FixedBitSet,
+    /// Those of them that are not behind a probe that fails.
+    pub(super) running: FixedBitSet,
+    /// The methods that were evaluated, and their numbers.
+    flows: HashMap<Node, MethodFlow>,
+    has_flow: FixedBitSet,
+    /// The classes whose construction always fails.
+    without_instances: HashSet<ClassId>,
     /// The methods that a virtual call runs, and that the JDK can call on an instance.
     targets: Vec<Targets>,
     positions: HashMap<Node, u32>,
@@ -37,6 +46,12 @@ struct Walk<'g, 'a, 'j> {
     graph: &'g Graph<'a, 'j>,
     found: Dispatch,
     pending: Vec<Node>,
+    /// None once all that runs has been found.
+    flows: Option<&'g Flows<'g, 'a, 'j>>,
+    /// The nodes that wait to be evaluated, many at once.
+    unevaluated: Vec<Node>,
+    /// Where the steps lead that no run takes.
+    barred: Vec<Node>,
     /// By class.
     uses: Vec<Uses>,
     /// The calls that may still have no receiver, each with the position of its targets.
@@ -44,17 +59,42 @@ struct Walk<'g, 'a, 'j> {
 }
 
 impl Dispatch {
-    /// Follows all calls from these nodes.
+    /// Follows all calls from these nodes: first those that a run can take, and then the others.
     pub fn from(graph: &Graph<'_, '_>, entries: Vec<Node>) -> Self {
-        let found = Self { reached: FixedBitSet::with_capacity(graph.size()), ..Self::default() };
+        let none = || FixedBitSet::with_capacity(graph.size());
+        let (found, flows) =
+            (Self { reached: none(), has_flow: none(), ..Self::default() }, Flows::new(graph));
         let uses = vec![Uses::default(); if entries.is_empty() { 0 } else { graph.class_count() }];
-        let mut walk = Walk { graph, found, pending: entries, uses, unanswered: Vec::new() };
-        while let Some(node) = walk.pending.pop().or_else(|| walk.assume_receiver()) {
-            if !walk.found.reached.put(graph.number(node)) {
-                walk.enter(node);
-            }
+        let (unanswered, unevaluated, barred) = Default::default();
+        let mut walk = Walk {
+            graph,
+            found,
+            pending: entries,
+            flows: Some(&flows),
+            uses,
+            unanswered,
+            unevaluated,
+            barred,
+        };
+        if walk.pending.is_empty() {
+            let sites = graph.scans.unordered().flat_map_iter(|one| &one.sites).filter_map(|site| site.node);
+            walk.evaluate(&flows, sites.filter(|&node| flows.is_worth_asking(node)).collect());
         }
+        walk.follow();
+        walk.found.running = walk.found.reached.clone();
+        (walk.flows, walk.pending) = (None, std::mem::take(&mut walk.barred));
+        let mut without_instances = Vec::from_iter(std::mem::take(&mut walk.found.without_instances));
+        without_instances
+            .sort_by_key(|&id| (graph.classes.get(id).place.loader, &graph.classes.get(id).name));
+        without_instances.into_iter().for_each(|id| walk.enter(Part::Instance.of(id)));
+        walk.follow();
         walk.found
+    }
+
+    /// What evaluating a method has found, if that was worth doing.
+    #[inline]
+    pub fn flow(&self, graph: &Graph<'_, '_>, node: Node) -> Option<&MethodFlow> {
+        self.has_flow.contains(graph.number(node)).then(|| &self.flows[&node])
     }
 
     pub(super) fn targets(&self, node: Node) -> &[Node] {
@@ -70,16 +110,63 @@ impl Dispatch {
 }
 
 impl Walk<'_, '_, '_> {
+    fn follow(&mut self) {
+        loop {
+            if let Some(node) = self.pending.pop() {
+                if self.found.reached.put(self.graph.number(node)) {
+                    continue;
+                }
+                match self.flows.is_some_and(|flows| flows.is_worth_asking(node)) {
+                    true => self.unevaluated.push(node),
+                    false => self.enter(node),
+                }
+            } else if let Some(flows) = self.flows.filter(|_| !self.unevaluated.is_empty()) {
+                let nodes = std::mem::take(&mut self.unevaluated);
+                self.evaluate(flows, nodes.clone());
+                nodes.into_iter().for_each(|node| self.enter(node));
+            } else if let Some(body) = self.assume_receiver() {
+                self.pending.push(body);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn evaluate(&mut self, flows: &Flows<'_, '_, '_>, mut nodes: Vec<Node>) {
+        nodes.sort_unstable_by_key(|node| (node.class, node.number));
+        nodes.dedup();
+        let of_class = |nodes: &[Node]| {
+            let class = nodes[0].class;
+            let methods = Vec::from_iter(nodes.iter().filter_map(|node| match node.part() {
+                Part::Method(index) => Some(index),
+                _ => None,
+            }));
+            let fails = nodes.contains(&Part::Instance.of(class)) && !flows.can_be_constructed(class);
+            (
+                fails.then_some(class),
+                if methods.is_empty() { Vec::new() } else { flows.of_methods(class, methods.into_iter()) },
+            )
+        };
+        for (failing, methods) in
+            nodes.par_chunk_by(|one, next| one.class == next.class).map(of_class).collect::<Vec<_>>()
+        {
+            self.found.without_instances.extend(failing);
+            self.found.has_flow.extend(methods.iter().map(|(node, _)| self.graph.number(*node)));
+            self.found.flows.extend(methods);
+        }
+    }
+
     fn enter(&mut self, node: Node) {
         let graph = self.graph;
         match node.part() {
+            Part::Instance if self.found.without_instances.contains(&node.class) => {}
             Part::Instance if graph.scanned(node.class).is_some() => self.instantiate(node),
             Part::Virtual(index) => return self.call(node, index),
             _ => {}
         }
-        graph.steps_with(&self.found, node, |to, _, _| {
+        graph.steps_with(&self.found, node, |to, is_taken, _| {
             if !self.found.reached.contains(graph.number(to)) {
-                self.pending.push(to);
+                if is_taken || self.flows.is_none() { &mut self.pending } else { &mut self.barred }.push(to);
             }
         });
     }
@@ -141,8 +228,10 @@ impl Walk<'_, '_, '_> {
 
     /// An object that no `new` accounts for comes from reflection, and runs the method as it is declared.
     fn assume_receiver(&mut self) -> Option<Node> {
-        let (method, targets) = std::iter::from_fn(|| self.unanswered.pop())
-            .find(|(method, _)| self.uses[method.class.index()].receivers.is_empty())?;
+        let (method, targets) = std::iter::from_fn(|| self.unanswered.pop()).find(|(method, _)| {
+            self.uses[method.class.index()].receivers.is_empty()
+                && !self.found.without_instances.contains(&method.class)
+        })?;
         self.found.targets[targets as usize].push(Node::body(method));
         Some(Node::body(method))
     }

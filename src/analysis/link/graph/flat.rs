@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
-use super::{Graph, Probes};
+use super::Graph;
 use crate::analysis::link::catching::ThrowableKinds;
 use crate::analysis::link::scan::Node;
 
@@ -40,13 +40,13 @@ pub struct Paths<'r, 'g, 'a, 'j> {
 
 impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
     /// `entries` are those from which the graph's dispatch was worked out.
-    pub fn of(graph: &'g Graph<'a, 'j>, entries: &[Vec<Node>], probes: &Probes) -> Self {
+    pub fn of(graph: &'g Graph<'a, 'j>, entries: &[Vec<Node>]) -> Self {
         let rank = |count: &mut u32, word: &usize| Some(std::mem::replace(count, *count + word.count_ones()));
         let ranks = graph.dispatch.reached.as_slice().iter().scan(0, rank).collect();
         let mut all =
             Self { graph, ranks, nodes: Vec::new(), starts: vec![0], steps: Vec::new(), entries: Vec::new() };
         let tasks = (0..graph.class_count()).into_par_iter().step_by(CLASSES_PER_TASK);
-        let parts: Vec<_> = tasks.map(|first| all.flatten(first, probes)).collect();
+        let parts: Vec<_> = tasks.map(|first| all.flatten(first)).collect();
         all.steps.reserve_exact(parts.iter().map(|(_, steps)| steps.len()).sum());
         for (nodes, steps) in parts {
             all.nodes.extend(nodes.iter().map(|(node, _)| node));
@@ -59,7 +59,7 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
     }
 
     /// The reached nodes of some classes, each with the end of its steps.
-    fn flatten(&self, first_class: usize, probes: &Probes) -> (Vec<(Node, u32)>, Vec<Step>) {
+    fn flatten(&self, first_class: usize) -> (Vec<(Node, u32)>, Vec<Step>) {
         let (graph, mut nodes, mut steps) = (self.graph, Vec::new(), Vec::new());
         // A method often calls the same thing again. After an unguarded step there, another is of no use to any search.
         let (mut class, mut unguarded) = (first_class, [(usize::MAX, 0); 256]);
@@ -69,9 +69,8 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             class += graph.starts[class + 1..].iter().take_while(|&&next| next as usize <= number).count();
             let id = graph.classes.id_at(class).expect("the graph numbers only classes that are defined");
             let node = Node { class: id, number: number as u32 - graph.starts[class] };
-            let is_probed = probes.in_node(node);
-            graph.steps(node, |to, offset, guards| {
-                let guards = if offset.is_some_and(&is_probed) { ThrowableKinds::ALL } else { guards };
+            graph.steps(node, |to, is_taken, guards| {
+                let guards = if is_taken && self.runs(to) { guards } else { ThrowableKinds::ALL };
                 let to = self.position(to);
                 let last = &mut unguarded[to as usize % 256];
                 if *last != (number, to) {
@@ -84,6 +83,12 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             nodes.push((node, steps.len() as u32));
         }
         (nodes, steps)
+    }
+
+    /// Whether a run gets there with the answers that its probes have in this launch.
+    #[inline]
+    pub fn runs(&self, node: Node) -> bool {
+        self.graph.dispatch.running.contains(self.graph.number(node))
     }
 
     pub fn has(&self, node: Node) -> bool {

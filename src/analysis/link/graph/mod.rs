@@ -2,7 +2,6 @@
 
 mod dispatch;
 mod flat;
-mod probes;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE};
 use bootlayer_modules::define::{ClassId, Classes};
@@ -14,7 +13,6 @@ use super::jdk::Jdk;
 use super::scan::{ClassScan, Node, Part, Scans};
 pub use dispatch::Dispatch;
 pub use flat::Reachable;
-pub use probes::Probes;
 
 /// The scanned classes, with a number for each node.
 pub struct Graph<'a, 'j> {
@@ -46,7 +44,7 @@ impl<'a, 'j> Graph<'a, 'j> {
         self.scans.get(id)
     }
 
-    fn class_count(&self) -> usize {
+    pub fn class_count(&self) -> usize {
         self.starts.len() - 1
     }
 
@@ -79,21 +77,16 @@ impl<'a, 'j> Graph<'a, 'j> {
         }
     }
 
-    /// Shows `visit` each step from a node, with the offset of its instruction and what is guarded against there.
+    /// Shows `visit` each step from a node, with whether a run can take it and what is guarded against there.
     #[inline]
-    pub fn steps(&self, node: Node, visit: impl FnMut(Node, Option<u16>, ThrowableKinds)) {
+    pub fn steps(&self, node: Node, visit: impl FnMut(Node, bool, ThrowableKinds)) {
         self.steps_with(&self.dispatch, node, visit);
     }
 
     #[inline]
-    fn steps_with(
-        &self,
-        dispatch: &Dispatch,
-        node: Node,
-        mut visit: impl FnMut(Node, Option<u16>, ThrowableKinds),
-    ) {
+    fn steps_with(&self, dispatch: &Dispatch, node: Node, mut visit: impl FnMut(Node, bool, ThrowableKinds)) {
         let (id, scanned) = (node.class, self.scanned(node.class));
-        let mut plain = |to: Node| visit(to, None, ThrowableKinds::default());
+        let mut plain = |to: Node| visit(to, true, ThrowableKinds::default());
         match (node.part(), scanned) {
             (Part::Virtual(_), _) => dispatch.targets(node).iter().copied().for_each(plain),
             (_, None) => {}
@@ -114,9 +107,12 @@ impl<'a, 'j> Graph<'a, 'j> {
                 plain(Part::Init.of(id));
                 dispatch.targets(node).iter().copied().for_each(plain);
             }
-            (Part::Method(index), Some(scanned)) => {
-                scanned.edges(index).for_each(|edge| visit(edge.to, Some(edge.offset), edge.guards))
-            }
+            (Part::Method(index), Some(scanned)) => match dispatch.flow(self, node) {
+                Some(flow) => scanned
+                    .edges(index)
+                    .for_each(|edge| visit(edge.to, flow.takes(edge), flow.guards_at(edge.offset))),
+                None => scanned.edges(index).for_each(|edge| visit(edge.to, true, edge.guards)),
+            },
         }
     }
 }

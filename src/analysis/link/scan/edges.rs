@@ -35,7 +35,7 @@ pub enum Part {
 pub struct Edge {
     pub to: Node,
     pub offset: u16,
-    /// What is caught there, or has been probed for.
+    /// What is caught there.
     pub guards: ThrowableKinds,
 }
 

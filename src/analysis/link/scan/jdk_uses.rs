@@ -9,7 +9,7 @@ use bootlayer_modules::symbol::Symbol;
 use super::method::CodeScanner;
 use super::{JdkUse, JdkUseKind};
 use crate::analysis::link::frame::small_int;
-use crate::analysis::link::jdk;
+use crate::analysis::link::jdk::{self, changes_loading, is_exit, makes_loader};
 
 /// The instruction before the call at an offset, which is sought only if the call is to `exit`.
 #[derive(Clone, Copy)]
@@ -19,21 +19,6 @@ impl PreviousInstruction<'_> {
     fn small_int(self) -> Option<i32> {
         let (code, call) = self.0?;
         small_int(&code.instructions().take_while(|instruction| instruction.offset < call).last()?)
-    }
-}
-
-/// Whether a method of the JDK ends the process.
-pub fn is_exit(class: &str, method: &str) -> bool {
-    matches!((class, method), ("java/lang/System", "exit") | ("java/lang/Runtime", "exit" | "halt"))
-}
-
-/// Whether a method of the JDK can make a reference link that would not have.
-pub fn changes_loading(class: &str, method: &str) -> bool {
-    match class {
-        "java/lang/Module" | "java/lang/ModuleLayer$Controller" => method.starts_with("add"),
-        "java/lang/instrument/Instrumentation" | "javax/tools/JavaCompiler" => true,
-        "java/lang/invoke/MethodHandles$Lookup" | "sun/misc/Unsafe" => method == "defineClass",
-        _ => class == "jdk/internal/module/Modules",
     }
 }
 
@@ -120,10 +105,13 @@ impl CodeScanner<'_, '_, '_> {
     }
 
     pub fn call_by_name(&mut self, class: &str, name: &str, before: PreviousInstruction<'_>) -> bool {
+        self.method_scan.may_never_return |= is_exit(class, name);
         if is_exit(class, name) && before.small_int().is_some_and(|status| status != 0) {
             self.method_scan.gives_up = true;
         } else if is_exit(class, name) || changes_loading(class, name) {
             self.method_scan.halts = true;
+        } else if makes_loader(class, name) {
+            self.method_scan.makes_loader = true;
         } else if super::reflection::starts_at(class, name) {
             self.reflects = true;
         } else {

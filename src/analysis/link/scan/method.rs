@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bootlayer_modules::classfile::access::{ABSTRACT, BRIDGE, FINAL, PRIVATE};
+use bootlayer_modules::classfile::access::{ABSTRACT, FINAL, PRIVATE};
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::verifier::ConstantOffsets;
 use bootlayer_modules::classfile::{ClassFile, Code, ConstantUse, Member, MethodHandle, tag};
@@ -36,18 +36,26 @@ pub struct CodeScanner<'p, 'a, 'j> {
     pub ordinary: FixedBitSet,
     pub method_scan: MethodScan,
     pub guards: Guards,
-    /// What the method has probed for, and from which offset on.
-    pub probed: Vec<(u32, ThrowableKinds)>,
     pub offset: u32,
     pub reflects: bool,
 }
 
-fn is_test(opcode: u8) -> bool {
-    matches!(opcode, IFEQ | IFNE | IFNULL | IFNONNULL)
-}
-
-fn moves_int(opcode: u8) -> bool {
-    matches!(opcode, ISTORE | ISTORE_0..=ISTORE_3 | ILOAD | ILOAD_0..=ILOAD_3)
+/// Whether a jump tests the value that an instruction has left, perhaps by way of a local or against a number.
+#[inline]
+fn is_tested(code: &Code<'_>, next: u32, opcode: u8) -> bool {
+    let is_test = |opcode| matches!(opcode, IFEQ..=IF_ICMPLE | IFNULL | IFNONNULL);
+    let is_static = matches!(opcode, GETSTATIC | INVOKESTATIC);
+    let passes_on = |opcode| match opcode {
+        ISTORE | ISTORE_0..=ISTORE_3 | ILOAD | ILOAD_0..=ILOAD_3 => true,
+        ASTORE | ASTORE_0..=ASTORE_3 | ICONST_M1..=ICONST_5 | BIPUSH => is_static,
+        _ => false,
+    };
+    match code.bytes().get(next as usize) {
+        Some(&after) if passes_on(after) => {
+            code.instructions_from(next).take(4).any(|one| is_test(one.opcode))
+        }
+        after => after.is_some_and(|&after| is_test(after)),
+    }
 }
 
 /// The method that holds the code of the lambda which a call site makes.
@@ -77,7 +85,6 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             ordinary,
             method_scan: MethodScan::default(),
             guards: Guards::default(),
-            probed: Vec::new(),
             offset: 0,
             reflects: false,
         }
@@ -85,34 +92,16 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
 
     pub fn method(&mut self, method: Member<'_>, offsets: &mut ConstantOffsets) {
         (self.method_scan, self.reflects) = (MethodScan::default(), false);
-        self.probed.clear();
         if let Some(code) = method.code() {
-            let (first_edge, first_site) = (self.edges.len(), self.out.sites.len());
-            let first_condition = self.out.conditions.len();
             self.guards = Guards::of(&code, self.resolver.file.pool());
             let offsets = offsets.of_method(self.position().into(), &code);
-            self.instructions(&code, offsets, method.name_bytes().starts_with(b"<"));
+            self.instructions(method, &code, offsets);
             if self.reflects {
                 self.follow_reflection(method, &code);
             }
-            // javac writes such bridges to abstract methods for subclasses to override, as in Guava.
-            if !self.scanner.has_entries && method.access() & BRIDGE != 0 && self.resolver.class.is(ABSTRACT)
-            {
-                let is_abstract_call =
-                    |site: &mut ErrorSite| site.fault.throwable.exception == "java.lang.AbstractMethodError";
-                self.out.sites.extract_if(first_site.., is_abstract_call).for_each(drop);
-            }
-            if !self.scanner.has_entries && self.out.sites.len() == first_site {
-                self.out.conditions.truncate(first_condition);
-            }
-            for &(offset, kinds) in &self.probed {
-                let edges =
-                    self.edges[first_edge..].iter_mut().filter(|edge| u32::from(edge.offset) > offset);
-                edges.for_each(|edge| edge.guards = edge.guards.with(kinds));
-                let sites =
-                    self.out.sites[first_site..].iter_mut().filter(|site| u32::from(site.offset) > offset);
-                sites.for_each(|site| site.guarded |= kinds.meets(ThrowableKinds::thrown_by(&site.fault)));
-            }
+            self.method_scan.has_guards = !self.guards.is_empty();
+            self.method_scan.may_never_return |= code.bytes().last() == Some(&ATHROW)
+                && !code.instructions().any(|one| matches!(one.opcode, IRETURN..=RETURN));
         }
         self.out.methods.push(MethodScan { edges_end: self.edges.len() as u32, ..self.method_scan });
     }
@@ -121,7 +110,8 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         self.out.methods.len() as u16
     }
 
-    fn instructions(&mut self, code: &Code<'_>, offsets: &[u32], initializes: bool) {
+    fn instructions(&mut self, method: Member<'_>, code: &Code<'_>, offsets: &[u32]) {
+        let initializes = method.name_bytes().starts_with(b"<");
         for ConstantUse { offset, opcode, index, next } in
             offsets.iter().filter_map(|&offset| code.constant_use(offset))
         {
@@ -130,12 +120,11 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             match self.resolver.instruction(opcode, index, initializes) {
                 Ok(target) => {
                     let asks = self.target(opcode, index, target, before);
-                    if let Some(asks) = asks.filter(|_| {
-                        code.bytes().get(next as usize).is_some_and(|&next| is_test(next) | moves_int(next))
-                    }) {
-                        self.condition(code, next, asks);
+                    if let Some(asks) = asks.filter(|_| is_tested(code, next, opcode)) {
+                        self.out.conditions.push(Condition { method: self.position(), asks });
                     }
                 }
+                Err(fault) if self.resolver.is_unused_bridge(method, opcode, &fault) => {}
                 Err(fault) => self.fail(fault, false),
             }
         }
@@ -162,7 +151,7 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
 
     #[inline]
     pub fn edge(&mut self, to: Node) {
-        // Without a starting point, calls are followed only to see which of them probe.
+        // Without a starting point, calls are followed only to see which of them probe or fail.
         if !self.scanner.has_entries && !matches!(to.part(), Part::Method(_)) {
             return;
         }
@@ -275,26 +264,5 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         self.target(opcode, index, target, PreviousInstruction(None));
         self.out.sites[first..].iter_mut().for_each(|site| site.is_doubtful = true);
         None
-    }
-
-    fn condition(&mut self, code: &Code<'_>, offset: u32, asks: Node) {
-        // An answer may pass through a local on its way to the jump.
-        let jump = code.instructions_from(offset).find(|instruction| !moves_int(instruction.opcode));
-        let Some(jump) = jump.filter(|jump| is_test(jump.opcode)) else { return };
-        let target = jump.targets().next().unwrap_or_default() as usize;
-        // Where the first branch leaves, what follows depends on the answer too.
-        let until = match code.bytes().get(..target).unwrap_or_default() {
-            [.., GOTO, high, low] if *high < 0x80 => {
-                target - 3 + usize::from(u16::from_be_bytes([*high, *low]))
-            }
-            [.., IRETURN..=RETURN | ATHROW] => code.bytes().len(),
-            _ => target,
-        };
-        self.out.conditions.push(Condition {
-            method: self.position(),
-            from: jump.offset as u16,
-            until: until as u16,
-            asks,
-        });
     }
 }

@@ -23,16 +23,13 @@ use super::services::Provider;
 use crate::analysis::test_classes::{TEST_CASE, annotated_for};
 use edges::Edges;
 pub use edges::{Edge, Node, Part};
-pub use jdk_uses::{changes_loading, is_exit};
 pub use launch::{Scans, UnscannedFiles, lock};
 pub use method::lambda_body;
 
-/// A stretch of a method that runs, or does not, by the answer of another method or of a field.
+/// A jump in a method that tests the answer of another method or of a field.
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
     pub method: u16,
-    pub from: u16,
-    pub until: u16,
     /// The method, or for a field its class's initialisation.
     pub asks: Node,
 }
@@ -80,8 +77,16 @@ pub struct MethodScan {
     pub halts: bool,
     /// It can end the process with a status that means failure.
     pub gives_up: bool,
-    /// It tries whether a class or member is there.
+    /// It tries whether a class or member is there, or asks for the JDK's version.
     pub probes: bool,
+    /// It loads a class whose name is not a constant.
+    pub loads_by_name: bool,
+    /// It calls `exit`, or has no instruction that returns.
+    pub may_never_return: bool,
+    /// It makes a class loader or a layer.
+    pub makes_loader: bool,
+    /// It catches some of the failures that are predicted.
+    pub has_guards: bool,
 }
 
 /// What is kept of a class.
@@ -89,12 +94,11 @@ pub struct MethodScan {
 pub struct ClassScan {
     pub id: ClassId,
     pub is_test: bool,
+    pub is_annotated: bool,
     /// Whether its instances have all the abstract methods of its supertypes.
     pub implements_all: bool,
     pub methods: Vec<MethodScan>,
     edges: Edges,
-    /// Whether any of its methods probes.
-    pub probes: bool,
     pub conditions: Vec<Condition>,
     pub sites: Vec<ErrorSite>,
     pub jdk_uses: Vec<JdkUse>,
@@ -128,11 +132,14 @@ impl ClassScan {
         self.edges.at(end(usize::from(method).wrapping_sub(1))..end(method.into()))
     }
 
-    /// The methods that have an edge to a wanted node, once for each such edge.
+    /// The edges to wanted nodes, each with the method in which it starts.
     #[inline]
-    pub fn callers_of(&self, is_wanted: impl Fn(Node) -> bool) -> impl Iterator<Item = u16> {
+    pub fn edges_to(&self, is_wanted: impl Fn(Node) -> bool) -> impl Iterator<Item = (u16, Edge)> {
         let calls = self.edges.targets().enumerate().filter(move |&(_, to)| is_wanted(to));
-        calls.map(|(edge, _)| self.methods.partition_point(|method| method.edges_end as usize <= edge) as u16)
+        calls.flat_map(|(at, _)| {
+            let method = self.methods.partition_point(|method| method.edges_end as usize <= at) as u16;
+            self.edges.at(at..at + 1).map(move |edge| (method, edge))
+        })
     }
 
     /// The scan of a class in an earlier link as that of `id`, if scanning it again would come to the same.
@@ -182,7 +189,7 @@ impl Scanner<'_, '_> {
             id,
             methods: Vec::with_capacity(class.methods.rows().len()),
             edges: Edges::default(),
-            probes: false,
+            is_annotated: file.attribute("RuntimeVisibleAnnotations").is_some(),
             conditions: Vec::new(),
             sites: Vec::new(),
             jdk_uses: Vec::new(),
@@ -204,6 +211,11 @@ impl Scanner<'_, '_> {
         scanned
             .sites
             .extend(unimplemented.into_iter().map(|fault| ErrorSite::of_class(Some(id), None, fault)));
+        // From a starting point, the calls that are followed find these.
+        if !self.has_entries {
+            let conflicts = classes.conflicting_defaults(id).into_iter();
+            scanned.sites.extend(conflicts.map(|fault| ErrorSite::of_class(Some(id), None, fault)));
+        }
         let mut pass = method::CodeScanner::new(self, &linker, file, edges, &mut scanned);
         class.superclass.iter().chain(&class.interfaces).for_each(|&above| pass.note_class(above));
         file.fields().for_each(|field| pass.note_declared_types(field));
@@ -216,7 +228,6 @@ impl Scanner<'_, '_> {
         edges.clear();
         offsets.clear();
         SPARE.set((edges, offsets));
-        scanned.probes = scanned.methods.iter().any(|method| method.probes);
         scanned.conditions.shrink_to_fit();
         scanned.dependencies = linker.dependencies().filter(|_| scanned.sites.is_empty());
         if class.is_the_runtimes() {

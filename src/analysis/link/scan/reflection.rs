@@ -128,66 +128,42 @@ impl CodeScanner<'_, '_, '_> {
 
     fn call(&mut self, call: &MemberRef<'_>, arguments: &[Value]) -> Option<Value> {
         use Value::{Class, Hidden, Text, True};
-        let (absent_class, absent_member) = (
-            ThrowableKinds::of("NoClassDefFoundError"),
-            ThrowableKinds::of("NoSuchMethodError").with(ThrowableKinds::of("NoSuchFieldError")),
-        );
-        let (made, probes_for) = match (&*call.owner, &*call.name, arguments) {
-            (CLASS, "forName", &[Text(name)]) => {
-                (self.class_for(name, true), Some((NOT_FOUND, absent_class)))
-            }
+        match (&*call.owner, &*call.name, arguments) {
+            (CLASS, "forName", &[Text(name)]) => self.class_for(name, true),
             (CLASS, "forName", &[Text(name), _, _]) | (_, "loadClass", &[_, Text(name)]) => {
-                (self.class_for(name, false), Some((NOT_FOUND, absent_class)))
+                self.class_for(name, false)
             }
-            (CLASS, "forName", _) | (_, "loadClass", _) => (None, Some((NOT_FOUND, absent_class))),
-            (CLASS, name, &[Class(id), ref rest @ ..]) if starts_at(CLASS, name) && name != "getResource" => {
-                (self.members_of(id, name, rest.first().copied()), Some((NO_FIELD, absent_member)))
+            (CLASS, "forName", _) | (_, "loadClass", _) => {
+                self.method_scan.loads_by_name = true;
+                self.probe_if_caught(NOT_FOUND)
             }
-            (
-                CLASS,
-                "getMethod" | "getField" | "getDeclaredMethod" | "getDeclaredField" | "getConstructor",
-                _,
-            ) => (None, Some((NO_FIELD, absent_member))),
-            ("java/lang/invoke/MethodHandles$Lookup", name, _) if name.starts_with("find") => {
-                (None, Some((NO_FIELD, absent_member)))
+            (_, "getResource", &[_, Text(name)]) => {
+                self.method_scan.probes |= self.resolver.file.pool().string(name)?.ends_with(".class");
+                None
             }
-            (_, "getResource", &[_, Text(name)])
-                if self.resolver.file.pool().string(name)?.ends_with(".class") =>
-            {
-                return self.probe(absent_class);
+            ("java/lang/ModuleLayer", "findModule", _) | ("java/lang/Runtime", "version", _) => {
+                self.method_scan.probes = true;
+                None
             }
-            ("java/lang/ModuleLayer", "findModule", _) => return self.probe(absent_class),
-            ("java/lang/Runtime", "version", _) => {
-                return self.probe(
-                    absent_class
-                        .with(absent_member)
-                        .with(ThrowableKinds::of("UnsupportedOperationException")),
-                );
+            (CLASS, name, &[Class(id), ref rest @ ..]) if starts_at(CLASS, name) => {
+                self.probe_if_caught(NO_FIELD);
+                self.members_of(id, name, rest.first().copied())
             }
-            (_, "setAccessible", &[Hidden(id, name), True]) => return self.open(id, name),
-            ("java/util/ServiceLoader", "load", &[Class(id), ..] | &[_, Class(id)]) => {
-                return self.services(id);
-            }
-            _ => return None,
-        };
-        let is_found = matches!(made, Some(Class(_) | Hidden(..)));
-        if let Some((_, kinds)) = probes_for
-            .filter(|(thrown, _)| !is_found && self.guards.at(self.offset).meets(ThrowableKinds::of(thrown)))
-        {
-            self.probe(kinds);
+            (_, "setAccessible", &[Hidden(id, name), True]) => self.open(id, name),
+            ("java/util/ServiceLoader", "load", &[Class(id), ..] | &[_, Class(id)]) => self.services(id),
+            _ => None,
         }
-        made
     }
 
-    fn probe(&mut self, kinds: ThrowableKinds) -> Option<Value> {
-        self.method_scan.probes = true;
-        self.probed.push((self.offset, kinds));
+    fn probe_if_caught(&mut self, exception: &str) -> Option<Value> {
+        self.method_scan.probes |= self.guards.at(self.offset).meets(ThrowableKinds::of(exception));
         None
     }
 
     /// Only the caller's own loader is known, so only with that one is an absent class a fault.
     fn class_for(&mut self, name: u16, in_own_loader: bool) -> Option<Value> {
         let name = self.resolver.file.pool().string(name)?;
+        self.probe_if_caught(NOT_FOUND);
         match self.linker.for_name(&name) {
             Ok(found) => {
                 let id = found.class.filter(|_| found.dimensions == 0)?;
@@ -202,7 +178,10 @@ impl CodeScanner<'_, '_, '_> {
                 self.fail(LinkError { throwable, ..LinkError::unloadable(&name, error) }.into(), false);
                 None
             }
-            Err(_) => None,
+            Err(_) => {
+                self.method_scan.probes = true;
+                None
+            }
         }
     }
 

@@ -1,15 +1,23 @@
-//! Where runs start: the main class, `--entry`, service providers, tests, and patches of the JDK.
+//! Where runs start: the main class, `--entry`, agents, service providers, tests, patches of the JDK, and what
+//! frameworks start.
+
+mod frameworks;
+mod table;
 
 use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
-use bootlayer_modules::define::{ClassId, Classes, MemberInfo};
+use bootlayer_modules::define::{Class, ClassId, Classes, MemberInfo};
+use bootlayer_modules::descriptor::names::is_qualified_name;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::linking::{DeclaredMember, MemberSearch};
+use bootlayer_modules::loader::LoaderId;
 
 use super::graph::Graph;
 use super::scan::{ClassScan, Node, Part, Scans};
 use super::services::Provider;
 use crate::simulation::Simulation;
+use frameworks::Frameworks;
+pub use table::{StartingPoints, StartingPointsError};
 
 /// A starting point that names nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -92,7 +100,64 @@ pub fn named(classes: &Classes<'_>, scans: &Scans, entry: &str) -> Result<Vec<No
     if nodes.is_empty() && !exists() { Err(UnknownEntry(entry.into())) } else { Ok(nodes) }
 }
 
-/// What frameworks and the JDK start by themselves.
+/// Tells the application's own classes from those of its libraries.
+pub struct OwnCode<'j> {
+    main_classes: Vec<&'j Class<'j>>,
+}
+
+impl<'j> OwnCode<'j> {
+    pub fn of(classes: &'j Classes<'_>, starts: &[Start]) -> Self {
+        Self { main_classes: starts.last().iter().map(|start| classes.get(start.class)).collect() }
+    }
+
+    /// Those in a directory, in the main class's package or below it, and in its jar under the same domain.
+    pub fn has(&self, class: &Class<'_>) -> bool {
+        let is_beside = |main: &&Class<'_>| {
+            let is_below = class
+                .package
+                .strip_prefix(&*main.package)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+            let has_same_domain = || {
+                class.package.split('.').zip(main.package.split('.')).take(2).all(|(own, mains)| own == mains)
+            };
+            is_below
+                || std::ptr::eq(class.place.root, main.place.root)
+                    && (main.package.is_empty() || has_same_domain())
+        };
+        let root = class.place.root;
+        !class.is_the_runtimes()
+            && (root.source.as_jar().is_none() || self.main_classes.iter().any(is_beside))
+    }
+}
+
+/// What the JVM starts before `main`, what the application's arguments name, and what frameworks start.
+pub fn by_reflection(
+    simulation: &Simulation,
+    graph: &Graph<'_, '_>,
+    own: &OwnCode<'_>,
+    table: &StartingPoints,
+) -> Vec<Node> {
+    let (launch, classes) = (&simulation.launch, graph.classes);
+    let load = |loader, name: &str| {
+        classes.load(loader, InternalName::of_dotted(name)).ok().filter(|&id| graph.scanned(id).is_some())
+    };
+    let agents = launch.agents.iter().filter_map(|agent| load(LoaderId::APP, &agent.class));
+    let mut nodes =
+        Vec::from_iter(agents.flat_map(|id| {
+            with_methods(classes, id, |method| matches!(method.name, "premain" | "agentmain"))
+        }));
+    let loader = own.main_classes.first().map_or(LoaderId::APP, |main| main.place.loader);
+    let arguments = launch.words.get(launch.application_arguments.clone()).unwrap_or_default();
+    let names =
+        arguments.iter().flat_map(|word| word.text.split(['=', ','])).filter(|name| is_qualified_name(name));
+    let system_loader = launch.system_loader.iter().filter_map(|given| load(LoaderId::APP, &given.value));
+    let named = Vec::from_iter(names.filter_map(|name| load(loader, name)).chain(system_loader));
+    nodes.extend(named.iter().flat_map(|&id| with_methods(classes, id, |method| method.is(PUBLIC))));
+    nodes.extend(Frameworks { graph, table, own }.nodes(named));
+    nodes
+}
+
+/// Service providers, tests, and the patches that the JDK calls.
 pub fn implied(graph: &Graph<'_, '_>, providers: &[Provider]) -> Vec<Node> {
     let classes = graph.classes;
     let provided = providers.iter().filter_map(|provider| {

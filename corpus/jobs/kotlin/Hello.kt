@@ -1,0 +1,1 @@
+fun twice(value: Int) =   2 * value

@@ -1,0 +1,1 @@
+object Hello { def twice(value: Int) =   2 * value }

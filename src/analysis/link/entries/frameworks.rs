@@ -1,0 +1,176 @@
+//! The classes that frameworks start by reflection, as a table of starting points describes them.
+
+use bootlayer_modules::InternalName;
+use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PRIVATE};
+use bootlayer_modules::classfile::{Annotation, ClassFile, ElementValue};
+use bootlayer_modules::define::ClassId;
+use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::symbol::Symbol;
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::{OwnCode, StartingPoints};
+use crate::analysis::link::graph::Graph;
+use crate::analysis::link::scan::{ClassScan, Node, Part};
+
+pub struct Frameworks<'f, 'a, 'j> {
+    pub graph: &'f Graph<'a, 'j>,
+    pub table: &'f StartingPoints,
+    pub own: &'f OwnCode<'f>,
+}
+
+/// Whether a list of dotted names has this internal one.
+fn lists(names: &[String], internal: &str) -> bool {
+    names.iter().any(|name| name.len() == internal.len() && name.split('.').eq(internal.split('/')))
+}
+
+impl Frameworks<'_, '_, '_> {
+    /// What runs of each started class. `named` are classes that the launch names, which start too.
+    pub fn nodes(&self, named: Vec<ClassId>) -> Vec<Node> {
+        let mut next = [named, self.in_own_code(), self.in_manifests(), self.listed()].concat();
+        let (mut seen, mut nodes) = (HashSet::new(), Vec::new());
+        while !next.is_empty() {
+            next.retain(|&id| self.graph.scanned(id).is_some() && seen.insert(id));
+            let started: Vec<_> = next.par_iter().filter_map(|&id| self.start(id)).collect();
+            nodes.extend(started.iter().flat_map(|(nodes, _)| nodes));
+            next = started.into_iter().flat_map(|(_, more)| more).collect();
+        }
+        nodes
+    }
+
+    fn load(&self, loader: LoaderId, name: &str) -> Option<ClassId> {
+        self.graph.classes.load(loader, InternalName::of_dotted(name)).ok()
+    }
+
+    fn in_own_code(&self) -> Vec<ClassId> {
+        let classes = self.graph.classes;
+        let bases: HashSet<Symbol> = self
+            .table
+            .subtypes
+            .iter()
+            .map(|name| Symbol::of(InternalName::of_dotted(name).as_str()))
+            .collect();
+        let is_subtype =
+            |id| classes.supertypes(id).iter().any(|&above| bases.contains(&classes.get(above).symbol));
+        let is_candidate = |one: &ClassScan| {
+            let class = classes.get(one.id);
+            self.own.has(class) && !class.is(ABSTRACT | INTERFACE) && (one.is_annotated || is_subtype(one.id))
+        };
+        let candidates = self.graph.scans.sorted(classes, is_candidate);
+        let is_started = |&id: &ClassId| {
+            is_subtype(id)
+                || self.annotations(id).iter().any(|(name, _)| lists(&self.table.annotations, name))
+        };
+        candidates.par_iter().map(|one| one.id).filter(is_started).collect()
+    }
+
+    /// The annotations of a class, and theirs, each with the classes that it names.
+    fn annotations(&self, id: ClassId) -> HashMap<String, Vec<String>> {
+        let (classes, mut found, mut pending) = (self.graph.classes, HashMap::<_, Vec<_>>::new(), vec![id]);
+        while let Some(class) = pending.pop().map(|id| classes.get(id)) {
+            let bytes = class.bytes().unwrap_or_default();
+            let Ok(file) = ClassFile::parse(&bytes) else { continue };
+            for annotation in file.attributes().annotations(file.pool()) {
+                if !found.contains_key(&*annotation.name) {
+                    let own = self.load(class.place.loader, &annotation.name);
+                    pending.extend(
+                        own.filter(|&own| self.graph.scanned(own).is_some_and(|one| one.is_annotated)),
+                    );
+                }
+                found.entry_ref(&*annotation.name).or_default().extend(named_by(&annotation));
+            }
+        }
+        found
+    }
+
+    fn in_manifests(&self) -> Vec<ClassId> {
+        let named = self
+            .own
+            .main_classes
+            .iter()
+            .filter_map(|main| Some((main.place.loader, main.place.root.source.as_jar()?.manifest()?)));
+        let of_jar = |(loader, manifest): (LoaderId, &bootlayer_modules::source::Manifest)| {
+            Vec::from_iter(
+                self.table
+                    .manifest_attributes
+                    .iter()
+                    .filter_map(|name| self.load(loader, manifest.attribute(name)?.trim())),
+            )
+        };
+        named.flat_map(of_jar).collect()
+    }
+
+    fn listed(&self) -> Vec<ClassId> {
+        let mut found = Vec::new();
+        for (loader, root) in self.graph.classes.jvm().roots_to_link() {
+            for bytes in self.table.lists.iter().filter_map(|name| root.read(name).ok()) {
+                for (key, values) in rows(&bytes) {
+                    // A line without `=` is a class itself. Else the key is the type that its values are loaded for.
+                    let Some(key) = self.load(loader, &key) else { continue };
+                    let values = values.split(',').map(str::trim).filter(|name| !name.is_empty());
+                    match values.clone().next() {
+                        Some(_) => found.extend(values.filter_map(|name| self.load(loader, name))),
+                        None => found.push(key),
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// What runs of a class whose conditions hold, and the classes that it brings.
+    fn start(&self, id: ClassId) -> Option<(Vec<Node>, Vec<ClassId>)> {
+        let class = self.graph.classes.get(id);
+        let (bytes, loader, is_own) = (class.bytes().ok()?, class.place.loader, self.own.has(class));
+        let file = ClassFile::parse(&bytes).ok()?;
+        let holds = |annotation: &Annotation<'_>| {
+            let mut named = named_by(annotation).map(|name| self.load(loader, &name));
+            match &*annotation.name {
+                name if lists(&self.table.if_present, name) => named.all(|found| found.is_some()),
+                name if lists(&self.table.if_absent, name) => named.all(|found| found.is_none()),
+                name => is_own || !lists(&self.table.if_configured, name),
+            }
+        };
+        file.attributes().annotations(file.pool()).iter().all(holds).then_some(())?;
+        let mut nodes = vec![if class.is(ABSTRACT | INTERFACE) { Part::Link } else { Part::Instance }.of(id)];
+        for (index, method) in file.methods().enumerate() {
+            let annotations = method.attributes().annotations(file.pool());
+            let is_called = method.name_bytes() == b"<init>"
+                || !annotations.is_empty()
+                || is_own && method.access() & PRIVATE == 0;
+            nodes.extend(
+                (is_called && annotations.iter().all(holds)).then(|| Part::Method(index as u16).of(id)),
+            );
+        }
+        let mut imports = Vec::from_iter(
+            self.annotations(id)
+                .into_iter()
+                .filter(|(name, _)| lists(&self.table.imports, name))
+                .flat_map(|(_, named)| named),
+        );
+        imports.sort();
+        let nested = class
+            .nest_members
+            .iter()
+            .filter(|name| name.rsplit_once('$').is_some_and(|(outer, _)| outer == &*class.name));
+        let is_component =
+            |&id: &ClassId| self.annotations(id).keys().any(|name| lists(&self.table.annotations, name));
+        let nested = nested.filter_map(|name| self.load(loader, name)).filter(is_component);
+        Some((nodes, imports.iter().filter_map(|name| self.load(loader, name)).chain(nested).collect()))
+    }
+}
+
+/// The classes that an annotation names, as literals or as strings.
+fn named_by<'a>(annotation: &'a Annotation<'_>) -> impl Iterator<Item = String> + 'a {
+    annotation.values.iter().filter_map(|(_, value)| match value {
+        ElementValue::Class(name) | ElementValue::Text(name) => Some(name.to_string()),
+        ElementValue::Boolean(_) => None,
+    })
+}
+
+/// The properties of a file, up to a line that is malformed.
+fn rows(bytes: &[u8]) -> Vec<(String, String)> {
+    let mut rows = Vec::new();
+    let _ = java_properties::PropertiesIter::new(bytes).read_into(|key, value| rows.push((key, value)));
+    rows
+}
