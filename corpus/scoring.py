@@ -45,9 +45,14 @@ def loud(report: Json) -> list[Json]:
     return [finding for finding in report["findings"] if finding["severity"] != "note"]
 
 
+def identity(finding: Json) -> object:
+    return finding["code"], finding["subject"], finding.get("count") or len(finding.get("references", []))
+
+
 def names_the_cause(finding: Json, job: Launch, errors: str) -> bool:
     """Whether it is about a class of the jar that changed or, if none did, one that the JVM's error names."""
     targets = [finding.get("class") or "", *(reference["to"] for reference in finding.get("references", []))]
+    targets.append((finding.get("jvm_message") or "").replace("/", "."))
     classes = {name for target in targets for name in (target, target.split("(")[0].rpartition(".")[0]) if name}
     if job.changed_classes:
         return not classes.isdisjoint(job.changed_classes)
@@ -69,11 +74,11 @@ def score(application: Application, binary: Path, jdks: Path, seed: int) -> Scor
             false_errors.append(breakage)
         if errors:
             # What was there before the breakage can't be its cause, but still stands in the reader's way.
-            known = [(finding["code"], finding["subject"], finding.get("count")) for finding in loud(linked)]
+            known = [identity(finding) for finding in loud(linked)]
             ranks = [
                 rank
                 for rank, finding in enumerate(findings, 1)
-                if (finding["code"], finding["subject"], finding.get("count")) not in known
+                if identity(finding) not in known
                 and names_the_cause(finding, broken, "\n".join(errors))
             ]
             # A packaged application reads its libraries through a loader of its own.

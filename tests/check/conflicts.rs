@@ -56,3 +56,21 @@ fn a_jar_for_a_newer_jdk_or_with_a_broken_service_file() {
     project.java("-cp main:new.jar Main").gives("class-version-too-new").saying("JDK 55");
     project.java("-cp main:bom.jar Main").gives("service-provider-broken").saying("byte order mark");
 }
+
+#[test]
+fn copies_that_link_alike_are_notes() {
+    let project = project();
+    project.write("a/A.java", "public class A { public int one() { return 1; } }");
+    project.write(
+        "b/A.java",
+        "public class A { public int one() { return two() - 1; } private int two() { return 2; } }",
+    );
+    project.write("c/A.java", "public class A { public long one() { return 1; } }");
+    project.build(
+        "javac --release 8 -d a a/A.java\njavac --release 8 -d b b/A.java\njavac --release 8 -d c c/A.java",
+    );
+    project.java("-cp main:a:b Main").gives("").saying("the same public members");
+    project.java("-cp main:a:c Main").gives("duplicate-class");
+    project.jar("api.jar", Files::new().class(Class::interface("javax.sql.CommonDataSource")));
+    project.java("-cp main:api.jar Main").gives("").saying("class-hidden-by-module");
+}

@@ -10,6 +10,8 @@ mod breakage;
 mod commands;
 mod constraints;
 mod cures;
+mod declarations;
+mod frameworks;
 mod judging;
 mod library;
 mod reach;

@@ -6,6 +6,8 @@ use crate::support::{Project, newest_jdk};
 
 const PROBE: &str = "static boolean has(String name) { try { Class.forName(name); return true; } catch (ClassNotFoundException e) { return false; } }";
 
+const FAR: &str = "static void a() { b(); } static void b() { c(); } static void c() { d(); } static void d() { e(); } static void e() { f(); } static void f() { g(); } static void g() { Tool.use(); }";
+
 /// The reach, the body of `main`, and other members.
 const CASES: &[(&str, &str, &str)] = &[
     ("certain", "Tool.use();", ""),
@@ -56,7 +58,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ),
     ("possible", "boolean on = true; if (args.length == 0) on = false; if (on) Tool.use();", ""),
     (
-        "possible",
+        "guarded",
         "try { go(); } catch (IllegalStateException e) { }",
         "static void go() { fail(); Tool.use(); } static void fail() { throw new IllegalStateException(); }",
     ),
@@ -91,6 +93,68 @@ const CASES: &[(&str, &str, &str)] = &[
         "if (HAS) new Support().go();",
         "static final boolean HAS = has(\"lib.Tool\"); static class Support { void go() { Tool.use(); } } PROBE",
     ),
+    // A probe guards only the branch that it decides.
+    ("possible", "System.out.println(Runtime.version()); if (args.length > 0) Tool.use();", ""),
+    ("possible", "if (Runtime.version().major() >= 9 && args.length > 0) Tool.use();", ""),
+    ("guarded", "if (Runtime.version().major() < 9) Tool.use();", ""),
+    ("guarded", "if (System.getProperty(\"java.vm.name\").startsWith(\"Dalvik\")) Tool.use();", ""),
+    ("possible", "if (has(\"lib.Api\") && args.length > 0) Tool.use();", PROBE),
+    ("possible", "if (!has(\"lib.Tool\") && args.length > 0) Tool.use();", PROBE),
+    ("possible", "if (has(\"lib.Tool\")) System.out.println(); if (args.length > 0) Tool.use();", PROBE),
+    ("possible", "try { Class.forName(args[0]); } catch (Exception e) { return; } Tool.use();", ""),
+    ("guarded", "boolean absent = !has(\"lib.Tool\"); while (!absent) Tool.use();", PROBE),
+    (
+        "guarded",
+        "if (ClassLoader.getSystemClassLoader().getResource(\"lib/Tool.class\") != null) Tool.use();",
+        "",
+    ),
+    ("guarded", "if (ModuleLayer.boot().findModule(\"lib\").isPresent()) Tool.use();", ""),
+    (
+        "guarded",
+        "try { String.class.getMethod(\"fly\"); Tool.use(); } catch (NoSuchMethodException e) { }",
+        "",
+    ),
+    (
+        "guarded",
+        "if (Found.tool()) Tool.use();",
+        "static class Found { private static Class<?> type; static { try { type = Class.forName(\"lib.Tool\"); } catch (ClassNotFoundException e) { } } static boolean tool() { return type != null; } }",
+    ),
+    (
+        "guarded",
+        "Runnable job = has(\"lib.Tool\") ? new Support() : () -> { }; job.run();",
+        "static class Support implements Runnable { public void run() { Tool.use(); } } PROBE",
+    ),
+    // A handler that throws or exits is no guard, and one far away only reports.
+    (
+        "possible",
+        "try { if (args.length > 0) Tool.use(); } catch (Throwable e) { throw new IllegalStateException(e); }",
+        "",
+    ),
+    ("possible", "try { if (args.length > 0) Tool.use(); } catch (LinkageError e) { System.exit(1); }", ""),
+    (
+        "possible",
+        "try { if (args.length > 0) Tool.use(); } catch (Error e) { die(); }",
+        "static void die() { quit(2); } static void quit(int status) { System.exit(status); }",
+    ),
+    (
+        "possible",
+        "try { if (args.length > 0) Tool.use(); } catch (Error e) { wrap(e); }",
+        "static void wrap(Error e) { throw new IllegalStateException(e); }",
+    ),
+    ("guarded", "try { Tool.use(); } catch (Error e) { } System.exit(0);", ""),
+    ("possible", "try { a(); } catch (Throwable e) { }", FAR),
+    ("guarded", "try { a(); } catch (NoClassDefFoundError e) { }", FAR),
+    // What can't be constructed has no instances.
+    (
+        "guarded",
+        "Job job; try { job = new Fancy(); } catch (Throwable e) { job = () -> { }; } job.go();",
+        "interface Job { void go(); } static class Fancy implements Job { Fancy() { Tool.use(); } public void go() { Tool.use(); } }",
+    ),
+    (
+        "guarded",
+        "Job job; try { job = make(); } catch (Throwable e) { job = () -> { }; } job.go();",
+        "interface Job { void go(); } static Job make() { Tool.use(); return new Fancy(); } static class Fancy implements Job { public void go() { Tool.use(); } }",
+    ),
     ("unreached", "", "static void never() { Tool.use(); }"),
     (
         "unreached",
@@ -108,7 +172,8 @@ fn each_fault_has_its_reach() {
         library::program(&project, &format!("P{index}"), body, &members.replace("PROBE", PROBE));
     }
     project.build(
-        &(library::write(&project, |version| matches!(version, "whole" | "no-tool")) + BUILD_PROGRAMS),
+        &(library::write(&project, |version| matches!(version, "whole" | "no-tool"))
+            + &BUILD_PROGRAMS.replace("--release 8", "--release 9")),
     );
     for (index, (reach, body, _)) in CASES.iter().enumerate() {
         let is_own = |name: &str| name.split(['$', '.']).next() == Some(&format!("P{index}"));

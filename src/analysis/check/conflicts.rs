@@ -1,7 +1,10 @@
 //! Copies of classes that never load: behind another copy, in a module's package, or beside a sealed one.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::classfile::access::{INTERFACE, PROTECTED, PUBLIC, STATIC};
 use bootlayer_modules::descriptor::automatic_name;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::{Place, Query, QueryKind};
@@ -30,6 +33,8 @@ struct Losses<'a> {
     different: Vec<&'a str>,
     /// The winner is a module that has no copy at all.
     lost: Vec<&'a str>,
+    /// Whether code could link differently against some of them than against the winner.
+    matters: bool,
 }
 
 /// What becomes of one root's classes in packages that others have too.
@@ -85,11 +90,22 @@ fn contest<'a>(
                     .losses
                     .entry(place.module.map_or(Winner::Element(place.root.location()), Winner::Module))
                     .or_default();
-                if is_same(&place, listed.root, entry) { &mut losses.same } else { &mut losses.different }
-                    .push(entry);
+                if is_same(&place, listed.root, entry) {
+                    losses.same.push(entry);
+                } else {
+                    losses.different.push(entry);
+                    losses.matters =
+                        losses.matters || !links_alike(cx, &place, listed.root, entry).unwrap_or(false);
+                }
             }
             (None, Some(module)) => {
-                contest.losses.entry(Winner::Module(module)).or_default().lost.push(entry)
+                let losses = contest.losses.entry(Winner::Module(module)).or_default();
+                losses.lost.push(entry);
+                // Only classes that are hidden too can use one that is not public.
+                let is_in_jdk = cx.jvm.module(module).reference.site == Site::System;
+                losses.matters = losses.matters
+                    || !is_in_jdk
+                    || outline(listed.root.read(entry).ok()).is_none_or(|api| !api.is_empty());
             }
             (None, None) => {}
         }
@@ -103,6 +119,32 @@ fn is_same(winner: &Place<'_>, loser: &Root, entry: &str) -> bool {
         (Some(a), Some(b)) => a == b,
         _ => winner.read(entry).is_ok_and(|a| loser.read(entry).is_ok_and(|b| a == b)),
     }
+}
+
+/// The JDK's copy of an API may have more than a jar's. Two jars must have the same, since either may come first.
+fn links_alike(cx: &Context<'_, '_>, winner: &Place<'_>, loser: &Root, entry: &str) -> Option<bool> {
+    let (won, lost) = (outline(winner.read(entry).ok())?, outline(loser.read(entry).ok())?);
+    Some(match winner.module {
+        _ if cx.jvm.is_the_runtimes(winner.loader, winner.root) => {
+            !winner.root.source.has_members() || lost.is_subset(&won)
+        }
+        // A copy of a module's class is mostly meant to replace it.
+        Some(_) => false,
+        None => lost == won,
+    })
+}
+
+/// What code in other packages can link against in a class file. Nothing, if the class is not public.
+fn outline(bytes: Option<Cow<'_, [u8]>>) -> Option<HashSet<String>> {
+    let bytes = bytes?;
+    let file = ClassFile::parse(&bytes).ok()?;
+    let members =
+        file.fields().chain(file.methods()).filter(|member| member.access() & (PUBLIC | PROTECTED) != 0);
+    let members = members
+        .map(|member| format!("{} {} {}", member.name(), member.descriptor(), member.access() & STATIC));
+    let supertypes = file.super_name().into_iter().chain(file.interfaces()).map(String::from);
+    let kind = format!("{}", file.access() & INTERFACE);
+    Some(members.chain(supertypes).chain([kind]).filter(|_| file.access() & PUBLIC != 0).collect())
 }
 
 fn examples(entries: &[&str]) -> String {
@@ -120,7 +162,7 @@ pub(super) fn hidden_subject(cx: &Context<'_, '_>, root: &Root, class: &str) -> 
 fn hidden(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, id: ModuleId, losses: &Losses<'_>) -> Finding {
     let (name, module) = (cx.short(listed.location()), &cx.jvm.module(id).reference);
     let total = losses.same.len() + losses.different.len() + losses.lost.len();
-    let severity = if total == losses.same.len() { Note } else { Warning };
+    let severity = if losses.matters { Warning } else { Note };
     let message = format!(
         "{} in {name} can never load, since module {module} owns {} package",
         counted(total, "class"),
@@ -166,13 +208,15 @@ fn duplicated(
     let subject = if name < winner { format!("{name},{winner}") } else { format!("{winner},{name}") };
     let verdict = match different {
         0 => "with the same bytes".into(),
+        _ if !losses.matters => "with other bytes and the same public members".into(),
         _ if total == 1 => "with other bytes".into(),
         _ if different == total => "all with other bytes".into(),
         _ => format!("{different} of them with other bytes"),
     };
     let message = format!("{winner} wins over {name} for {}, {verdict}", counted(total, "class"));
     let finding = |code, message: String| {
-        Finding::new(code, if different == 0 { Note } else { Warning }, &subject, message)
+        let matters = if code == code::DUPLICATE_CLASS { losses.matters } else { different > 0 };
+        Finding::new(code, if matters { Warning } else { Note }, &subject, message)
             .at(loser.origin)
             .marking(&name, "")
     };

@@ -52,6 +52,8 @@ pub struct ThrowableKinds(u16);
 
 impl ThrowableKinds {
     pub const ALL: Self = Self(u16::MAX);
+    /// Stands on a step that no run takes, in place of what is caught there. No handler catches just this set.
+    pub const BARRED: Self = Self(u16::MAX - 1);
 
     /// The kind of a throwable, by its dotted or simple name. Rare ones share the kind of a like one.
     pub fn of(exception: &str) -> Self {
@@ -84,6 +86,19 @@ impl ThrowableKinds {
         self.0 == 0
     }
 
+    /// Whether this is what a handler for `Throwable` or `Error` catches, which expects nothing in particular.
+    pub fn is_catch_all(self) -> bool {
+        self != Self::BARRED
+            && self.meets(Self::of("VerifyError"))
+            && self.meets(Self::of("ServiceConfigurationError"))
+    }
+
+    /// Whether a step with these guards keeps a failure of that kind from a starting point.
+    #[inline]
+    pub fn stops(self, kinds: Self) -> bool {
+        self.meets(kinds) || self == Self::BARRED && !kinds.is_empty()
+    }
+
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -113,13 +128,14 @@ impl Guards {
             let kinds = pool
                 .class(handler.catch_type)
                 .map_or(ThrowableKinds::ALL, |class| ThrowableKinds::caught_by(&class));
-            let stops = kinds != ThrowableKinds::default()
-                && follow(
-                    instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>()),
-                    handler,
-                    &ends,
-                )
-                .0 == Ending::GoesOn;
+            let stops = !kinds.is_empty() && {
+                let instructions =
+                    instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>());
+                match follow(instructions, handler, &ends) {
+                    (Ending::Throws, positions) => rejoins(instructions, handler, &positions),
+                    (ending, _) => ending == Ending::GoesOn,
+                }
+            };
             stops.then_some((handler, kinds))
         };
         Self(code.handlers().filter_map(guard).collect())
@@ -191,6 +207,19 @@ pub fn follow(
         }
     }
     (ending, seen)
+}
+
+/// Whether a handler goes on to where its `try` block does, as in a `main` that ends with `exit` either way.
+fn rejoins(instructions: &[Instruction<'_>], handler: Handler, positions: &HashSet<usize>) -> bool {
+    let (mut pending, mut seen) =
+        (Vec::from_iter(position(instructions, handler.start.into())), HashSet::new());
+    while let Some(at) = pending.pop() {
+        if positions.contains(&at) {
+            return true;
+        }
+        pending.extend(successors(instructions, at).filter(|&next| seen.insert(next)));
+    }
+    false
 }
 
 /// Where control can go from an instruction, exceptions aside. A subroutine is taken to return.

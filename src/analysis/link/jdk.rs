@@ -121,3 +121,8 @@ pub fn makes_loader(class: &str, method: &str) -> bool {
         _ => class == "java/lang/ModuleLayer" && method.starts_with("defineModules"),
     }
 }
+
+/// Whether a system property has the name of the JVM or of its vendor.
+pub fn names_the_platform(property: &[u8]) -> bool {
+    matches!(property, b"java.vm.name" | b"java.vm.vendor" | b"java.vendor" | b"java.runtime.name")
+}

@@ -102,8 +102,9 @@ pub(crate) fn analyse<R>(
     let mut graph = Graph::new(&classes, &jdk, &scans);
     let (own, table) =
         (OwnCode::of(&classes, &starts), options.starting_points.unwrap_or(StartingPoints::built_in()));
-    let implied =
-        || [entries::by_reflection(simulation, &graph, &own, table), entries::implied(&graph, &providers)];
+    let implied = || {
+        [entries::by_reflection(simulation, &graph, &own, table), entries::implied(&graph, &own, &providers)]
+    };
     let entries =
         Vec::from_iter(has_entries.then(|| [given].into_iter().chain(implied())).into_iter().flatten());
     graph.dispatch = Dispatch::from(&graph, entries.concat());
@@ -133,7 +134,7 @@ pub(crate) fn analyse<R>(
 fn surest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
     faults.sort_by_cached_key(|one| {
         let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
-        (one.reach, one.site.from.is_none(), steps)
+        (one.reach, one.is_only_declared, one.site.from.is_none(), steps)
     });
     let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
     let is_first = all.map(move |RankedError { site, .. }| {

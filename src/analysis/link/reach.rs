@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::catching::ThrowableKinds;
-use super::declarations::Declaration;
 use super::graph::{Graph, Reachable};
+use super::needs::Need;
 use super::scan::{ErrorSite, Node};
 use crate::finding::Reach;
 
@@ -18,13 +18,15 @@ pub(crate) struct RankedError {
     pub reach: Reach,
     /// From a starting point to the fault.
     pub chain: Vec<Node>,
-    /// For an absent library: the jar that uses it, and what that says of it.
-    pub declared: Option<Arc<(String, Declaration)>>,
+    /// For an absent library: whether the jar that uses it can do without it.
+    pub need: Option<Arc<Need>>,
+    /// Whether it is possible only by that, with no unguarded call followed to it.
+    pub is_only_declared: bool,
 }
 
 impl RankedError {
     pub fn new(site: ErrorSite, reach: Reach, chain: Vec<Node>) -> Self {
-        Self { site, reach, chain, declared: None }
+        Self { site, reach, chain, need: None, is_only_declared: false }
     }
 }
 

@@ -138,7 +138,6 @@ impl LoadErrors<'_, '_> {
 
     fn nowhere(&self, name: &str) -> Finding {
         let (package, runtime) = (package_of(name), self.simulation.runtime_name());
-        let packages = self.packages();
         if let Some((start, successor)) = REMOVED.iter().find(|(start, _)| name.starts_with(start)) {
             let library = start.trim_end_matches('.');
             return finding(
@@ -173,20 +172,22 @@ impl LoadErrors<'_, '_> {
             )
             .fix(fix);
         }
-        let mut prefixes = package.match_indices('.').map(|(at, _)| &package[..at]);
-        let is_shared =
-            |prefix: &str| UMBRELLAS.contains(&prefix) || prefix.len() == 2 || packages.contains_key(prefix);
-        let library = prefixes.find(|prefix| !is_shared(prefix)).unwrap_or(if package.is_empty() {
-            name
-        } else {
-            package
-        });
+        let library = self.library_of(name);
         finding(
             code::LIBRARY_MISSING,
             library,
             format!("the launch does not have {library}, which code uses"),
         )
         .fix(format!("add the jar that has {name}"))
+    }
+
+    /// The part of an absent class's dotted name that stands for its library, such as `org.slf4j`.
+    pub fn library_of<'n>(&self, name: &'n str) -> &'n str {
+        let (package, packages) = (package_of(name), self.packages());
+        let mut prefixes = package.match_indices('.').map(|(at, _)| &package[..at]);
+        let is_shared =
+            |prefix: &str| UMBRELLAS.contains(&prefix) || prefix.len() == 2 || packages.contains_key(prefix);
+        prefixes.find(|prefix| !is_shared(prefix)).unwrap_or(if package.is_empty() { name } else { package })
     }
 
     /// Whether a loader of the launch has a class of this dotted package.

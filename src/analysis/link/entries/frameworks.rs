@@ -57,11 +57,18 @@ impl Frameworks<'_, '_, '_> {
             self.own.has(class) && !class.is(ABSTRACT | INTERFACE) && (one.is_annotated || is_subtype(one.id))
         };
         let candidates = self.graph.scans.sorted(classes, is_candidate);
-        let is_started = |&id: &ClassId| {
-            is_subtype(id)
-                || self.annotations(id).iter().any(|(name, _)| lists(&self.table.annotations, name))
+        let started = |one: &&ClassScan| {
+            let (annotations, loader) = (self.annotations(one.id), classes.get(one.id).place.loader);
+            let is_started =
+                is_subtype(one.id) || annotations.keys().any(|name| lists(&self.table.annotations, name));
+            // Whatever the framework, an annotation names a class for it to make, such as a subcommand or a converter.
+            let mut named =
+                Vec::from_iter(annotations.into_values().flatten().filter(|name| name.contains('/')));
+            named.sort();
+            let named = named.into_iter().filter_map(move |name| self.load(loader, &name));
+            is_started.then_some(one.id).into_iter().chain(named.filter(|&id| self.own.has(classes.get(id))))
         };
-        candidates.par_iter().map(|one| one.id).filter(is_started).collect()
+        candidates.par_iter().flat_map_iter(started).collect()
     }
 
     /// The annotations of a class, and theirs, each with the classes that it names.
@@ -103,18 +110,31 @@ impl Frameworks<'_, '_, '_> {
     fn listed(&self) -> Vec<ClassId> {
         let mut found = Vec::new();
         for (loader, root) in self.graph.classes.jvm().roots_to_link() {
+            let applies = |name: &str| {
+                self.table.only_with.get(name).is_none_or(|other| self.load(loader, other).is_some())
+            };
             for bytes in self.table.lists.iter().filter_map(|name| root.read(name).ok()) {
-                for (key, values) in rows(&bytes) {
+                for (key, values) in
+                    rows(&bytes).into_iter().filter(|(key, _)| !self.table.skipped_keys.contains(key))
+                {
                     // A line without `=` is a class itself. Else the key is the type that its values are loaded for.
                     let Some(key) = self.load(loader, &key) else { continue };
                     let values = values.split(',').map(str::trim).filter(|name| !name.is_empty());
                     match values.clone().next() {
-                        Some(_) => found.extend(values.filter_map(|name| self.load(loader, name))),
+                        Some(_) => found.extend(
+                            values.filter(|name| applies(name)).filter_map(|name| self.load(loader, name)),
+                        ),
                         None => found.push(key),
                     }
                 }
             }
         }
+        // Lists have a class for each library that a framework supports, and it passes over those that don't link.
+        found.retain(|&id| {
+            self.graph
+                .scanned(id)
+                .is_some_and(|one| one.sites.iter().all(|site| site.node != Some(Part::Link.of(id))))
+        });
         found
     }
 

@@ -19,6 +19,14 @@ use crate::simulation::Simulation;
 use frameworks::Frameworks;
 pub use table::{StartingPoints, StartingPointsError};
 
+/// Services of the JDK whose providers run as tools of their own, and not as a part of the application.
+const TOOLS: [&str; 4] = [
+    "com/sun/source/util/Plugin",
+    "java/util/spi/ToolProvider",
+    "javax/annotation/processing/Processor",
+    "javax/tools/Tool",
+];
+
 /// A starting point that names nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("--entry {0}: no loader of this launch has such a class, method or package")]
@@ -158,14 +166,14 @@ pub fn by_reflection(
 }
 
 /// Service providers, tests, and the patches that the JDK calls.
-pub fn implied(graph: &Graph<'_, '_>, providers: &[Provider]) -> Vec<Node> {
+pub fn implied(graph: &Graph<'_, '_>, own: &OwnCode<'_>, providers: &[Provider]) -> Vec<Node> {
     let classes = graph.classes;
     let provided = providers.iter().filter_map(|provider| {
         let (id, service) = (
             classes.load(provider.loader, InternalName::new(&provider.class)).ok()?,
             classes.load(provider.loader, InternalName::new(&provider.service)).ok()?,
         );
-        graph.scanned(id)?;
+        graph.scanned(id).filter(|_| !TOOLS.contains(&&*provider.service) || own.has(classes.get(id)))?;
         let mut nodes = with_methods(classes, id, |method| {
             matches!(method.name, "<init>" | "provider") && method.is(PUBLIC)
         });

@@ -1,5 +1,6 @@
 //! The table of what frameworks start by reflection.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -17,6 +18,10 @@ pub struct StartingPoints {
     pub manifest_attributes: Vec<String>,
     /// The classes that these resources list, in any jar: one to a line, or as the values of properties.
     pub lists: Vec<String>,
+    /// Keys of those properties whose classes are not started.
+    pub skipped_keys: Vec<String>,
+    /// Listed classes that start only if another class is there.
+    pub only_with: BTreeMap<String, String>,
     /// Annotations of a started class that name more classes to start.
     pub imports: Vec<String>,
     /// Annotations that name the classes without which a class or method is not started.
@@ -52,6 +57,8 @@ impl StartingPoints {
         self.annotations.extend(more.annotations);
         self.manifest_attributes.extend(more.manifest_attributes);
         self.lists.extend(more.lists);
+        self.skipped_keys.extend(more.skipped_keys);
+        self.only_with.extend(more.only_with);
         self.imports.extend(more.imports);
         self.if_present.extend(more.if_present);
         self.if_absent.extend(more.if_absent);

@@ -2,6 +2,7 @@
 
 mod causes;
 mod jdk_uses;
+mod left_out;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +13,6 @@ use bootlayer_modules::linking::LinkCause;
 use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
-use super::declarations::Declaration;
 use super::reach::RankedError;
 use super::scan::{ErrorSite, Node, Part};
 use crate::analysis::load_errors::LoadErrors;
@@ -86,23 +86,27 @@ impl<'a, 'j> Context<'a, 'j> {
         // First what is there and does not match, or is declared to be needed; then the nearest to a starting point.
         groups.sort_by_key(|(finding, members)| {
             let is_needed = members.iter().any(|one| {
-                one.reach == Reach::Possible
-                    && one.declared.as_ref().is_some_and(|declared| !declared.1.is_optional)
+                one.reach == Reach::Possible && one.need.as_ref().is_some_and(|need| !need.is_optional)
             });
             let is_just_absent = finding.code == code::LIBRARY_MISSING && !is_needed;
             (members[0].reach, members[0].reach != Reach::Certain && is_just_absent)
         });
-        groups.into_iter().map(|(finding, members)| self.complete(finding, &members)).collect()
+        let is_only_declared = Vec::from_iter(groups.iter().map(|(_, members)| members[0].is_only_declared));
+        let findings = groups.into_iter().map(|(finding, members)| self.complete(finding, &members));
+        left_out::gather(findings.collect(), &is_only_declared)
     }
 
     fn complete(&self, mut finding: Finding, members: &[&RankedError]) -> Finding {
-        let RankedError { site, reach, chain, declared } = members[0];
+        let RankedError { site, reach, chain, need, is_only_declared } = members[0];
         let (fault, chain) = (&site.fault, self.chain(chain));
         let place = site.from.map(|from| self.place(from, site));
         let outcome = match reach {
             Reach::Certain => "every run throws",
+            Reach::Possible if *is_only_declared => {
+                "a call that was not followed, such as one by reflection, can throw"
+            }
             Reach::Possible => "a run can throw",
-            Reach::Guarded if declared.as_ref().is_some_and(|declared| declared.1.is_optional) => {
+            Reach::Guarded if need.as_ref().is_some_and(|need| need.is_optional) => {
                 "a run that selects it would throw"
             }
             Reach::Guarded => "the code is ready for",
@@ -110,12 +114,7 @@ impl<'a, 'j> Context<'a, 'j> {
         };
         let mut notes = vec![format!("{outcome} {}", fault.throwable)];
         notes.extend(place.iter().map(|place| format!("at {place}")));
-        notes.extend(declared.as_deref().map(|(jar, Declaration { is_optional, library, place })| {
-            format!(
-                "the {place} of {jar} says that it {} {library}",
-                if *is_optional { "can do without" } else { "needs" }
-            )
-        }));
+        notes.extend(need.iter().map(|need| need.evidence.clone()));
         if chain.len() > 1 {
             let (head, tail) = (
                 &chain[..chain.len().min(LONGEST_CHAIN / 2)],

@@ -97,7 +97,10 @@ impl Body<'_, '_, '_, '_> {
         let is_unfinished = self.is_static_initializer && found.class == self.class;
         (is_set_by_probe
             && !is_unfinished
-            && matches!(&*field.descriptor, "Z" | "I" | "Ljava/lang/Class;" | "Ljava/lang/reflect/Method;"))
+            && matches!(
+                &*field.descriptor,
+                "Z" | "I" | "Ljava/lang/String;" | "Ljava/lang/Class;" | "Ljava/lang/reflect/Method;"
+            ))
         .then_some(())?;
         let key = (found, self.depth.checked_sub(1)?);
         let known = flows.fields.get(&key).map(|value| *value);

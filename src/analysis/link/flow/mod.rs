@@ -39,6 +39,8 @@ enum Value {
     Class(ClassId),
     /// What `Runtime.version()` gives.
     RuntimeVersion,
+    /// The name of the JVM or of its vendor.
+    PlatformName,
 }
 
 /// How an instruction or a whole method ends.

@@ -1,4 +1,4 @@
-//! What the JDK answers when code asks for a class, a member, a module or its own version.
+//! What the JDK answers when code asks for a class, a member, a module, or its own name or version.
 
 use bootlayer_modules::classfile::MemberRef;
 use bootlayer_modules::classfile::access::PUBLIC;
@@ -8,9 +8,11 @@ use bootlayer_modules::symbol::Symbol;
 
 use super::evaluate::Body;
 use super::{Flows, Outcome, Value};
-use crate::analysis::link::jdk::is_exit;
+use crate::analysis::link::jdk::{is_exit, names_the_platform};
 
 const CLASS: &str = "java/lang/Class";
+/// Runtimes that libraries test for, and that are no JDK.
+const OTHER_PLATFORMS: [&str; 5] = ["Android", "Dalvik", "JRockit", "PERC", "libgcj"];
 
 impl Flows<'_, '_, '_> {
     pub(super) fn text_value(&self, text: &str) -> Value {
@@ -59,6 +61,21 @@ impl Body<'_, '_, '_, '_> {
             }
             ("java/util/Optional", "isPresent" | "isEmpty", &[Value::Int(holds)]) => {
                 Some(Outcome::Gives(Value::Int(holds ^ i32::from(call.name == "isEmpty"))))
+            }
+            ("java/lang/System", "getProperty", &[name, ..]) => {
+                names_the_platform(flows.text(name)?.as_bytes())
+                    .then_some(Outcome::Gives(Value::PlatformName))
+            }
+            (
+                _,
+                "startsWith" | "contains" | "equals",
+                &[Value::PlatformName, other] | &[other, Value::PlatformName],
+            ) => {
+                let other = flows.text(other)?;
+                OTHER_PLATFORMS
+                    .iter()
+                    .any(|name| other.contains(name))
+                    .then_some(Outcome::Gives(Value::Int(0)))
             }
             ("java/lang/Runtime", "version", _) => Some(Outcome::Gives(Value::RuntimeVersion)),
             (_, "feature" | "major", [Value::RuntimeVersion]) => {

@@ -9,6 +9,8 @@ use crate::analysis::link::scan::Node;
 
 /// How many classes one task flattens.
 const CLASSES_PER_TASK: usize = 1024;
+/// A handler for everything that lies more steps than this from a fault reports it, and does not stand in for it.
+const REACH_OF_A_CATCH_ALL: u8 = 6;
 const WORD: usize = usize::BITS as usize;
 
 /// The nodes that runs get to. Each has a position here: the count of those with lower numbers.
@@ -35,6 +37,7 @@ struct Step {
 pub struct Paths<'r, 'g, 'a, 'j> {
     within: &'r Reachable<'g, 'a, 'j>,
     is_seen: FixedBitSet,
+    is_near_catch: FixedBitSet,
     before: Vec<u32>,
 }
 
@@ -70,7 +73,7 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
             let id = graph.classes.id_at(class).expect("the graph numbers only classes that are defined");
             let node = Node { class: id, number: number as u32 - graph.starts[class] };
             graph.steps(node, |to, is_taken, guards| {
-                let guards = if is_taken && self.runs(to) { guards } else { ThrowableKinds::ALL };
+                let guards = if is_taken && self.runs(to) { guards } else { ThrowableKinds::BARRED };
                 let to = self.position(to);
                 let last = &mut unguarded[to as usize % 256];
                 if *last != (number, to) {
@@ -102,35 +105,52 @@ impl<'g, 'a, 'j> Reachable<'g, 'a, 'j> {
         self.ranks[number / WORD] + below.count_ones()
     }
 
+    fn steps_from(&self, from: u32) -> &[Step] {
+        let [start, end] = [from, from + 1].map(|at| self.starts[at as usize] as usize);
+        &self.steps[start..end]
+    }
+
     /// The shortest ways on which nothing guards against `kinds`.
     pub fn paths(&self, kinds: ThrowableKinds) -> Paths<'_, 'g, 'a, 'j> {
         let count = self.nodes.len();
         let (mut is_seen, mut before) = (FixedBitSet::with_capacity(count), vec![0; count]);
-        let (mut queue, mut next) = (Vec::with_capacity(count), 0);
-        for group in &self.entries {
-            for &entry in group.iter().filter(|&&entry| !is_seen.put(entry as usize)) {
-                before[entry as usize] = entry;
-                queue.push(entry);
+        let (mut queue, mut next, mut caught) = (Vec::with_capacity(count), 0, Vec::new());
+        let mut is_near_catch = FixedBitSet::with_capacity(count);
+        // With each node, the queue has how far it lies behind a handler for everything.
+        let mut enqueue = |queue: &mut Vec<_>, from: u32, to: u32, distance: u8| {
+            if !is_seen.put(to as usize) {
+                before[to as usize] = from;
+                is_near_catch.set(to as usize, distance < REACH_OF_A_CATCH_ALL);
+                queue.push((to, distance));
             }
-            while let Some(&from) = queue.get(next) {
+        };
+        let mut groups = self.entries.iter();
+        loop {
+            match groups.next() {
+                Some(group) => group.iter().for_each(|&entry| enqueue(&mut queue, entry, entry, u8::MAX)),
+                None if caught.is_empty() => return Paths { within: self, is_seen, is_near_catch, before },
+                None => caught.drain(..).for_each(|(from, to)| enqueue(&mut queue, from, to, 0)),
+            }
+            while let Some(&(from, distance)) = queue.get(next) {
                 next += 1;
-                let [start, end] = [from, from + 1].map(|at| self.starts[at as usize] as usize);
-                for &Step { to, guards } in &self.steps[start..end] {
-                    if !guards.meets(kinds) && !is_seen.put(to as usize) {
-                        before[to as usize] = from;
-                        queue.push(to);
+                for &Step { to, guards } in self.steps_from(from) {
+                    if !guards.stops(kinds) {
+                        enqueue(&mut queue, from, to, distance.saturating_add(1));
+                    } else if guards.is_catch_all() {
+                        caught.push((from, to));
                     }
                 }
             }
         }
-        Paths { within: self, is_seen, before }
     }
 }
 
 impl Paths<'_, '_, '_, '_> {
     /// The way from a starting point to a reached node, unless all are guarded.
     pub fn chain(&self, to: Node) -> Option<Vec<Node>> {
-        let last = Some(self.within.position(to)).filter(|&last| self.is_seen.contains(last as usize))?;
+        let is_open =
+            |&last: &u32| self.is_seen.contains(last as usize) && !self.is_near_catch.contains(last as usize);
+        let last = Some(self.within.position(to)).filter(is_open)?;
         let before = |&at: &u32| Some(self.before[at as usize]).filter(|&before| before != at);
         let way = std::iter::successors(Some(last), before);
         let mut chain: Vec<Node> = way.map(|at| self.within.nodes[at as usize]).collect();

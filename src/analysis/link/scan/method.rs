@@ -12,6 +12,7 @@ use fixedbitset::FixedBitSet;
 use super::jdk_uses::PreviousInstruction;
 use super::{ClassScan, Condition, Edge, ErrorSite, MethodScan, Node, Part, Scanner};
 use crate::analysis::link::catching::{Guards, ThrowableKinds};
+use crate::analysis::link::jdk::names_the_platform;
 
 /// Methods that code calls by reflection to add classes or access to a running JVM.
 const BACK_DOORS: [&[u8]; 8] = [
@@ -223,8 +224,9 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         let pool = self.resolver.file.pool();
         match pool.tag(index) {
             tag::STRING if self.scanner.has_entries => {
-                self.method_scan.halts |=
-                    pool.string_bytes(index).is_some_and(|text| BACK_DOORS.contains(&text));
+                let text = pool.string_bytes(index).unwrap_or_default();
+                self.method_scan.halts |= BACK_DOORS.contains(&text);
+                self.method_scan.probes |= names_the_platform(text);
             }
             tag::INVOKE_DYNAMIC => {
                 let Some(body) = lambda_body(&self.resolver, index) else { return };

@@ -77,7 +77,7 @@ pub struct MethodScan {
     pub halts: bool,
     /// It can end the process with a status that means failure.
     pub gives_up: bool,
-    /// It tries whether a class or member is there, or asks for the JDK's version.
+    /// It tries whether a class or member is there, or asks for the JDK's name or version.
     pub probes: bool,
     /// It loads a class whose name is not a constant.
     pub loads_by_name: bool,
