@@ -30,7 +30,9 @@ def library(coordinates: str) -> Path:
     _, artifact, version = coordinates.split(":")
     jar = CACHE / "versions" / f"{artifact}-{version}.jar"
     if not jar.exists():
-        maven(CACHE, f"{DEPENDENCY_PLUGIN}:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={jar.parent}")
+        maven(
+            CACHE, f"{DEPENDENCY_PLUGIN}:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={jar.parent}"
+        )
     return jar
 
 
@@ -44,6 +46,7 @@ class Application:
     """What the job's own pom.xml builds, for an application with a layout of its own."""
     options: list[str] = field(default_factory=list)
     held_out: bool = False
+    most_warnings: int = field(default=3, repr=False)
 
     @property
     def job(self) -> Path:
@@ -69,7 +72,12 @@ class Application:
             shutil.rmtree(building)
             return
         (building / "pom.xml").write_text(self.pom())
-        maven(building, f"{DEPENDENCY_PLUGIN}:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=lib")
+        maven(
+            building,
+            f"{DEPENDENCY_PLUGIN}:copy-dependencies",
+            "-DincludeScope=runtime",
+            "-DoutputDirectory=lib",
+        )
         if sources := [str(source) for source in building.glob("job/*.java")]:
             lint = ["-Xlint:all,-path,-classfile,-processing", "-Werror", "-proc:none"]
             javac = [str(jdk / "bin/javac"), "--release", "17", *lint, "-cp", "lib/*", "-d", "classes"]

@@ -93,7 +93,12 @@ def run(job: Launch, options: list[str]) -> tuple[int | None, str]:
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         try:
             status = subprocess.run(
-                command, cwd=job.directory, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=SECONDS_FOR_A_JOB
+                command,
+                cwd=job.directory,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                timeout=SECONDS_FOR_A_JOB,
             ).returncode
         except subprocess.TimeoutExpired:
             status = None

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,9 +36,11 @@ class Score:
     """Breakages that the job survived, and for which `link` predicted a certain failure."""
 
 
-def ask(binary: Path, command: str, job: Launch) -> Json:
+def ask_bootlayer(binary: Path, command: str, job: Launch) -> Json:
     line = [str(binary), command, "--format", "json", "--", *job.command]
-    report: Json = json.loads(subprocess.run(line, cwd=job.directory, stdout=subprocess.PIPE, check=False).stdout)
+    report: Json = json.loads(
+        subprocess.run(line, cwd=job.directory, stdout=subprocess.PIPE, check=False).stdout
+    )
     return report
 
 
@@ -53,7 +56,9 @@ def names_the_cause(finding: Json, job: Launch, errors: str) -> bool:
     """Whether it is about a class of the jar that changed or, if none did, one that the JVM's error names."""
     targets = [finding.get("class") or "", *(reference["to"] for reference in finding.get("references", []))]
     targets.append((finding.get("jvm_message") or "").replace("/", "."))
-    classes = {name for target in targets for name in (target, target.split("(")[0].rpartition(".")[0]) if name}
+    classes = {
+        name for target in targets for name in (target, target.split("(")[0].rpartition(".")[0]) if name
+    }
     if job.changed_classes:
         return not classes.isdisjoint(job.changed_classes)
     if "UnsupportedClassVersionError" in errors:
@@ -61,15 +66,15 @@ def names_the_cause(finding: Json, job: Launch, errors: str) -> bool:
     return any(target and target in errors.replace("/", ".") for target in targets)
 
 
-def score(application: Application, binary: Path, jdks: Path, seed: int) -> Score:
+def score(application: Application, ask: Callable[[str, Launch], Json], jdks: Path, seed: int) -> Score:
     with launch(application, Breakage(), jdks) as intact:
-        linked, checked = ask(binary, "link", intact), ask(binary, "check", intact)
+        linked, checked = ask("link", intact), ask("check", intact)
     crashes, false_errors = [], []
     for breakage in choose(application, jdks, seed):
         output = failure(application, breakage, jdks)
         errors = LINKAGE_ERROR.findall(output or "")
         with launch(application, breakage, jdks) as broken:
-            findings = loud(ask(binary, "link", broken))
+            findings = loud(ask("link", broken))
         if output is None and any(finding["severity"] == "error" for finding in findings):
             false_errors.append(breakage)
         if errors:
@@ -78,9 +83,10 @@ def score(application: Application, binary: Path, jdks: Path, seed: int) -> Scor
             ranks = [
                 rank
                 for rank, finding in enumerate(findings, 1)
-                if identity(finding) not in known
-                and names_the_cause(finding, broken, "\n".join(errors))
+                if identity(finding) not in known and names_the_cause(finding, broken, "\n".join(errors))
             ]
             # A packaged application reads its libraries through a loader of its own.
             crashes.append(Crash(breakage, errors[0], min(ranks, default=None), not application.package))
-    return Score(application, loud(linked), loud(checked), len(linked.get("blind_spots", [])), crashes, false_errors)
+    return Score(
+        application, loud(linked), loud(checked), len(linked.get("blind_spots", [])), crashes, false_errors
+    )

@@ -38,7 +38,8 @@ pub(crate) fn link_beside(
         return Ok(Linkage { findings: of_start(simulation, checked, Vec::new()), ..Linkage::default() });
     }
     analyse(simulation, options, |analysis| {
-        let mut found = analysis.cx.grouped(&analysis.faults);
+        let (mut found, blind_spots) =
+            rayon::join(|| analysis.cx.grouped(&analysis.faults), || blind_spots(analysis));
         let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scans, &found);
         found.extend(findings::jdk_uses(analysis));
         found.extend(also_of_check(checked, &found));
@@ -49,7 +50,7 @@ pub(crate) fn link_beside(
         Linkage {
             findings: settle(found),
             jdk_modules,
-            blind_spots: blind_spots(analysis),
+            blind_spots,
             classes: analysis.scans.count,
             reused: analysis.scans.reused,
         }

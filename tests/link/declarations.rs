@@ -49,6 +49,7 @@ fn warnings(project: &Project, main: &str, pom: &str, imports: &str) -> String {
 fn an_optional_library_is_a_note_unless_the_application_selects_it() {
     let project = project();
     assert_eq!(warnings(&project, "Far", "", "kit"), "org.fast");
+    assert_eq!(warnings(&project, "Far", &"<a>".repeat(300_000), "kit"), "org.fast");
     assert_eq!(warnings(&project, "Far", "<project><malformed", "kit"), "org.fast");
     assert_eq!(warnings(&project, "Far", "", "org.fast;resolution:=optional"), "");
     for more in ["<optional>true</optional>", "<scope>provided</scope>"] {

@@ -124,6 +124,11 @@ const CASES: &[(&str, &str, &str)] = &[
         "Runnable job = has(\"lib.Tool\") ? new Support() : () -> { }; job.run();",
         "static class Support implements Runnable { public void run() { Tool.use(); } } PROBE",
     ),
+    (
+        "guarded",
+        "if (has(\"lib.Tool\")) support = new Support(); if (support != null) support.go();",
+        "static Support support; static class Support { void go() { Tool.use(); } } PROBE",
+    ),
     // A handler that throws or exits is no guard, and one far away only reports.
     (
         "possible",

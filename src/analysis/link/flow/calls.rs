@@ -25,7 +25,7 @@ impl Body<'_, '_, '_, '_> {
         let (flows, pool) = (self.flows, self.file.pool());
         let targets = self.edges_at(one.offset).map(|edge| edge.to);
         let mut initialized =
-            targets.filter(|to| matches!(to.part(), Part::Init | Part::Instance) && to.class != self.class);
+            targets.filter(|to| (to.part() == Part::Init || one.opcode == NEW) && to.class != self.class);
         if let Some(failure) = initialized.find_map(|to| flows.failure_to_initialize(to.class, self.depth)) {
             return failure;
         }
@@ -69,13 +69,13 @@ impl Body<'_, '_, '_, '_> {
         is_telling.then_some(())?;
         Some(match flows.outcome(callee, names_among(arguments), self.depth) {
             // Helpers that load a class by its name have caches and special cases, none of which gives an absent one.
-            Outcome::MayGive(Value::Unknown | Value::Object) if absent => {
+            Outcome::MayGive(value @ (Value::Unknown | Value::Object)) if absent => {
                 match call.descriptor.rsplit(')').next()? {
                     "Z" => Outcome::MayGive(Value::Int(0)),
                     "Ljava/lang/Class;" if marks & PROBES == 0 || flows.declares_class_not_found(callee) => {
                         Outcome::NeverReturns
                     }
-                    "Ljava/lang/Class;" => Outcome::MayGive(Value::Null),
+                    "Ljava/lang/Class;" if value == Value::Unknown => Outcome::MayGive(Value::Null),
                     _ => Outcome::UNKNOWN,
                 }
             }

@@ -16,6 +16,9 @@ use crate::analysis::link::scan::{ClassScan, Edge, ErrorSite, Part};
 /// A method is left as its scan has it if its instructions times its handlers and locals are more.
 const MOST_WORK: usize = 1 << 20;
 
+/// What follows a failure of this kind is written for the case that it does not come, so there is nothing to mend.
+const REFLECTIVE: &str = "java/lang/ReflectiveOperationException";
+
 /// A method that can be evaluated.
 pub(super) struct Body<'b, 'g, 'a, 'j> {
     pub flows: &'b Flows<'g, 'a, 'j>,
@@ -176,7 +179,11 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
         match (one.opcode, self.failing.get(&one.offset)) {
             // These resolve their class only for an object that is not null.
             (CHECKCAST | INSTANCEOF, Some(_)) => Outcome::UNKNOWN,
-            (_, Some(site)) if site.fault.throwable.exception.ends_with("Exception") => Outcome::NeverReturns,
+            (_, Some(site))
+                if ThrowableKinds::caught_by(REFLECTIVE).meets(ThrowableKinds::thrown_by(&site.fault)) =>
+            {
+                Outcome::NeverReturns
+            }
             (_, Some(site)) => Outcome::Fails(ThrowableKinds::thrown_by(&site.fault)),
             (ACONST_NULL, _) => Outcome::Gives(Value::Null),
             (LDC | LDC_W, _) if pool.tag(index) == tag::STRING => {

@@ -27,6 +27,15 @@ const ROUNDS: [u8; 3] =
 /// The marks of each node, by its number.
 pub struct Marks(Vec<u8>);
 
+/// Each round asks of millions of edges whether they lead to a changed node. A set this small stays in the
+/// processor's cache, and answers for nearly all.
+const SLOTS: usize = 1 << 20;
+
+#[inline]
+fn slot(node: Node) -> usize {
+    node.class.index().wrapping_mul(2_654_435_761).wrapping_add(node.number as usize) % SLOTS
+}
+
 fn if_so(holds: bool, marks: u8) -> u8 {
     if holds { marks } else { 0 }
 }
@@ -37,8 +46,8 @@ impl Marks {
         let mut changed = marks.add(graph, graph.scans.unordered().flat_map_iter(own_marks).collect());
         for passed in ROUNDS {
             let of_callers = graph.scans.unordered().flat_map_iter(|one| {
-                let edges = one
-                    .edges_to(|to| changed.contains(to.class.index()) && marks.at(graph, to) & passed != 0);
+                let edges =
+                    one.edges_to(|to| changed.contains(slot(to)) && marks.at(graph, to) & passed != 0);
                 let marked = edges.map(|(index, edge)| {
                     (Part::Method(index).of(one.id), marks.of_caller(graph, one, index, edge, passed))
                 });
@@ -55,11 +64,11 @@ impl Marks {
         marks
     }
 
-    /// Gives the classes whose marks have changed.
+    /// Gives the slots of the nodes whose marks have changed.
     fn add(&mut self, graph: &Graph<'_, '_>, all: Vec<(Node, u8)>) -> FixedBitSet {
-        let mut changed = FixedBitSet::with_capacity(graph.class_count());
+        let mut changed = FixedBitSet::with_capacity(SLOTS);
         for (node, marks) in all {
-            changed.insert(node.class.index());
+            changed.insert(slot(node));
             self.0[graph.number(node)] |= marks;
             let initializes = match node.part() {
                 Part::Method(index) => {
@@ -68,6 +77,7 @@ impl Marks {
                 _ => true,
             };
             if initializes {
+                changed.extend([Part::Init, Part::Instance].map(|part| slot(part.of(node.class))));
                 let is_constructor = matches!(node.part(), Part::Method(index) if graph.initializer(node.class) != Some(index));
                 self.0[graph.number(Part::Init.of(node.class))] |=
                     marks & (PROBES | if_so(!is_constructor, FAILS));

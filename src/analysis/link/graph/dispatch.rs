@@ -52,6 +52,8 @@ struct Walk<'g, 'a, 'j> {
     unevaluated: Vec<Node>,
     /// Where the steps lead that no run takes.
     barred: Vec<Node>,
+    /// The classes of which such steps make instances.
+    made_when_barred: HashSet<ClassId>,
     /// By class.
     uses: Vec<Uses>,
     /// The calls that may still have no receiver, each with the position of its targets.
@@ -65,7 +67,7 @@ impl Dispatch {
         let (found, flows) =
             (Self { reached: none(), has_flow: none(), ..Self::default() }, Flows::new(graph));
         let uses = vec![Uses::default(); if entries.is_empty() { 0 } else { graph.class_count() }];
-        let (unanswered, unevaluated, barred) = Default::default();
+        let (unanswered, unevaluated, barred, made_when_barred) = Default::default();
         let mut walk = Walk {
             graph,
             found,
@@ -75,6 +77,7 @@ impl Dispatch {
             unanswered,
             unevaluated,
             barred,
+            made_when_barred,
         };
         if walk.pending.is_empty() {
             let sites = graph.scans.unordered().flat_map_iter(|one| &one.sites).filter_map(|site| site.node);
@@ -166,7 +169,11 @@ impl Walk<'_, '_, '_> {
         }
         graph.steps_with(&self.found, node, |to, is_taken, _| {
             if !self.found.reached.contains(graph.number(to)) {
-                if is_taken || self.flows.is_none() { &mut self.pending } else { &mut self.barred }.push(to);
+                if is_taken || self.flows.is_none() {
+                    return self.pending.push(to);
+                }
+                self.barred.push(to);
+                self.made_when_barred.extend((to.part() == Part::Instance).then_some(to.class));
             }
         });
     }
@@ -219,9 +226,10 @@ impl Walk<'_, '_, '_> {
             _ => {
                 let call = Some(Part::Virtual(method.index).of(method.class));
                 let failure = classes.dispatch_failure(receiver, method);
-                self.found
-                    .failures
-                    .extend(failure.map(|fault| ErrorSite::of_class(Some(receiver), call, fault)));
+                self.found.failures.extend(failure.map(|fault| ErrorSite {
+                    guarded: self.flows.is_none(),
+                    ..ErrorSite::of_class(Some(receiver), call, fault)
+                }));
             }
         }
     }
@@ -231,6 +239,7 @@ impl Walk<'_, '_, '_> {
         let (method, targets) = std::iter::from_fn(|| self.unanswered.pop()).find(|(method, _)| {
             self.uses[method.class.index()].receivers.is_empty()
                 && !self.found.without_instances.contains(&method.class)
+                && !self.made_when_barred.contains(&method.class)
         })?;
         self.found.targets[targets as usize].push(Node::body(method));
         Some(Node::body(method))
