@@ -22,7 +22,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().flat_map(|c| if is_unsafe(c) { c.escape_default().collect() } else { vec![c] }).collect()
 }
 
-/// Lines of a report. Each is made [`printable`] as it is added.
+/// Lines of a report. Each is freed of control characters as it is added.
 #[derive(Debug, Default)]
 pub struct Text(String);
 
