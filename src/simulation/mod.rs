@@ -65,7 +65,8 @@ impl Setup {
         let mut launch = Launch::read_with(&self.invocation, &self.runtime, &self.files, secrets);
         self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
-        launch.refusals.extend(start::security_manager::refusal(&launch, &boot.jvm));
+        let refusal = start::security_manager::refusal(&mut launch, &boot.jvm);
+        launch.refusals.extend(refusal);
         let layers = layers::build(&self, &mut launch, &mut boot);
         Simulation { setup: self, launch, boot, layers, contested: OnceLock::new() }
     }

@@ -9,8 +9,8 @@ use crate::launch::{Launch, OptionKind, Refusal, RefusalKind, Stage};
 
 const PROPERTY: &str = "-Djava.security.manager";
 
-/// Why the JVM gives up, if the property names a class that it can't use.
-pub(crate) fn refusal(launch: &Launch, jvm: &Jvm) -> Option<Refusal> {
+/// Why the JVM gives up, if the property names a class that it can't use. The option then no longer counts as unchecked.
+pub(crate) fn refusal(launch: &mut Launch, jvm: &Jvm) -> Option<Refusal> {
     let options = launch.options(OptionKind::Other);
     let (origin, setting) =
         options.filter(|(_, setting)| setting.value.split('=').next() == Some(PROPERTY)).last()?;
@@ -22,6 +22,7 @@ pub(crate) fn refusal(launch: &Launch, jvm: &Jvm) -> Option<Refusal> {
     {
         return None;
     }
+    launch.unchecked.retain(|&unchecked| unchecked != origin);
     let classes = Classes::new(jvm);
     let reason = match classes.for_name(LoaderId::APP, name).ok().and_then(|found| found.class) {
         None if is_token => format!(

@@ -130,7 +130,12 @@ fn security_manager(settings: &Settings) -> Option<Conflict> {
             "the security manager cannot be enabled or allowed since JDK 24",
         )
         .at(Stage::Initialization)
-    } else if is_token && history::may_skip_security_manager_tokens(release) {
+    } else if value == Manager::Class as u64
+        || is_token
+            && (history::may_skip_security_manager_tokens(release)
+                || !release.knows_security_manager_tokens())
+    {
+        // Whether such a class is there takes a launch to tell.
         Verdict::Unchecked
     } else {
         return None;
