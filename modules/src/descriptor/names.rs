@@ -3,6 +3,11 @@
 use unicode_general_category::GeneralCategory::*;
 use unicode_general_category::get_general_category;
 
+/// Whether a dotted package is `prefix`, or lies below it.
+pub fn is_within(package: &str, prefix: &str) -> bool {
+    package.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 /// Whether every segment is a Java identifier and no keyword.
 pub fn is_qualified_name(dotted: &str) -> bool {
     illegal_segment(dotted).is_none()

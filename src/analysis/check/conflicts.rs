@@ -71,7 +71,7 @@ fn contest<'a>(
     shared: &HashMap<&str, usize>,
 ) -> Contest<'a> {
     let mut contest = Contest::default();
-    if listed.module.is_some() || listed.is_runtime {
+    if listed.module.is_some() || listed.is_the_runtimes {
         return contest;
     }
     for entry in listed.classes().filter(|entry| shared.contains_key(directory_of(entry))) {

@@ -18,7 +18,7 @@ use crate::text::some_of;
 const SAMPLE: usize = 9;
 
 pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Finding> {
-    if listed.is_runtime {
+    if listed.is_the_runtimes {
         return Vec::new();
     }
     let name = cx.short(listed.location());

@@ -28,7 +28,7 @@ pub struct ListedRoot<'s> {
     pub module: Option<&'s Module>,
     pub origin: Origin,
     /// Whether it is part of the runtime, as JDK 8's jars are.
-    pub is_runtime: bool,
+    pub is_the_runtimes: bool,
     /// Its files as the release sees them.
     pub names: Vec<Cow<'s, str>>,
     pub is_listed_in_full: bool,
@@ -40,23 +40,22 @@ impl<'s> Inventory<'s> {
             !placed.is_patch() && (placed.module.is_none() || !placed.is_the_runtimes)
         };
         let all: Vec<_> = simulation.jvm().placed_roots().filter(is_wanted).collect();
-        let list =
-            |&PlacedRoot { root, loader, module, origin, is_the_runtimes: is_runtime }: &PlacedRoot<'s>| {
-                let is_plain_directory =
-                    module.is_none() && root.source.as_jar().is_none() && Path::new(root.location()).is_dir();
-                let (names, is_listed_in_full) = if is_plain_directory {
-                    list_files(Path::new(root.location()))
-                } else {
-                    (root.names(), true)
-                };
-                ListedRoot { root, loader, module, origin, is_runtime, names, is_listed_in_full }
+        let list = |&PlacedRoot { root, loader, module, origin, is_the_runtimes }: &PlacedRoot<'s>| {
+            let is_plain_directory =
+                module.is_none() && root.source.as_jar().is_none() && Path::new(root.location()).is_dir();
+            let (names, is_listed_in_full) = if is_plain_directory {
+                list_files(Path::new(root.location()))
+            } else {
+                (root.names(), true)
             };
+            ListedRoot { root, loader, module, origin, is_the_runtimes, names, is_listed_in_full }
+        };
         Self { roots: parallel::map(&all, list) }
     }
 
     /// What the application brings, the runtime's jars aside.
     pub fn own(&self) -> impl Iterator<Item = &ListedRoot<'s>> {
-        self.roots.iter().filter(|listed| !listed.is_runtime)
+        self.roots.iter().filter(|listed| !listed.is_the_runtimes)
     }
 }
 

@@ -18,7 +18,8 @@ const OF_ANY_JAR: [&str; 5] =
     ["Main-Class", "Class-Path", "Multi-Release", "Sealed", "Automatic-Module-Name"];
 
 pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Finding> {
-    let Some(manifest) = listed.jar().and_then(|jar| jar.manifest()).filter(|_| !listed.is_runtime) else {
+    let Some(manifest) = listed.jar().and_then(|jar| jar.manifest()).filter(|_| !listed.is_the_runtimes)
+    else {
         return Vec::new();
     };
     let name = cx.short(listed.location());

@@ -25,7 +25,7 @@ pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Findin
         found.extend(broken(cx, listed, &name, &provides.service, providers));
     }
     for (service, providers) in
-        service_files(listed.root, if listed.is_runtime { &[] } else { &listed.names })
+        service_files(listed.root, if listed.is_the_runtimes { &[] } else { &listed.names })
     {
         found.extend(match listed.module {
             None => broken(cx, listed, &name, service, providers.iter().map(String::as_str)),

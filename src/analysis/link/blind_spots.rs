@@ -57,9 +57,9 @@ pub fn blind_spots(Analysis { cx, scans, reachable, .. }: &Analysis<'_, '_>) -> 
             .filter(|spot| seen.insert(spot.from.clone()))
     };
     // The loaders that a layer file describes, or that Spring Boot's launcher makes, are those of the main class's jar.
+    let main = cx.simulation.main_class(classes).filter(|_| classes.jvm().loaders().nth(3).is_some());
     let is_described = |chain: &Vec<Node>| {
         let root = |id| classes.get(id).place.root;
-        let main = cx.simulation.main_class(classes).filter(|_| classes.jvm().loaders().nth(3).is_some());
         main.zip(chain.last()).is_some_and(|(main, maker)| std::ptr::eq(root(main), root(maker.class)))
     };
     chains.into_iter().filter(|chain| !is_described(chain)).filter_map(spot).take(MOST).collect()

@@ -1,6 +1,6 @@
 //! What a jar says of the libraries that it uses: in its POM, its OSGi imports and its module descriptor.
 
-use bootlayer_modules::descriptor::names::package_of;
+use bootlayer_modules::descriptor::names::{is_within, package_of};
 use bootlayer_modules::descriptor::{Descriptor, automatic_name};
 use bootlayer_modules::osgi::imported_packages;
 use bootlayer_modules::release::Release;
@@ -139,10 +139,6 @@ impl Declarations {
         let is_extension_point = launch.absent_library(package_of(package)).is_none();
         absent.len() == 1 && !is_within(package, "org.osgi") && !is_extension_point
     }
-}
-
-fn is_within(package: &str, prefix: &str) -> bool {
-    package.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {

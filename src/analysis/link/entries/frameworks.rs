@@ -91,20 +91,10 @@ impl Frameworks<'_, '_, '_> {
     }
 
     fn in_manifests(&self) -> Vec<ClassId> {
-        let named = self
-            .own
-            .main_classes
-            .iter()
-            .filter_map(|main| Some((main.place.loader, main.place.root.source.as_jar()?.manifest()?)));
-        let of_jar = |(loader, manifest): (LoaderId, &bootlayer_modules::source::Manifest)| {
-            Vec::from_iter(
-                self.table
-                    .manifest_attributes
-                    .iter()
-                    .filter_map(|name| self.load(loader, manifest.attribute(name)?.trim())),
-            )
-        };
-        named.flat_map(of_jar).collect()
+        let Some(main) = self.own.main_class else { return Vec::new() };
+        let manifest = main.place.root.source.as_jar().and_then(|jar| jar.manifest());
+        let named = self.table.manifest_attributes.iter().filter_map(|name| manifest?.attribute(name));
+        named.filter_map(|name| self.load(main.place.loader, name.trim())).collect()
     }
 
     fn listed(&self) -> Vec<ClassId> {

@@ -7,7 +7,7 @@ mod table;
 use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
 use bootlayer_modules::define::{Class, ClassId, Classes, MemberInfo};
-use bootlayer_modules::descriptor::names::is_qualified_name;
+use bootlayer_modules::descriptor::names::{is_qualified_name, is_within};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::linking::{DeclaredMember, MemberSearch};
 use bootlayer_modules::loader::LoaderId;
@@ -110,31 +110,26 @@ pub fn named(classes: &Classes<'_>, scans: &Scans, entry: &str) -> Result<Vec<No
 
 /// Tells the application's own classes from those of its libraries.
 pub struct OwnCode<'j> {
-    main_classes: Vec<&'j Class<'j>>,
+    main_class: Option<&'j Class<'j>>,
 }
 
 impl<'j> OwnCode<'j> {
     pub fn of(classes: &'j Classes<'_>, starts: &[Start]) -> Self {
-        Self { main_classes: starts.last().iter().map(|start| classes.get(start.class)).collect() }
+        Self { main_class: starts.last().map(|start| classes.get(start.class)) }
     }
 
     /// Those in a directory, in the main class's package or below it, and in its jar under the same domain.
     pub fn has(&self, class: &Class<'_>) -> bool {
-        let is_beside = |main: &&Class<'_>| {
-            let is_below = class
-                .package
-                .strip_prefix(&*main.package)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let is_beside = |main: &Class<'_>| {
             let has_same_domain = || {
                 class.package.split('.').zip(main.package.split('.')).take(2).all(|(own, mains)| own == mains)
             };
-            is_below
+            is_within(&class.package, &main.package)
                 || std::ptr::eq(class.place.root, main.place.root)
                     && (main.package.is_empty() || has_same_domain())
         };
         let root = class.place.root;
-        !class.is_the_runtimes()
-            && (root.source.as_jar().is_none() || self.main_classes.iter().any(is_beside))
+        !class.is_the_runtimes() && (root.source.as_jar().is_none() || self.main_class.is_some_and(is_beside))
     }
 }
 
@@ -154,7 +149,7 @@ pub fn by_reflection(
         Vec::from_iter(agents.flat_map(|id| {
             with_methods(classes, id, |method| matches!(method.name, "premain" | "agentmain"))
         }));
-    let loader = own.main_classes.first().map_or(LoaderId::APP, |main| main.place.loader);
+    let loader = own.main_class.map_or(LoaderId::APP, |main| main.place.loader);
     let arguments = launch.words.get(launch.application_arguments.clone()).unwrap_or_default();
     let names =
         arguments.iter().flat_map(|word| word.text.split(['=', ','])).filter(|name| is_qualified_name(name));
