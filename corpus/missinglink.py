@@ -14,7 +14,7 @@ ARTIFACTS = ["com.spotify:missinglink-core:0.2.1", "org.ow2.asm:asm:9.8", "org.o
 DRIVER = Application("missinglink", "job.Conflicts", ARTIFACTS)
 
 
-def ask_missinglink(jdks: Path, command: str, job: Launch) -> dict[str, Any]:
+def ask_missinglink(jdks: Path, command: str, job: Launch, _log: str = "") -> dict[str, Any]:
     if command != "link" or "-cp" not in job.command:
         return {"findings": []}
     DRIVER.install(jdks / str(RELEASE))

@@ -22,6 +22,11 @@ class Crash:
     rank: int | None
     """Where the cause stands among the errors and warnings, from 1."""
     is_in_sight: bool
+    new_findings: int
+    """How many causes the breakage adds to the errors and warnings."""
+    names_jar: bool
+    """Whether the first of those names the jar that changed."""
+    is_explained: bool
 
 
 @dataclass(frozen=True)
@@ -36,16 +41,22 @@ class Score:
     """Breakages that the job survived, and for which `link` predicted a certain failure."""
 
 
-def ask_bootlayer(binary: Path, command: str, job: Launch) -> Json:
+def ask_bootlayer(binary: Path, command: str, job: Launch, log: str = "") -> Json:
     line = [str(binary), command, "--format", "json", "--", *job.command]
-    report: Json = json.loads(
-        subprocess.run(line, cwd=job.directory, stdout=subprocess.PIPE, check=False).stdout
-    )
+    done = subprocess.run(line, cwd=job.directory, input=log, capture_output=True, text=True, check=False)
+    report: Json = json.loads(done.stdout) if done.returncode < 2 else {"findings": []}
     return report
 
 
 def loud(report: Json) -> list[Json]:
-    return [finding for finding in report["findings"] if finding["severity"] != "note"]
+    """The errors and warnings that are causes, each with the references of its effects."""
+    causes: list[Json] = []
+    for finding in report["findings"]:
+        if not finding.get("caused_by"):
+            causes.append({**finding, "references": list(finding.get("references", []))})
+        elif finding["severity"] != "note":
+            causes[-1]["references"] += [*finding.get("references", []), {"to": finding.get("class") or ""}]
+    return [cause for cause in causes if cause["severity"] != "note"]
 
 
 def identity(finding: Json) -> object:
@@ -66,7 +77,7 @@ def names_the_cause(finding: Json, job: Launch, errors: str) -> bool:
     return any(target and target in errors.replace("/", ".") for target in targets)
 
 
-def score(application: Application, ask: Callable[[str, Launch], Json], jdks: Path, seed: int) -> Score:
+def score(application: Application, ask: Callable[..., Json], jdks: Path, seed: int) -> Score:
     with launch(application, Breakage(), jdks) as intact:
         linked, checked = ask("link", intact), ask("check", intact)
     crashes, false_errors = [], []
@@ -75,18 +86,29 @@ def score(application: Application, ask: Callable[[str, Launch], Json], jdks: Pa
         errors = LINKAGE_ERROR.findall(output or "")
         with launch(application, breakage, jdks) as broken:
             findings = loud(ask("link", broken))
+            explained = loud(ask("explain", broken, output)) if errors else []
         if output is None and any(finding["severity"] == "error" for finding in findings):
             false_errors.append(breakage)
         if errors:
             # What was there before the breakage can't be its cause, but still stands in the reader's way.
             known = [identity(finding) for finding in loud(linked)]
-            ranks = [
-                rank
-                for rank, finding in enumerate(findings, 1)
-                if identity(finding) not in known and names_the_cause(finding, broken, "\n".join(errors))
-            ]
-            # A packaged application reads its libraries through a loader of its own.
-            crashes.append(Crash(breakage, errors[0], min(ranks, default=None), not application.package))
+            new = [(rank, one) for rank, one in enumerate(findings, 1) if identity(one) not in known]
+            text, jar = "\n".join(errors), Path(breakage.removed or "").name
+            crashes.append(
+                Crash(
+                    breakage,
+                    errors[0],
+                    rank=min((rank for rank, one in new if names_the_cause(one, broken, text)), default=None),
+                    # A packaged application reads its libraries through a loader of its own.
+                    is_in_sight=not application.package,
+                    new_findings=len(new),
+                    names_jar=bool(new) and jar in new[0][1].get("libraries", []),
+                    is_explained=any(
+                        names_the_cause(one, broken, text) or (breakage.replacement and jar in one["libraries"])
+                        for one in explained[:1]
+                    ),
+                )
+            )
     return Score(
         application, loud(linked), loud(checked), len(linked.get("blind_spots", [])), crashes, false_errors
     )

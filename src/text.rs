@@ -113,3 +113,20 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// The last part of a path.
+pub fn file_name(location: &str) -> &str {
+    location.rsplit(std::path::is_separator).next().unwrap_or(location)
+}
+
+/// A relative path as it is. Of an absolute one to a jar, which can fill a line, the file's name.
+pub fn without_root(location: &str) -> &str {
+    let is_long = std::path::Path::new(location).is_absolute() || location.contains("!/");
+    if is_long && location.ends_with(".jar") { file_name(location) } else { location }
+}
+
+/// Whether a string is like `a.b.C`.
+pub fn looks_like_a_class(text: &str) -> bool {
+    text.rsplit_once('.').is_some_and(|(_, simple)| simple.starts_with(char::is_uppercase))
+        && bootlayer_modules::descriptor::names::is_qualified_name(text)
+}

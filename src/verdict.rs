@@ -74,7 +74,8 @@ impl<'s> Report<'s> {
 pub fn check<'s>(simulation: &'s Simulation, policy: &Policy) -> (Report<'s>, Vec<PatchAudit>) {
     let cache = Cache::default();
     let linked = |launch: &Simulation| {
-        linkage::link(launch, Options::default().or_cache(&cache)).unwrap_or_default().findings
+        linkage::errors_and_warnings(launch, Options::default().or_cache(&cache), &checks::findings(launch))
+            .unwrap_or_default()
     };
     let before = LazyCell::new(|| linked(simulation));
     check_unless(simulation, policy, &|fixed| {
@@ -108,15 +109,18 @@ pub fn link<'s>(
 ) -> Result<Report<'s>, UnknownEntry> {
     let own_cache = Cache::default();
     let options = options.or_cache(&own_cache);
-    let both = |launch: &Simulation| -> Result<_, UnknownEntry> {
-        let checked = checks::findings(launch);
-        let linkage = linkage::link_beside(launch, options, &checked)?;
-        let all = policy.applied(launch, settle([&linkage.findings[..], &checked].concat()));
-        Ok((linkage, all))
+    let with = |launch: &Simulation, linked: &[Finding], checked: &[Finding]| {
+        policy.applied(launch, settle([linked, checked].concat()))
     };
-    let (linkage, all) = both(simulation)?;
-    // A line that loses a starting point is no better than the one it came from.
-    let again = |attempt: &Simulation| both(attempt).map_or_else(|_| all.clone(), |(_, found)| found);
+    let checked = checks::findings(simulation);
+    let linkage = linkage::link_beside(simulation, options, &checked)?;
+    let all = with(simulation, &linkage.findings, &checked);
+    let again = |attempt: &Simulation| {
+        let checked = checks::findings(attempt);
+        // A line that loses a starting point is no better than the one it came from.
+        linkage::errors_and_warnings(attempt, options, &checked)
+            .map_or_else(|_| all.clone(), |linked| with(attempt, &linked, &checked))
+    };
     let fixed = fix::mend(simulation, &all, &again);
     let extent = Extent::Linked {
         classes: linkage.classes,
@@ -140,7 +144,8 @@ pub fn explain<'s>(
         found.iter().all(|finding| ![code::NOT_REPRODUCED, code::NOT_EXPLAINED].contains(&finding.code));
     // The fixed line must not trade this error for another that is certain.
     let certain = |launch: &Simulation| {
-        let mut findings = linkage::link(launch, options).unwrap_or_default().findings;
+        let mut findings =
+            linkage::errors_and_warnings(launch, options, &checks::findings(launch)).unwrap_or_default();
         findings.retain(|finding| finding.severity == Severity::Error);
         findings
     };

@@ -37,23 +37,43 @@ pub(crate) fn link_beside(
     if !simulation.boots() {
         return Ok(Linkage { findings: of_start(simulation, checked, Vec::new()), ..Linkage::default() });
     }
-    analyse(simulation, options, |analysis| {
+    analyse(simulation, options, &[], |analysis| {
         let (mut found, blind_spots) =
             rayon::join(|| analysis.cx.grouped(&analysis.faults), || blind_spots(analysis));
-        let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.scans, &found);
+        let providers = analysis.lookups.jdk_providers().into_keys();
+        let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.graph.scans, providers, &found);
+        found.extend(analysis.lookups.of_whole_launch());
         found.extend(findings::jdk_uses(analysis));
         found.extend(also_of_check(checked, &found));
         let mut found = of_start(simulation, checked, found);
-        if analysis.scans.count == 0 && analysis.faults.is_empty() && simulation.runs() {
+        if analysis.graph.scans.count == 0 && analysis.faults.is_empty() && simulation.runs() {
             found.push(nothing_to_link());
         }
         Linkage {
             findings: settle(found),
             jdk_modules,
             blind_spots,
-            classes: analysis.scans.count,
-            reused: analysis.scans.reused,
+            classes: analysis.graph.scans.count,
+            reused: analysis.graph.scans.reused,
         }
+    })
+}
+
+/// The same without its notes, for judging a fix. Most of the wording of a large launch goes into those.
+pub(crate) fn errors_and_warnings(
+    simulation: &Simulation,
+    options: Options<'_>,
+    checked: &[Finding],
+) -> Result<Vec<Finding>, UnknownEntry> {
+    if !simulation.boots() {
+        return Ok(of_start(simulation, checked, Vec::new()));
+    }
+    analyse(simulation, options, &[], |analysis| {
+        let mut found =
+            analysis.cx.grouped(analysis.faults.iter().filter(|fault| fault.reach <= Reach::Possible));
+        found.extend(analysis.lookups.of_whole_launch());
+        found.extend(also_of_check(checked, &found));
+        settle(of_start(simulation, checked, found))
     })
 }
 

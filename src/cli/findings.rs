@@ -48,6 +48,9 @@ pub struct FindingArgs {
     /// Print the whole fixed command line, with its properties and the application's arguments
     #[arg(long)]
     print_args: bool,
+    /// List the notes, which are otherwise only counted
+    #[arg(long)]
+    notes: bool,
     /// Show every finding in full, and the options in force with their origins
     #[arg(long, short)]
     pub verbose: bool,
@@ -62,7 +65,13 @@ impl FindingArgs {
     /// How to write text to a stream, which gets colour if it is a terminal that wants it.
     pub fn text_options(&self, stream: &impl anstream::stream::RawStream) -> TextOptions {
         let colour = anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never;
-        TextOptions { verbose: self.verbose, prints_args: self.print_args, colour }
+        TextOptions {
+            verbose: self.verbose,
+            prints_args: self.print_args,
+            colour,
+            lists_notes: self.notes,
+            width: output::width(),
+        }
     }
 
     /// Prints the report, and writes the baseline if that is asked for.

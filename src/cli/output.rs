@@ -18,6 +18,17 @@ pub enum Format {
     Json,
 }
 
+/// The columns that `COLUMNS` gives, or else those of the terminal. Text for a file or a pipe is not wrapped.
+pub fn width() -> Option<usize> {
+    const NARROWEST: usize = 40;
+    let of_terminal = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+    std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok())
+        .or_else(of_terminal)
+        .map(|width: usize| width.max(NARROWEST))
+}
+
 pub fn json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)

@@ -10,7 +10,7 @@ use crate::analysis::link::{Cache, Options, UnknownEntry};
 use crate::analysis::linkage;
 use crate::finding::code;
 use crate::finding::policy::Policy;
-use crate::finding::{Finding, settle};
+use crate::finding::{Finding, Severity, settle};
 use crate::launch::Invocation;
 use crate::launch::Setup;
 use crate::simulation::Simulation;
@@ -55,8 +55,18 @@ pub fn compare(
         linkage(simulations.before, &found.before, "first")?,
         linkage(simulations.after, &found.after, "second")?,
     ) {
-        found.before.extend(before);
-        found.after.extend(after);
+        // What can be thrown is likelier to crash a run than what `check` warns of.
+        for (all, linked) in [(&mut found.before, before), (&mut found.after, after)] {
+            let checked: HashMap<_, _> =
+                all.iter().map(|one| ((one.code, one.subject.clone()), one.severity)).collect();
+            let is_news = |one: &Finding| {
+                checked.get(&(one.code, one.subject.clone())).is_none_or(|&known| one.severity < known)
+            };
+            let first_warning =
+                all.iter().position(|one| one.caused_by.is_none() && one.severity != Severity::Error);
+            let at = first_warning.unwrap_or(all.len());
+            all.splice(at..at, linked.into_iter().filter(is_news));
+        }
     }
     let Pair { before, after } = found.map(settle);
     Ok(Delta {

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::{Delta, Diff, ModuleChange, Pair, Reported, Whereabouts};
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::simulation::Simulation;
 use crate::text::{Text, counted, some_of};
 
 /// Without `verbose`, a section has no more items than this, and a line no more names than the next.
 const MOST_ITEMS: usize = 10;
 const MOST_NAMES: usize = 3;
+
+const NEW_FINDINGS: &str = "new findings";
 
 /// The lines of one item of a section.
 type Item = Vec<String>;
@@ -26,10 +28,11 @@ impl Diff<'_> {
             (false, true) => "the second starts, and the first does not",
             (false, false) => "neither starts",
         };
-        match before == after {
-            true => text.line(format_args!("on {before}: {verdict}")),
-            false => text.line(format_args!("from {before} to {after}: {verdict}")),
-        }
+        let new = finding_items(&self.findings.added, true, verbose);
+        let runtimes =
+            if before == after { format!("on {before}") } else { format!("from {before} to {after}") };
+        let verdict = format!("{runtimes}: {verdict}{}", self.news());
+        text.line(&verdict);
         let patches = self
             .patches
             .iter()
@@ -39,7 +42,7 @@ impl Diff<'_> {
             changes.into_iter().flat_map(|change| self.module_items(change, most_names)).collect()
         };
         let sections = [
-            ("new findings", finding_items(&self.findings.added, true, verbose)),
+            (NEW_FINDINGS, new),
             ("patches whose originals have changed", patches.collect()),
             ("classes", self.class_items(most_names)),
             ("findings that are gone", finding_items(&self.findings.removed, false, verbose)),
@@ -58,11 +61,34 @@ impl Diff<'_> {
         {
             text.line("");
             text.line(heading);
+            let most_items = if heading == NEW_FINDINGS { usize::MAX } else { most_items };
             items.iter().take(most_items).flatten().for_each(|line| text.line(format_args!("  {line}")));
             if items.len() > most_items {
-                text.line(format_args!("  and {} more, which --verbose shows", items.len() - most_items));
+                text.line(format_args!("  --verbose lists all {}", items.len()));
             }
         }
+        text.line("");
+        text.line(verdict);
+    }
+
+    /// What the second launch does once it has started, if that is new.
+    fn news(&self) -> String {
+        let count =
+            |severity| causes(&self.findings.added).filter(|finding| finding.severity == severity).count();
+        let counts = [Severity::Error, Severity::Warning].map(|severity| (count(severity), severity));
+        let counts = Vec::from_iter(
+            counts
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, kind)| counted(*count, &format!("new {kind}"))),
+        );
+        let outcome = match count(Severity::Error) {
+            _ if counts.is_empty() => return String::new(),
+            _ if !self.starts.after => "",
+            0 => ", and the second can fail later",
+            _ => ", and the second then fails",
+        };
+        format!("{outcome}: {}", counts.join(", "))
     }
 
     /// Classes that make the same move are one item. Those that are lost come first, and new ones last.
@@ -133,18 +159,30 @@ fn signed(label: &str, delta: &Delta<String>, most_names: usize) -> Vec<Item> {
     lists.map(|(sign, names)| vec![format!("{sign} {label}{}", some_of(names, most_names))]).collect()
 }
 
-/// A finding whose cause is listed too is left to `verbose`.
-fn finding_items(findings: &[Reported], with_fixes: bool, verbose: bool) -> Vec<Item> {
+/// The findings whose causes are not listed too.
+fn causes(findings: &[Reported]) -> impl Iterator<Item = &Finding> {
     let keys: hashbrown::HashSet<_> = findings.iter().map(|reported| reported.finding.key()).collect();
-    let item = |Reported { finding, .. }: &Reported| {
-        let follows =
-            finding.caused_by.as_ref().is_some_and(|(code, subject)| keys.contains(&(*code, &**subject)));
+    let all = findings.iter().map(|reported| &reported.finding);
+    all.filter(move |finding| {
+        finding.caused_by.as_ref().is_none_or(|(code, subject)| !keys.contains(&(*code, &**subject)))
+    })
+}
+
+/// Without `verbose`, effects are left out and notes are a count.
+fn finding_items(findings: &[Reported], with_fixes: bool, verbose: bool) -> Vec<Item> {
+    let item = |finding: &Finding| {
         let mut lines = vec![format!("{}[{}]: {}", finding.severity, finding.code, finding.message)];
         lines.extend(finding.notes.iter().filter(|_| verbose).map(|note| format!("    {note}")));
-        if with_fixes && !finding.fix.is_empty() && (verbose || finding.severity != Severity::Note) {
-            lines.push(format!("    fix: {}", finding.fix));
-        }
-        (verbose || !follows).then_some(lines)
+        lines.extend(finding.place.iter().filter(|_| with_fixes).map(|place| format!("    at {place}")));
+        lines.extend((with_fixes && !finding.fix.is_empty()).then(|| format!("    fix: {}", finding.fix)));
+        lines
     };
-    findings.iter().filter_map(item).collect()
+    if verbose {
+        return findings.iter().map(|reported| item(&reported.finding)).collect();
+    }
+    let (notes, loud): (Vec<_>, Vec<_>) =
+        causes(findings).partition(|finding| finding.severity == Severity::Note);
+    let count =
+        (!notes.is_empty()).then(|| vec![format!("{}, which --verbose lists", counted(notes.len(), "note"))]);
+    loud.into_iter().map(item).chain(count).collect()
 }

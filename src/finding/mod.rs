@@ -72,13 +72,19 @@ pub struct Finding {
     pub class: Option<String>,
     /// How surely a run gets there. Only `link` and `explain` say.
     pub reach: Option<Reach>,
+    /// The method and line where it fails, with the jar.
+    pub place: Option<String>,
+    /// The calls that lead there from a starting point, the first one first.
+    pub chain: Vec<String>,
+    /// The jars and directories at fault, by their files' names, the likeliest first.
+    pub libraries: Vec<String>,
     /// Whether `--allow` or the baseline has made this a note.
     pub is_allowed: bool,
     /// The classes, members or providers that a run can fail on for this cause, each with how surely.
     pub faults: BTreeMap<String, Reach>,
     /// Whether this is a warning that `--deny warnings` has made an error.
     pub is_denied_warning: bool,
-    /// Evidence that the JSON has besides, such as `chain`. Nothing is decided by it.
+    /// Evidence that the JSON has besides, such as `references`. Nothing is decided by it.
     pub details: serde_json::Map<String, serde_json::Value>,
 }
 
@@ -105,6 +111,9 @@ impl Finding {
             exception: None,
             class: None,
             reach: None,
+            place: None,
+            chain: Vec::new(),
+            libraries: Vec::new(),
             is_allowed: false,
             faults: BTreeMap::new(),
             is_denied_warning: false,
@@ -173,6 +182,14 @@ impl Finding {
     /// Says how surely a run gets there.
     pub fn reached(self, reach: Reach) -> Self {
         Self { reach: Some(reach), ..self }
+    }
+
+    /// Adds the jars or directories at these locations to those at fault.
+    pub fn blaming<'a>(mut self, locations: impl IntoIterator<Item = &'a str>) -> Self {
+        for name in locations.into_iter().map(crate::text::file_name) {
+            self.libraries.extend((!self.libraries.iter().any(|known| known == name)).then(|| name.into()));
+        }
+        self
     }
 
     /// Adds things that a run can fail on, so that a baseline can tell when there is a new one.

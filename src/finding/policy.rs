@@ -56,7 +56,7 @@ impl Policy {
     /// Turns what is allowed into notes, with what follows from it and does not stop the launch.
     pub fn excuse(&self, findings: &mut [Finding], runs: bool) {
         let mut cause_is_allowed = false;
-        for finding in findings {
+        for finding in findings.iter_mut() {
             let is_tolerable = runs || finding.severity != Severity::Error;
             let is_allowed = self.allowed.iter().any(|allowance| allowance.covers(finding));
             if finding.caused_by.is_none() {
@@ -70,6 +70,16 @@ impl Policy {
             } else if !news.is_empty() {
                 let note = format!("new, or surer than in the baseline: {}", some_of(news, 3));
                 finding.notes.push(note);
+            }
+        }
+        // A mismatch of libraries only sums up its effects, so it is as bad as those that still count.
+        for group in findings.chunk_by_mut(|_, next| next.caused_by.is_some()) {
+            if let [cause, effects @ ..] = group
+                && cause.code == code::LIBRARY_MISMATCH
+                && let Some(worst) = effects.iter().map(|effect| effect.severity).min()
+            {
+                cause.severity = worst;
+                cause.is_allowed = worst == Severity::Note && effects.iter().any(|effect| effect.is_allowed);
             }
         }
     }

@@ -48,10 +48,12 @@ impl Variables {
     pub const FIRST: &str = "JAVA_TOOL_OPTIONS";
     /// Read by the JVM, after all other options.
     pub const LAST: &str = "_JAVA_OPTIONS";
+    /// Where native libraries are sought, unless `java.library.path` is set.
+    pub const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 
-    /// Takes the four variables from any environment.
+    /// Takes the variables from any environment.
     pub fn from_lookup(lookup: impl Fn(&str) -> Option<String>) -> Self {
-        let names = [Self::CLASSPATH, Self::LAUNCHER, Self::FIRST, Self::LAST];
+        let names = [Self::CLASSPATH, Self::LAUNCHER, Self::FIRST, Self::LAST, Self::LIBRARY_PATH];
         Self(names.into_iter().filter_map(|name| Some((name, lookup(name)?))).collect())
     }
 
@@ -332,6 +334,12 @@ impl Launch {
         has_more_words
             && setting.prefix.is_empty()
             && self.preceding(setting).is_some_and(|(_, before)| before.is_partly_hidden())
+    }
+
+    /// The value of a system property that does not bear on loading classes. It can be a secret.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        let options = self.options(OptionKind::Other).map(|(_, setting)| setting.written_value());
+        options.filter_map(|option| option.strip_prefix("-D")?.strip_prefix(name)?.strip_prefix('=')).last()
     }
 
     /// The options that the JVM gets with this meaning, in its order.

@@ -5,6 +5,7 @@
 use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
+use textwrap::WordSplitter::NoHyphenation;
 
 use crate::finding::{Finding, Severity};
 use crate::launch::{Input, Setting};
@@ -19,6 +20,7 @@ const STRONG: Style = Style::new().bold();
 #[derive(Clone, Copy)]
 pub struct Painter {
     pub colour: bool,
+    pub width: Option<usize>,
 }
 
 impl Painter {
@@ -27,12 +29,37 @@ impl Painter {
         format!("{style}{}{style:#}", printable(&text.to_string()))
     }
 
-    pub fn headline(self, severity: Severity, finding: &Finding, text: &mut String) {
-        let kind = self.paint(style_of(severity), format_args!("{severity}[{}]", finding.code));
-        let _ = writeln!(text, "{kind}{}", self.paint(STRONG, format_args!(": {}", finding.message)));
+    /// The parts of a text that fit on a line each, after `first` columns on the first and `indent` on the others.
+    fn fitted(self, text: &str, first: usize, indent: usize) -> Vec<String> {
+        let Some(width) = self.width else { return vec![text.into()] };
+        let (first, indent) = (" ".repeat(first), " ".repeat(indent));
+        let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&indent);
+        let mut lines = Vec::from_iter(
+            textwrap::wrap(&printable(text), options.word_splitter(NoHyphenation))
+                .into_iter()
+                .map(String::from),
+        );
+        lines[0] = lines[0].trim_start().into();
+        lines
     }
 
-    /// Where the finding points, and then a line for each remark.
+    /// A line of our own, with its indentation.
+    pub fn line(self, line: &str, text: &mut String) {
+        let indent = line.len() - line.trim_start().len();
+        text.push_str(&line[..indent]);
+        self.fitted(&line[indent..], indent, indent + 2)
+            .iter()
+            .for_each(|part| _ = writeln!(text, "{}", printable(part)));
+    }
+
+    pub fn headline(self, severity: Severity, finding: &Finding, text: &mut String) {
+        let kind = format!("{severity}[{}]", finding.code);
+        let lines = self.fitted(&finding.message, kind.len() + 2, 4);
+        let _ = write!(text, "{}{}", self.paint(style_of(severity), kind), self.paint(STRONG, ": "));
+        lines.iter().for_each(|line| _ = writeln!(text, "{}", self.paint(STRONG, line)));
+    }
+
+    /// Where the finding points, and then a line for each remark. One without a name goes on with the one before.
     pub fn body(
         self,
         severity: Severity,
@@ -44,8 +71,10 @@ impl Painter {
         let number =
             setting.and_then(|setting| setting.line).map(|line| line.to_string()).unwrap_or_default();
         let margin = " ".repeat(number.len().max(1));
+        let room = |width: usize| width.saturating_sub(margin.len() + finding.label.len() + 30).max(20);
+        let longest = self.width.map_or(LONGEST_SNIPPET, room).min(LONGEST_SNIPPET);
         let bar = self.paint(FRAME, "|");
-        let snippet = setting.and_then(|setting| snippet(setting, finding));
+        let snippet = setting.and_then(|setting| snippet(setting, finding, longest));
         if let Some(setting) =
             setting.filter(|setting| snippet.is_some() || setting.input != Input::CommandLine)
         {
@@ -62,13 +91,14 @@ impl Painter {
             );
         }
         for (name, remark) in remarks {
-            let _ = writeln!(
-                text,
-                "{margin} {} {}: {}",
-                self.paint(FRAME, "="),
-                self.paint(STRONG, name),
-                printable(&remark)
-            );
+            let start = margin.len() + name.len() + 5;
+            match name {
+                "" => _ = write!(text, "{margin}       "),
+                _ => _ = write!(text, "{margin} {} {}: ", self.paint(FRAME, "="), self.paint(STRONG, name)),
+            }
+            self.fitted(&remark, start.max(margin.len() + 7), margin.len() + 9)
+                .iter()
+                .for_each(|line| _ = writeln!(text, "{}", printable(line)));
         }
     }
 }
@@ -84,7 +114,7 @@ fn style_of(severity: Severity) -> Style {
 
 /// The option's text before, at and after the part to underline. None if it would show nothing, as
 /// for a jar that the option brings in by a wildcard.
-fn snippet(setting: &Setting, finding: &Finding) -> Option<[String; 3]> {
+fn snippet(setting: &Setting, finding: &Finding, longest: usize) -> Option<[String; 3]> {
     let whole = Some(setting.shown()).filter(|whole| !whole.is_empty())?;
     let has_value = whole.len() > setting.prefix.len() && whole.starts_with(&setting.prefix);
     let value = if has_value { setting.prefix.len() } else { 0 };
@@ -94,10 +124,10 @@ fn snippet(setting: &Setting, finding: &Finding) -> Option<[String; 3]> {
         None => return None,
     };
     let (before, marked, after) = (&whole[..span.start], &whole[span.clone()], &whole[span.end..]);
-    let is_long = whole.len() > LONGEST_SNIPPET;
+    let is_long = whole.len() > longest;
     let before =
         if is_long && before.len() > value { format!("{}...", &whole[..value]) } else { before.into() };
-    let cut = marked.floor_char_boundary(LONGEST_SNIPPET);
+    let cut = marked.floor_char_boundary(longest);
     let after = if is_long && (cut < marked.len() || !after.is_empty()) { "..." } else { after };
     Some([&*before, &marked[..cut], after].map(|part| printable(part).into_owned()))
 }

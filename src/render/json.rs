@@ -89,6 +89,15 @@ struct FindingRow<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
     reach: Option<Reach>,
+    /// The method and line where it fails, with the jar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    from: Option<Option<&'r str>>,
+    /// The calls that lead there from a starting point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chain: Option<&'r [String]>,
+    /// The jars at fault, by their files' names, the likeliest first.
+    libraries: &'r [String],
     /// Whether `--allow` or the baseline has made this a note.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schema(required = false)]
@@ -135,6 +144,9 @@ impl Finding {
             exception: Some(self.exception.as_deref()).filter(|name| name.is_some() || self.reach.is_some()),
             class: Some(self.class.as_deref()).filter(|name| name.is_some() || self.reach.is_some()),
             reach: self.reach,
+            from: self.reach.map(|_| self.place.as_deref()),
+            chain: self.reach.map(|_| &self.chain[..]),
+            libraries: &self.libraries,
             allowed: self.is_allowed,
             origin: setting.map(|setting| OriginRow {
                 input: setting.input.to_string(),

@@ -49,6 +49,8 @@ impl Report<'_> {
             .filter(|line| !line.is_empty())
             .cloned()
             .chain(finding.notes.clone())
+            .chain(finding.place.iter().map(|place| format!("at {place}")))
+            .chain(finding.chain.iter().rev().skip(1).map(|caller| format!("called from {caller}")))
             .chain(fix)
             .collect();
         // In a SARIF message, square brackets make a link and braces a placeholder.

@@ -5,17 +5,17 @@ use std::fmt::Write;
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
 use crate::analysis::check::PatchAudit;
 use crate::analysis::link::BlindSpot;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Severity, code};
 use crate::fix::{Change, Fixed};
 use crate::launch::Input;
 use crate::simulation::Simulation;
-use crate::text::{Text, counted, printable, some_of};
+use crate::text::{Text, counted, printable, some_of, without_root};
 use crate::verdict::{Extent, Report};
 
-/// Without `verbose`, no more findings of one code are shown. A note gets one line.
-const MOST_OF_A_CODE: usize = 8;
-const MOST_NOTES_OF_A_CODE: usize = 3;
-const MOST_EFFECTS: usize = 4;
+/// Without `verbose`, a library of the wrong version is shown with no more of its effects.
+const MOST_EFFECTS: usize = 8;
+/// Of a longer chain of calls, these many of the last calls and of the first ones are shown.
+const ENDS_OF_A_CHAIN: (usize, usize) = (4, 2);
 /// A fixed command line longer than this is shown as its changes.
 const LONGEST_LINE: usize = 2000;
 
@@ -28,13 +28,17 @@ pub struct TextOptions {
     pub prints_args: bool,
     /// Colour, by ANSI escapes.
     pub colour: bool,
+    /// A line for each note, in place of their count.
+    pub lists_notes: bool,
+    /// The columns to which lines are wrapped. A command line is never wrapped.
+    pub width: Option<usize>,
 }
 
 impl Report<'_> {
-    /// The findings, the verdict and the fixed command line.
+    /// The verdict, the findings, the fixed command line, and the verdict again.
     pub fn to_text(&self, options: TextOptions) -> String {
-        let painter = Painter { colour: options.colour };
-        let (mut before, mut after) = (Text::default(), Text::default());
+        let painter = Painter { colour: options.colour, width: options.width };
+        let (mut before, mut after, mut text) = (Text::default(), Text::default(), String::new());
         match &self.extent {
             Extent::Checked { patches } => {
                 write_patches(self.simulation, patches, options.verbose, &mut before)
@@ -43,40 +47,39 @@ impl Report<'_> {
                 after.line(format_args!("{} linked", counted(*classes, "class")));
                 write_blind_spots(blind_spots, options.verbose, &mut after);
                 if !jdk_modules.is_empty() {
-                    after.wrapped("JDK modules needed: ", jdk_modules.iter().map(String::as_str));
+                    after.line(format_args!("JDK modules needed: {}", jdk_modules.join(", ")));
                 }
             }
             Extent::Linked { .. } | Extent::Explained { .. } => {}
         }
-        let mut text = String::new();
+        before.as_str().lines().for_each(|line| painter.line(line, &mut text));
         if options.verbose {
             self.write_options(&mut text);
         }
-        let mut shown_of_code = hashbrown::HashMap::new();
-        let mut left_out = 0;
-        for group in
-            self.groups().filter(|group| options.verbose || !group.iter().all(|finding| finding.is_allowed))
-        {
-            let is_brief = !options.verbose && severity_of(group) == Severity::Note;
-            let shown = shown_of_code.entry((group[0].code, is_brief)).or_insert(0);
-            *shown += 1;
-            if !options.verbose && *shown > if is_brief { MOST_NOTES_OF_A_CODE } else { MOST_OF_A_CODE } {
-                left_out += 1;
-            } else if is_brief {
-                painter.headline(Severity::Note, &group[0], &mut text);
-            } else {
+        // All that `explain` says is its answer.
+        let shows_all = options.verbose || matches!(self.extent, Extent::Explained { .. });
+        for group in self.groups().filter(|group| options.verbose || !is_allowed(group)) {
+            if shows_all || severity_of(group) != Severity::Note {
                 self.write_group(group, painter, options.verbose, &mut text);
+            } else if options.lists_notes {
+                painter.headline(Severity::Note, &group[0], &mut text);
             }
-        }
-        if left_out > 0 {
-            let _ = writeln!(text, "... and {left_out} more, which --verbose shows");
         }
         if !text.is_empty() && !text.ends_with("\n\n") {
             text.push('\n');
         }
-        self.write_verdict(&mut text);
         self.fixed.iter().for_each(|fixed| write_fixed(fixed, options, &mut text));
-        [before.as_str(), &text, after.as_str()].concat()
+        let launch = &self.simulation.launch;
+        let unchecked = Vec::from_iter(
+            launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown())),
+        );
+        if !unchecked.is_empty() {
+            after.line(format_args!("not judged: {}", unchecked.join(" ")));
+        }
+        after.as_str().lines().for_each(|line| painter.line(line, &mut text));
+        let mut verdict = String::new();
+        painter.line(&self.verdict(shows_all || options.lists_notes), &mut verdict);
+        if text.is_empty() { verdict } else { format!("{verdict}\n{}\n\n{verdict}", text.trim_end()) }
     }
 
     /// Each cause with what follows from it.
@@ -86,11 +89,15 @@ impl Report<'_> {
 
     fn write_group(&self, group: &[Finding], painter: Painter, verbose: bool, text: &mut String) {
         let (finding, effects) = (&group[0], &group[1..]);
-        let most = if verbose { effects.len() } else { MOST_EFFECTS };
+        let most =
+            if verbose || finding.code != code::LIBRARY_MISMATCH { effects.len() } else { MOST_EFFECTS };
         let notes = finding.notes.iter().map(|note| ("note", note.clone()));
+        let place = finding.place.iter().map(|place| ("at", place.clone()));
+        let notes = notes.chain(place).chain(callers(finding, verbose).into_iter().map(|line| ("", line)));
         let shown =
             effects.iter().take(most).map(|effect| ("so", format!("{} [{}]", effect.message, effect.code)));
-        let more = (effects.len() > most).then(|| ("so", format!("{} more", effects.len() - most)));
+        let more =
+            (effects.len() > most).then(|| ("so", format!("--verbose lists all {} effects", effects.len())));
         let fix = group
             .iter()
             .map(|finding| &finding.fix)
@@ -121,35 +128,58 @@ impl Report<'_> {
         text.push('\n');
     }
 
-    fn write_verdict(&self, text: &mut String) {
+    /// One sentence: how far the launch gets, what that rests on, and the counts.
+    pub(crate) fn verdict(&self, lists_notes: bool) -> String {
         let (simulation, launch) = (self.simulation, &self.simulation.launch);
-        let is_allowed = |group: &[Finding]| group.iter().all(|finding| finding.is_allowed);
         let count = |severity| {
             self.groups().filter(|group| !is_allowed(group) && severity_of(group) == severity).count()
         };
         let kinds =
             [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (count(severity), severity));
-        let mut counts: Vec<String> = kinds
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, kind)| counted(*count, &kind.to_string()))
-            .collect();
+        let of_kind = |&(count, kind): &(usize, Severity)| {
+            let hint = if kind == Severity::Note && !lists_notes { " (see --notes)" } else { "" };
+            (count > 0).then(|| counted(count, &kind.to_string()) + hint)
+        };
+        let mut counts = Vec::from_iter(kinds.iter().filter_map(of_kind));
         let allowed = self.groups().filter(|group| is_allowed(group)).count();
         counts.extend((allowed > 0).then(|| format!("{allowed} allowed")));
         let counts = if counts.is_empty() { "nothing to report".into() } else { counts.join(", ") };
-        let verdict = match (self.starts, launch.has_purpose() || !simulation.boots()) {
+        let start = match (self.starts, launch.has_purpose() || !simulation.boots()) {
             (true, _) if simulation.start_is_in_doubt() => "may start",
             (true, _) => "starts",
             (false, true) => "does not start",
             (false, false) => "boots, with no main class,",
         };
-        let _ = writeln!(text, "{verdict} on {}: {counts}", simulation.runtime_name());
-        let unchecked: Vec<String> =
-            launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown())).collect();
-        if !unchecked.is_empty() {
-            let _ = writeln!(text, "not judged: {}", printable(&unchecked.join(" ")));
-        }
+        let worst = self.findings.iter().map(Finding::own_severity).min().unwrap_or(Severity::Note);
+        let (later, limit) = match (&self.extent, worst) {
+            _ if !self.starts => ("", ""),
+            (Extent::Checked { .. }, _) => {
+                ("", ". Only the start was checked; `bootlayer link` checks the code")
+            }
+            (Extent::Explained { reproduced: true }, _) => (", and then throws that error", ""),
+            (Extent::Explained { .. }, _) => ("", ""),
+            (Extent::Linked { .. }, Severity::Error) => (", and then fails", ""),
+            (Extent::Linked { .. }, Severity::Warning) => (", and can fail later", ""),
+            (Extent::Linked { .. }, Severity::Note) => (", and no call that was followed fails to link", ""),
+        };
+        format!("{start} on {}{later}: {counts}{limit}", simulation.runtime_name())
     }
+}
+
+fn is_allowed(group: &[Finding]) -> bool {
+    group[0].is_allowed && severity_of(group) == Severity::Note
+}
+
+/// The calls that lead to a finding's place, the nearest first, as in a stack trace.
+fn callers(finding: &Finding, verbose: bool) -> Vec<String> {
+    let mut lines =
+        Vec::from_iter(finding.chain.iter().rev().skip(1).map(|caller| format!("called from {caller}")));
+    let (nearest, first) = ENDS_OF_A_CHAIN;
+    if !verbose && lines.len() > nearest + first + 1 {
+        let between = nearest..lines.len() - first;
+        lines.splice(between.clone(), [format!("({} between)", counted(between.len(), "call"))]);
+    }
+    lines
 }
 
 fn severity_of(group: &[Finding]) -> Severity {
@@ -218,9 +248,11 @@ fn write_blind_spots(spots: &[BlindSpot], is_verbose: bool, text: &mut Text) {
         return;
     }
     let shown = if is_verbose { spots.len() } else { spots.len().min(3) };
-    text.line("not linked: any code behind the class loaders or layers that are made here. --layers can describe them");
-    spots[..shown].iter().for_each(|spot| text.line(format_args!("  {} in {}", spot.from, spot.location)));
+    text.line("not linked: the code behind the loaders that are made here, unless --layers describes them");
+    spots[..shown]
+        .iter()
+        .for_each(|spot| text.line(format_args!("  {} in {}", spot.from, without_root(&spot.location))));
     if shown < spots.len() {
-        text.line(format_args!("  and {} more, which --verbose shows", spots.len() - shown));
+        text.line(format_args!("  --verbose lists all {} places", spots.len()));
     }
 }

@@ -3,6 +3,7 @@
 pub mod copies;
 mod layer_error;
 mod layers;
+pub(crate) mod libraries;
 pub mod start;
 pub(crate) mod whereabouts;
 pub(crate) mod words;
@@ -33,6 +34,7 @@ pub struct Simulation {
     /// What else came of the layers and loaders.
     pub layers: Built,
     contested: OnceLock<Vec<(LoaderId, String)>>,
+    libraries: libraries::KnownLibraries,
 }
 
 /// Something that keeps the JVM or a layer from coming up, in the JVM's words.
@@ -68,7 +70,14 @@ impl Setup {
         let refusal = start::security_manager::refusal(&mut launch, &boot.jvm);
         launch.refusals.extend(refusal);
         let layers = layers::build(&self, &mut launch, &mut boot);
-        Simulation { setup: self, launch, boot, layers, contested: OnceLock::new() }
+        Simulation {
+            setup: self,
+            launch,
+            boot,
+            layers,
+            contested: OnceLock::new(),
+            libraries: Default::default(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use bootlayer_modules::finder::{Site, read_module};
 use bootlayer_modules::ignored::{PathRole, Skip};
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
-use bootlayer_modules::source::{PathKind, Source};
+use bootlayer_modules::source::{Files, PathKind, Source};
 use bootlayer_modules::{descriptor::Descriptor, parallel};
 
 use crate::launch::{IgnoredOptionKind, OptionKind};
@@ -102,6 +102,32 @@ pub fn is_archive(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ["jar", "zip", "jmod", "war"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     })
+}
+
+/// The nearest path that is wanted, among these or at most `depth` levels below them.
+pub fn search_below(
+    files: &Files,
+    mut level: Vec<PathBuf>,
+    depth: usize,
+    is_wanted: &(dyn Fn(&Path) -> bool + Sync),
+) -> Option<PathBuf> {
+    let mut budget = SEARCH_BUDGET.max(level.len());
+    for remaining in (0..=depth).rev() {
+        level.sort_unstable();
+        level.dedup();
+        level.truncate(budget);
+        budget -= level.len();
+        let matches = parallel::map(&level, |path| is_wanted(path));
+        if let Some(index) = matches.iter().position(|&is_it| is_it) {
+            return Some(level.swap_remove(index));
+        }
+        let children = |directory: &PathBuf| {
+            let names = files.list(directory).unwrap_or_default().into_iter();
+            names.filter(|name| !name.starts_with('.')).map(|name| directory.join(name)).collect::<Vec<_>>()
+        };
+        level = level.iter().filter(|_| remaining > 0).flat_map(children).collect();
+    }
+    None
 }
 
 struct Search<'a> {
@@ -219,28 +245,8 @@ impl Search<'_> {
     }
 
     /// The module among these paths, or at most `depth` levels below them.
-    fn within(&self, mut level: Vec<PathBuf>, depth: usize) -> Option<PathBuf> {
-        let files = &self.simulation.setup.files;
-        let mut budget = SEARCH_BUDGET.max(level.len());
-        for remaining in (0..=depth).rev() {
-            level.sort_unstable();
-            level.dedup();
-            level.truncate(budget);
-            budget -= level.len();
-            let matches = parallel::map(&level, |path| self.is_at(path));
-            if let Some(index) = matches.iter().position(|&is_it| is_it) {
-                return Some(level.swap_remove(index));
-            }
-            let children = |directory: &PathBuf| {
-                let names = files.list(directory).unwrap_or_default().into_iter();
-                names
-                    .filter(|name| !name.starts_with('.'))
-                    .map(|name| directory.join(name))
-                    .collect::<Vec<_>>()
-            };
-            level = level.iter().filter(|_| remaining > 0).flat_map(children).collect();
-        }
-        None
+    fn within(&self, paths: Vec<PathBuf>, depth: usize) -> Option<PathBuf> {
+        search_below(&self.simulation.setup.files, paths, depth, &|path| self.is_at(path))
     }
 
     fn is_at(&self, path: &Path) -> bool {

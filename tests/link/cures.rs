@@ -117,6 +117,7 @@ fn uses_of_the_jdk_are_noted_and_its_modules_listed_as_jdeps_lists_them() {
     let report = link(&launch, jdk, &[]);
     let codes: Vec<_> = findings(&report).iter().map(|finding| finding["code"].as_str().unwrap()).collect();
     let expected = [
+        (0, "native-library-not-found"),
         (0, "jdk-internal-api"),
         (18, "jdk-api-for-removal"),
         (23, "unsafe-memory-access"),

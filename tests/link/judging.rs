@@ -24,7 +24,7 @@ pub fn link(launch: &Launch<'_>, jdk: &Jdk, options: &[&str]) -> Value {
 
 pub fn explain(launch: &Launch<'_>, jdk: &Jdk, text: &str) -> Value {
     launch.project.write("pasted.log", text);
-    launch.run_bootlayer(jdk, &["explain", "pasted.log", "--format", "json"]).json()
+    launch.run_bootlayer(jdk, &["explain", "pasted.log", "--format", "json", "--print-args"]).json()
 }
 
 /// The class of the innermost cause in a stack trace, but for the one that only a loader sees.

@@ -30,7 +30,7 @@ fn a_launch_does_not_differ_from_itself() {
     let output =
         project.bootlayer(&format!("diff -- {} -jar echo.jar --versus -jar echo.jar", java())).succeeded();
     assert!(output.says("both start\nnothing changes for the application\n"), "{output}");
-    assert_eq!(output.stdout.lines().count(), 2);
+    assert_eq!(output.stdout.lines().count(), 4);
     assert_eq!(project.bootlayer("diff -- -jar echo.jar").status, Some(2));
 }
 
@@ -91,7 +91,7 @@ fn a_dead_option_and_a_method_that_now_throws_come_before_the_churn() {
     let output = project.bootlayer(&format!("diff --release 17 --other-release 25 -- {option} -cp out Who"));
     let (findings, churn) = output.stdout.split_once("within the JDK").unwrap();
     assert!(findings.contains("sun.security.action") && findings.contains("getSubject"), "{output}");
-    assert!(churn.contains("jdk.random") && output.stdout.lines().count() < 24, "{}", output.stdout);
+    assert!(churn.contains("jdk.random") && output.stdout.lines().count() < 30, "{}", output.stdout);
 }
 
 #[test]

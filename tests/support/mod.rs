@@ -20,6 +20,7 @@ pub mod descriptor;
 pub mod files;
 pub mod jdk;
 pub mod launch;
+pub mod maven;
 pub mod oracle;
 pub mod process;
 pub mod project;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use std::{env, fmt, thread};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-const LAUNCH_VARIABLES: [&str; 5] =
-    ["CLASSPATH", "JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+const LAUNCH_VARIABLES: [&str; 6] =
+    ["COLUMNS", "CLASSPATH", "JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
 /// Options that make a short-lived JVM cheaper and change nothing that it loads.
 pub const QUICK_START: [&str; 4] =

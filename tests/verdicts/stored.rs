@@ -32,7 +32,8 @@ fn a_description_of_format_1_gives_no_false_error() {
             "M: public class M extends java.util.ArrayList<String> { public static void main(String[] a) { new java.util.ArrayList<String>().clone(); } }",
         ],
     );
-    let output = project.bootlayer(&format!("link --deny warnings --jdk {STORED}/base-17.jdk -- -cp out M"));
+    let output =
+        project.bootlayer(&format!("link --notes --deny warnings --jdk {STORED}/base-17.jdk -- -cp out M"));
     assert_ends(&output, 0, "members-not-checked");
     project.dir(
         "out",

@@ -42,6 +42,8 @@ pub struct LinkError {
     pub throwable: Throwable,
     /// Why.
     pub cause: LinkCause,
+    /// For a `VerifyError`: the class that lacks the supertype which the code expects.
+    pub unassignable: Option<ClassId>,
 }
 
 impl LinkError {
@@ -52,6 +54,7 @@ impl LinkError {
             member: None,
             throwable: Throwable::new(exception, message),
             cause,
+            unassignable: None,
         }
     }
 
@@ -68,7 +71,7 @@ impl LinkError {
 
     /// The error for what the verifier has run into.
     pub fn in_verifier(classes: &Classes<'_>, failure: LinkFailure) -> Self {
-        let LinkFailure { throwable, class, load_error, .. } = failure;
+        let LinkFailure { throwable, class, load_error, unassignable, .. } = failure;
         let class =
             load_error.as_ref().map_or_else(|| classes.get(class).dotted_name(), |error| error.class.clone());
         Self {
@@ -76,6 +79,7 @@ impl LinkError {
             member: None,
             throwable,
             cause: load_error.map_or(LinkCause::Other, LinkCause::Unloadable),
+            unassignable,
         }
     }
 

@@ -22,6 +22,8 @@ pub struct LinkFailure {
     pub method: String,
     /// Why the type that it needs can't be loaded, unless its code is what is refused.
     pub load_error: Option<Arc<LoadError>>,
+    /// The class that lacks the supertype which the code expects, if that is the trouble.
+    pub unassignable: Option<ClassId>,
 }
 
 impl Hierarchy for &Linker<'_, '_> {
@@ -74,6 +76,10 @@ impl Linker<'_, '_> {
         }
         let failure = |VerifierError { method, kind, .. }: VerifierError<Arc<LoadError>>| {
             let refused = |message| (Throwable::new("java.lang.VerifyError", message), None);
+            let unassignable = match &kind {
+                VerifierErrorKind::NotAssignable { from, .. } => self.load(from).ok(),
+                _ => None,
+            };
             let (throwable, load_error) = match kind {
                 VerifierErrorKind::Unloadable { error, .. } => (error.as_linked(), Some(error)),
                 VerifierErrorKind::NotAssignable { from, to } => {
@@ -82,7 +88,7 @@ impl Linker<'_, '_> {
                 VerifierErrorKind::Malformed(message) => refused(message),
                 VerifierErrorKind::TooLarge => return None,
             };
-            Some(LinkFailure { throwable, class: id, method, load_error })
+            Some(LinkFailure { throwable, class: id, method, load_error, unassignable })
         };
         verifier::verify_noting(file, &mut &*self, offsets).into_iter().filter_map(failure).collect()
     }

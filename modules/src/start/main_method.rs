@@ -187,7 +187,13 @@ fn load_signatures(classes: &Classes<'_>, id: ClassId, only_public: bool) -> Opt
         let mut types = signature::classes(&descriptor).map(Into::into).chain(method.exceptions());
         let error = types.find_map(|name| classes.load(loader, InternalName::new(&name)).err())?;
         let method = format!("{}{descriptor}", method.name());
-        Some(LinkFailure { throwable: error.as_linked(), class: id, method, load_error: Some(error) })
+        Some(LinkFailure {
+            throwable: error.as_linked(),
+            class: id,
+            method,
+            unassignable: None,
+            load_error: Some(error),
+        })
     };
     let is_reflected = |method: &Member<'_>| {
         !method.name().starts_with('<') && (!only_public || method.access() & access::PUBLIC != 0)

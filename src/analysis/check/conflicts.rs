@@ -17,7 +17,7 @@ use super::Context;
 use super::inventory::ListedRoot;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
-use crate::text::{counted, some_of};
+use crate::text::{counted, file_name, some_of};
 
 /// What wins over some classes of a jar.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -159,10 +159,28 @@ pub(super) fn hidden_subject(cx: &Context<'_, '_>, root: &Root, class: &str) -> 
     Some(format!("{},{}", cx.short(root.location()), cx.jvm.module(owner).name()))
 }
 
+/// Changed copies of the JDK's classes. An API jar has packages under `javax` or `org`, which were also shipped apart.
+fn is_hot_fix(listed: &ListedRoot<'_>, losses: &Losses<'_>) -> bool {
+    const FEW: usize = 4;
+    let is_the_jdks_own =
+        |entry: &&str| ["java/", "jdk/", "sun/", "com/sun/"].iter().any(|start| entry.starts_with(start));
+    let is_few = losses.different.iter().filter(|entry| !entry.contains('$')).count() <= FEW;
+    let is_released = automatic_name(file_name(listed.location())).1.is_some();
+    let has_code = |entry: &&str| {
+        let bytes = listed.root.read(entry).unwrap_or_default();
+        ClassFile::parse(&bytes).is_ok_and(|file| file.methods().any(|method| method.code().is_some()))
+    };
+    match losses.different.iter().any(is_the_jdks_own) {
+        true => is_few || !is_released,
+        false => is_few && !is_released && losses.lost.is_empty() && losses.different.iter().any(has_code),
+    }
+}
+
 fn hidden(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, id: ModuleId, losses: &Losses<'_>) -> Finding {
     let (name, module) = (cx.short(listed.location()), &cx.jvm.module(id).reference);
     let total = losses.same.len() + losses.different.len() + losses.lost.len();
-    let severity = if losses.matters { Warning } else { Note };
+    let is_hot_fix = module.site == Site::System && is_hot_fix(listed, losses);
+    let severity = if losses.matters || is_hot_fix { Warning } else { Note };
     let message = format!(
         "{} in {name} can never load, since module {module} owns {} package",
         counted(total, "class"),
@@ -182,7 +200,17 @@ fn hidden(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, id: ModuleId, losses: &
     // Only what adds to the module is safe to patch in unasked: a copy would replace the module's own.
     let only_adds = total == losses.lost.len()
         && (total == listed.classes().count() || (listed.jar().is_none() && module.site != Site::System));
-    if only_adds {
+    if is_hot_fix {
+        let finding =
+            finding.fix(format!("to replace the JDK's own, make it a patch: --patch-module {module}={name}"));
+        // A patch would take the application's other classes into the module too.
+        match total == listed.classes().count() {
+            true => finding.edit(cx.patching(module.name(), &name)),
+            false => finding.fix(format!(
+                "move them to a directory of their own, and give that to --patch-module {module}="
+            )),
+        }
+    } else if only_adds {
         finding
             .fix(format!("make them part of the module: --patch-module {module}={name}"))
             .edit(cx.patching(module.name(), &name))
@@ -219,9 +247,19 @@ fn duplicated(
         Finding::new(code, if matters { Warning } else { Note }, &subject, message)
             .at(loser.origin)
             .marking(&name, "")
+            .blaming([&*winner, &name])
     };
     let mut duplicate = finding(code::DUPLICATE_CLASS, message)
         .fix("remove one of the two, or put the one that you want first");
+    let is_on_jdk_8 = cx
+        .inventory
+        .roots
+        .iter()
+        .any(|listed| listed.is_the_runtimes && listed.location() == winner_location);
+    if is_on_jdk_8 && is_hot_fix(loser, losses) {
+        duplicate = Finding { severity: Warning, ..duplicate }
+            .fix(format!("to replace the JDK's own, add -Xbootclasspath/p:{name}"));
+    }
     duplicate = duplicate
         .note(format!("such as {}", examples(if different == 0 { &losses.same } else { &losses.different })));
     duplicate = duplicate
@@ -229,9 +267,7 @@ fn duplicated(
         .detail("loser", loser.location())
         .detail("classes", total)
         .detail("different", different);
-    let file_name =
-        |location: &'_ str| location.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned();
-    let (won, lost) = (file_name(winner_location), file_name(loser.location()));
+    let (won, lost) = (file_name(winner_location).to_owned(), file_name(loser.location()).to_owned());
     if let ((library, Some(first)), (other, Some(second))) = (automatic_name(&won), automatic_name(&lost))
         && library == other
         && first != second

@@ -13,7 +13,6 @@ use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 use crate::text::some_of;
 
-/// The minor version of a class that uses preview features.
 /// If a jar's first class is too new, this many are read to tell a new jar from one with an optional part.
 const SAMPLE: usize = 9;
 
@@ -23,7 +22,7 @@ pub(super) fn check(cx: &Context<'_, '_>, listed: &ListedRoot<'_>) -> Vec<Findin
     }
     let name = cx.short(listed.location());
     let of_jar =
-        listed.jar().into_iter().flat_map(|jar| [overlays(cx, listed, jar, &name), odd_names(jar, &name)]);
+        listed.jar().into_iter().flat_map(|jar| [super::overlays::check(cx, listed), odd_names(jar, &name)]);
     let all = [version(cx, listed, &name), unlisted(listed, &name), reserved(cx, listed, &name)]
         .into_iter()
         .chain(of_jar);
@@ -97,43 +96,6 @@ fn reserved(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, name: &str) -> Option
         Finding::new(code::PROHIBITED_PACKAGE, Warning, name, message)
             .fix("rename the package, or use -Xbootclasspath/a")
     })
-}
-
-fn overlays(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, jar: &Jar, name: &str) -> Option<Finding> {
-    let release = cx.simulation.release();
-    let usable = |entry: &&str| {
-        let Some((version, rest)) =
-            entry.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/'))
-        else {
-            return false;
-        };
-        let counts_here =
-            super::inventory::is_class(rest) || (rest == "module-info.class" && listed.module.is_some());
-        counts_here && version.parse().is_ok_and(|version: u16| (9..=release.0).contains(&version))
-    };
-    // In a multi-release jar, the overlays have already been folded into the names.
-    let first = listed.names.iter().map(|entry| &**entry).find(usable)?;
-    let (reason, fix) = match jar.attribute("Multi-Release") {
-        _ if listed.loader == LoaderId::BOOT => {
-            ("the boot class path ignores them", "move the jar to the class path")
-        }
-        Some(value) if value.eq_ignore_ascii_case("true") => return None,
-        _ => (
-            "its manifest lacks `Multi-Release: true`",
-            "add `Multi-Release: true` to the manifest; shading often drops it",
-        ),
-    };
-    let lacks_base = first.splitn(4, '/').nth(3).is_some_and(|base| listed.root.find(base).is_none());
-    let message = format!("{name} has classes for newer JDKs, such as {first}, but {reason}");
-    Some(
-        Finding::new(
-            code::ENTRY_IGNORED,
-            if lacks_base { Warning } else { Note },
-            format!("{name},versions"),
-            message,
-        )
-        .fix(fix),
-    )
 }
 
 fn odd_names(jar: &Jar, name: &str) -> Option<Finding> {

@@ -1,13 +1,17 @@
 //! Why the main class, or what runs before it, does not start.
 
 use crate::analysis::link::broken_references;
+use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::define::{Cause, ClassId};
+use bootlayer_modules::descriptor::Descriptor;
 use bootlayer_modules::origin::Origin;
 
 use super::Context;
+use super::inventory::ListedRoot;
 use super::lost_main_class::Main;
 use crate::finding::Severity::{Error, Note, Warning};
-use crate::finding::{Finding, code};
+use crate::finding::{Edit, Finding, code};
+use crate::launch::OptionKind;
 use bootlayer_modules::start::{MainMethodFlaw, StartError, StartFailure};
 
 pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
@@ -67,21 +71,43 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
                     found.push(cause);
                     finding
                 }
-                None => finding.fix("compile it again, against the jars that it runs with"),
+                None => finding.fix("run it with the jars that it was compiled against"),
             }
         }
         StartFailure::NoMainMethod(id, flaw) => {
             let name = cx.classes.get(id).dotted_name();
-            let fix = if flaw == MainMethodFlaw::NoJavaFx {
-                "put JavaFX on the module path, and add --add-modules javafx.controls"
-            } else {
-                "declare public static void main(String[] args)"
-            };
-            error(code::MAIN_CLASS_UNUSABLE, &name, flaw.headline(&name)).fix(fix)
+            let finding = error(code::MAIN_CLASS_UNUSABLE, &name, flaw.headline(&name));
+            match flaw {
+                MainMethodFlaw::NoJavaFx => with_javafx(cx, finding),
+                _ => finding.fix("declare public static void main(String[] args)"),
+            }
         }
     };
     found.push(finding.detail("jvm_message", message));
     found[first..].iter_mut().filter(|_| is_in_doubt).for_each(doubt);
+}
+
+/// The launcher takes JavaFX only as modules of the boot layer.
+fn with_javafx(cx: &Context<'_, '_>, finding: Finding) -> Finding {
+    let module_of = |listed: &ListedRoot<'_>| {
+        let descriptor =
+            Descriptor::read(&listed.root.read("module-info.class").ok()?, cx.simulation.release(), None)
+                .ok()?;
+        (listed.module.is_none() && descriptor.name.starts_with("javafx."))
+            .then(|| (descriptor.name.to_string(), cx.short(listed.location())))
+    };
+    let (modules, jars): (Vec<_>, Vec<_>) = cx.inventory.own().filter_map(module_of).unzip();
+    if !modules.iter().any(|name| name == "javafx.graphics") {
+        let fix = "put JavaFX on the module path and add --add-modules javafx.controls, or start a main class that does not extend Application and calls Application.launch";
+        return finding.fix(fix);
+    }
+    let (path, modules) = (jars.join(&PATH_SEPARATOR.to_string()), modules.join(","));
+    finding
+        .note("JavaFX is on the class path, and the launcher takes it only as modules")
+        .fix(format!("put it on the module path: --module-path {path} --add-modules {modules}"))
+        .blaming(jars.iter().map(String::as_str))
+        .edits(jars.iter().map(|jar| Edit::Append(OptionKind::ModulePath, jar.clone())))
+        .edit(Edit::Add(vec!["--add-modules".into(), modules]))
 }
 
 /// A class that code before `main` may supply is no error, and a fix for it could break a launch that works.

@@ -7,6 +7,7 @@ use bootlayer_modules::source::ManifestProblem;
 
 use super::Context;
 use super::inventory::ListedRoot;
+use crate::analysis::load_errors::STALE_SIGNATURE;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 use crate::launch::OptionKind;
@@ -140,7 +141,5 @@ fn stale_signature(cx: &Context<'_, '_>, listed: &ListedRoot<'_>, name: &str) ->
     let is_stale = error.location.as_deref() == Some(listed.location()) && error.is_bad_signature();
     let message = format!("{name} does not match its signature: {}", error.throwable.message);
     let finding = Finding::new(code::INVALID_JAR, Warning, name, message).at(listed.origin).marking(name, "");
-    is_stale.then(|| {
-        finding.fix(format!("remove {file} and its signature block when merging jars, or sign the jar again"))
-    })
+    is_stale.then(|| finding.note(format!("it has {file}")).fix(STALE_SIGNATURE))
 }

@@ -5,7 +5,7 @@
 //! of each jar are parsed: reading everything is `link`'s job.
 
 mod arguments;
-
+mod configuration;
 mod conflicts;
 mod entries;
 mod grants;
@@ -19,6 +19,7 @@ mod missing_paths;
 mod module_paths;
 mod modules;
 mod options;
+mod overlays;
 mod patch;
 mod paths;
 mod permissions;
@@ -95,6 +96,7 @@ pub fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Fin
     tests_in_modules::check(&cx, &mut found);
     unresolved::check(&cx, &mut found);
     conflicts::check(&cx, &mut found);
+    configuration::check(&cx, &mut found);
     for check in [manifests::check, entries::check, services::check] {
         found.extend(
             bootlayer_modules::parallel::map(&cx.inventory.roots, |listed| check(&cx, listed))

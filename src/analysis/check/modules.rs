@@ -171,7 +171,7 @@ fn bad_module(cx: &Context<'_, '_>, path: &Path, flaw: &Flaw, origin: Origin) ->
         }
         Flaw::Jmod => finding("a jmod is for jlink and javac only")
             .fix("use its jar, or link it into the runtime with jlink"),
-        Flaw::NotAZip(_) | Flaw::Unreadable(_) => finding(reason).fix("build or fetch it again"),
+        Flaw::NotAZip(_) | Flaw::Unreadable(_) => finding(reason).fix("replace it with an undamaged copy"),
         Flaw::DescriptorVersion(_) => {
             let message = format!("the descriptor in {name} is compiled for a newer JDK: {reason}");
             let mut finding = finding(reason)

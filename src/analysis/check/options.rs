@@ -78,7 +78,7 @@ fn refused(cx: &Context<'_, '_>, Refusal { message, reason, kind, origin, .. }: 
             let is_jar = setting
                 .is_some_and(|setting| matches!(setting.meaning, OptionKind::Target | OptionKind::Agent));
             let (code, fix) = if is_jar {
-                (code::INVALID_JAR, "build or fetch the jar again")
+                (code::INVALID_JAR, "replace it with an undamaged copy")
             } else {
                 (code::OPTION_REJECTED, "mend or remove it")
             };

@@ -56,7 +56,7 @@ fn dropped(cx: &Context<'_, '_>, path: &Path, cause: &Throwable) -> Finding {
     let name = cx.short(path);
     let finding = if is_archive(path) || cause.exception != "java.util.zip.ZipException" {
         let message = format!("the JVM drops {name} from the class path: {}", cause.message);
-        Finding::new(code::INVALID_JAR, Warning, &name, message).fix("build or fetch the jar again")
+        Finding::new(code::INVALID_JAR, Warning, &name, message).fix("replace it with an undamaged copy")
     } else {
         let message = format!("{name} is neither a jar nor a directory, so the class path skips it");
         Finding::new(code::PATH_IGNORED, Warning, &name, message)

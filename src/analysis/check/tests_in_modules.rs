@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use bootlayer_modules::access::{Access, ModuleOrUnnamed};
-use bootlayer_modules::classfile::{ClassFile, Member, access};
+use bootlayer_modules::classfile::{Annotation, ClassFile, Member, access};
+use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
@@ -13,6 +14,7 @@ use hashbrown::HashMap;
 
 use super::Context;
 use super::inventory::is_class;
+use crate::analysis::load_errors::unresolved;
 use crate::analysis::test_classes::{TEST_CASE, TestFramework, annotated_for};
 use crate::finding::Severity::Warning;
 use crate::finding::{Finding, code};
@@ -58,6 +60,8 @@ const FRAMEWORKS: [Framework; 3] = [
     },
 ];
 
+const EXTENSION_PACKAGES: [&str; 2] = ["org/junit/jupiter/api/extension/", "org/junit/jupiter/params/"];
+
 /// What a class asks of its framework.
 #[derive(Clone, Copy)]
 struct Test {
@@ -67,12 +71,17 @@ struct Test {
 
 /// Whether a class file declares tests.
 pub(super) fn has_tests(file: &ClassFile<'_>) -> bool {
-    test_in(file).is_some()
+    annotated_for(file).is_some() || file.super_name().is_some_and(|name| name == TEST_CASE)
 }
 
 fn test_in(file: &ClassFile<'_>) -> Option<Test> {
     let extends_test_case = file.super_name().is_some_and(|name| name == TEST_CASE);
-    let kind = annotated_for(file).or(extends_test_case.then_some(TestFramework::JUnit4))?;
+    // Jupiter makes its extensions by reflection too.
+    let is_extension =
+        file.interfaces().any(|name| EXTENSION_PACKAGES.iter().any(|package| name.starts_with(package)));
+    let kind = annotated_for(file)
+        .or(is_extension.then_some(TestFramework::Jupiter))
+        .or(extends_test_case.then_some(TestFramework::JUnit4))?;
     let framework = FRAMEWORKS.iter().position(|framework| framework.kind == kind)?;
     let is_reflected_on = |member: &Member<'_>| {
         member.name() == "<init>" || member.attribute("RuntimeVisibleAnnotations").is_some()
@@ -105,7 +114,10 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
         let mut closed: BTreeMap<(String, ModuleOrUnnamed), (Test, Vec<String>, Origin)> = BTreeMap::new();
         for (root, origin) in patches.chain(own) {
             for (class, test) in tests_of(root) {
-                let package = bootlayer_modules::descriptor::names::package_of(&class);
+                found.extend(
+                    unseen_annotations(cx, root, &class).into_iter().map(|finding| finding.at(origin)),
+                );
+                let package = package_of(&class);
                 let is_closed = |party: &ModuleOrUnnamed| {
                     module.descriptor().contains(package)
                         && !cx.jvm.grants(ModuleOrUnnamed::Module(module.id), package, test.access, *party)
@@ -134,6 +146,24 @@ pub(super) fn check(cx: &Context<'_, '_>, found: &mut Vec<Finding>) {
             );
         }
     }
+}
+
+/// Reflection passes over an annotation whose class it can't load, so a test that has one is skipped in silence.
+fn unseen_annotations(cx: &Context<'_, '_>, root: &Root, class: &str) -> Vec<Finding> {
+    let bytes = root.read(&class_entry(class)).unwrap_or_default();
+    let Ok(file) = ClassFile::parse(&bytes) else { return Vec::new() };
+    let on_members = file.methods().chain(file.fields()).map(|member| member.attributes());
+    let annotations = on_members.chain([file.attributes()]).flat_map(|all| all.annotations(file.pool()));
+    let unseen = |annotation: Annotation<'_>| {
+        let name = annotation.name.replace('/', ".");
+        cx.jvm.find_class_file(LoaderId::APP, &class_entry(&name)).is_none().then_some(())?;
+        let module = cx
+            .simulation
+            .unresolved_modules()
+            .find(|module| module.descriptor.contains(package_of(&name)))?;
+        Some(unresolved(&name, module).note(format!("so that annotation has no effect in {class}")))
+    };
+    annotations.filter_map(unseen).collect()
 }
 
 fn reflector(cx: &Context<'_, '_>, framework: &Framework) -> Option<ModuleOrUnnamed> {

@@ -2,29 +2,40 @@
 //! itself says what to ask the simulated JVM.
 
 use bootlayer_modules::access::{Access, ModuleOrUnnamed};
+use bootlayer_modules::define::ClassId;
 use regex::Regex;
 
+use super::matching::class_at_start;
 use super::pasted::{Thrown, mentions};
 use crate::analysis::link::findings::Context;
-use crate::analysis::link::{ErrorSite, LinkError, MISCONFIGURED, RankedError, Reach};
+use crate::analysis::link::{ErrorSite, LinkError, RankedError, Reach};
 use crate::finding::access;
-use crate::finding::{Finding, code};
+use crate::finding::{Finding, Severity, code};
+use crate::text::{simple_name, some_of};
 
-pub fn cause(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
-    let (exception, message) = (thrown.exception.as_deref()?, &thrown.message);
-    let found = match exception.strip_prefix("java.lang.").unwrap_or(exception) {
-        "reflect.InaccessibleObjectException" | "IllegalAccessException" | "IllegalAccessError" => {
+/// The cause of an error about access between modules, or about a class that two loaders define.
+pub fn of_modules(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
+    let message = &thrown.message;
+    match simple_name(thrown.exception.as_deref()?) {
+        "InaccessibleObjectException" | "IllegalAccessException" | "IllegalAccessError" => {
             withheld(cx, message)
         }
-        "ClassNotFoundException"
-        | "NoClassDefFoundError"
-        | "UnsupportedClassVersionError"
-        | "ClassCircularityError" => unloadable(cx, thrown),
-        "ClassCastException" | "LinkageError" => twice_defined(cx, message),
-        MISCONFIGURED => provider(cx, thrown),
+        "ClassCastException" => cast_across_loaders(cx, message).or_else(|| twice_defined(cx, message)),
+        "LinkageError" => twice_defined(cx, message),
+        "ServiceConfigurationError" => provider(cx, thrown),
         _ => None,
-    }?;
-    Some(found.throwing(exception).reached(Reach::Possible))
+    }
+}
+
+/// The cause of an error whose message is the name of a class.
+pub fn of_name(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
+    let names = [
+        "ClassNotFoundException",
+        "NoClassDefFoundError",
+        "UnsupportedClassVersionError",
+        "ClassCircularityError",
+    ];
+    names.contains(&simple_name(thrown.exception.as_deref()?)).then(|| unloadable(cx, thrown))?
 }
 
 pub fn names_in(message: &str) -> impl Iterator<Item = String> {
@@ -46,7 +57,7 @@ fn withheld(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
         parts.get(5).map_or(Some(ModuleOrUnnamed::Unnamed), |name| module(name.as_str()))?,
     );
     if parts.get(2).is_some() {
-        return (!jvm.reads(first, second)).then(|| access::unread(jvm, first, second));
+        return (!jvm.reads(first, second)).then(|| access::unread(cx.simulation, first, second));
     }
     let (access, package) =
         (if parts[3].starts_with("open") { Access::Open } else { Access::Export }, &parts[4]);
@@ -55,19 +66,18 @@ fn withheld(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
         Some(format!("{package}.{simple}"))
     });
     (!jvm.grants(first, package, access, second))
-        .then(|| Finding { class, ..access::withheld(jvm, first, package, access, second) })
+        .then(|| Finding { class, ..access::withheld(cx.simulation, first, package, access, second) })
 }
 
 /// Asks the loader of the innermost frame that is the application's.
 fn unloadable(cx: &Context<'_, '_>, thrown: &Thrown) -> Option<Finding> {
-    let name =
-        names_in(&thrown.message).next().filter(|_| !thrown.message.starts_with("Could not initialize"))?;
+    let is_name = !thrown.message.starts_with("Could not initialize") && !thrown.message.ends_with("...");
+    let name = class_at_start(&thrown.message.replace('/', ".")).filter(|_| is_name)?;
     load_failure(cx, thrown, &name)
 }
 
 fn load_failure(cx: &Context<'_, '_>, thrown: &Thrown, name: &str) -> Option<Finding> {
-    let mut users = thrown.frames.iter().take(100).filter_map(|frame| cx.definitions(frame).pop());
-    let from = users.find(|&id| !cx.is_the_runtimes(id));
+    let from = thrown.caller(cx);
     let loader = from.map_or(cx.simulation.application_loader(), |id| cx.classes.get(id).place.loader);
     let error = cx.classes.for_name(loader, name).err()?;
     let is_version = |exception: &str| exception.ends_with("UnsupportedClassVersionError");
@@ -75,6 +85,43 @@ fn load_failure(cx: &Context<'_, '_>, thrown: &Thrown, name: &str) -> Option<Fin
     let throwable = error.throwable.clone();
     let site = ErrorSite::of_class(from, None, LinkError { throwable, ..LinkError::unloadable(name, error) });
     cx.grouped([&RankedError::new(site, Reach::Possible, Vec::new())]).pop()
+}
+
+impl Thrown {
+    /// The class of the innermost frame that is the application's.
+    pub(super) fn caller(&self, cx: &Context<'_, '_>) -> Option<ClassId> {
+        self.frames.iter().filter_map(|frame| cx.definitions(frame).pop()).find(|&id| !cx.is_the_runtimes(id))
+    }
+}
+
+/// A cast that the names alone would allow fails only if the type is defined twice.
+fn cast_across_loaders(cx: &Context<'_, '_>, message: &str) -> Option<Finding> {
+    let parts = Regex::new(r"([\w$.]+) cannot be cast to (?:class )?([\w$.]+)").ok()?.captures(message)?;
+    let (object, wanted) = (&parts[1], parts[2].trim_end_matches('.'));
+    let [objects, copies] = [object, wanted].map(|name| cx.definitions(name));
+    let has_its_name = |&id: &ClassId| {
+        cx.classes.supertypes(id).iter().any(|&above| cx.classes.get(above).dotted_name() == wanted)
+    };
+    (object == wanted || objects.iter().any(has_its_name)).then_some(())?;
+    if copies.len() > 1 {
+        return Some(cx.twice_defined(wanted).about(wanted));
+    }
+    let loaders = Regex::new(r"of loader ('[\w$.-]*'|[\w$.]+)").ok()?;
+    let loaders = Vec::from_iter(loaders.captures_iter(message).map(|parts| parts.extract::<1>().1[0]));
+    (object == wanted || loaders.len() > 1).then_some(())?;
+    let by = if loaders.len() > 1 { format!(": by {}", some_of(loaders, 2)) } else { String::new() };
+    let finding = Finding::new(
+        code::LOADER_CONFLICT,
+        Severity::Error,
+        wanted,
+        format!("{wanted} is defined by two loaders{by}"),
+    );
+    let known = copies.iter().map(|&id| format!("one copy is in {}", cx.brief(cx.classes.get(id))));
+    let fix = "take the class out of the plug-in's jar, so that it uses its parent loader's copy";
+    let finding = known
+        .fold(finding, Finding::note)
+        .note("with that loader described by --layers, bootlayer can name the other");
+    Some(finding.fix(fix).about(wanted))
 }
 
 /// A class of the message, or one of its supertypes, that two loaders define.

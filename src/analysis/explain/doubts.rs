@@ -24,6 +24,7 @@ pub fn about(simulation: &Simulation, thrown: &Thrown, all: &[&Thrown]) -> Optio
     };
     let launch = Loaded { simulation, classes: Classes::new(simulation.jvm()) };
     let is_about_modules = thrown.message.contains("module ") && thrown.message.contains(" does not ");
+    let has_own_loaders = simulation.jvm().loaders().count() > 3;
     let reason = match exception {
         "FindException"
         | "ResolutionException"
@@ -50,6 +51,9 @@ pub fn about(simulation: &Simulation, thrown: &Thrown, all: &[&Thrown]) -> Optio
         | "AbstractMethodError"
         | "InstantiationError"
         | "IllegalAccessError" => launch.about_stack(thrown).or_else(|| launch.about_classes(thrown)),
+        "ClassCastException" if thrown.message.matches("of loader ").count() > 1 && !has_own_loaders => Some(
+            "its classes are of two loaders, so one may have its own copy of a type; describe them with --layers",
+        ),
         _ => Some(
             "no fault of loading or linking fits it, and it can also come from what the code does as it runs, which is not simulated",
         ),

@@ -3,17 +3,18 @@
 
 use bootlayer_modules::classfile::signature;
 
+use super::direct::names_in;
 use super::pasted::{Thrown, mentions};
-use crate::analysis::link::{Analysis, CLOSED, LinkCause, RankedError};
-use crate::finding::Finding;
+use crate::analysis::link::{Analysis, CLOSED, LinkCause, RankedError, Reach};
+use crate::text::simple_name;
 
 const NOT_FOUND: [&str; 2] = ["java.lang.NoClassDefFoundError", "java.lang.ClassNotFoundException"];
 /// Releases, and kinds of call, differ in which of these they throw for one fault.
 const INCOMPATIBLE: [&str; 3] =
     ["java.lang.IncompatibleClassChangeError", "java.lang.AbstractMethodError", "java.lang.VerifyError"];
 
-/// The finding for the faults that fit best.
-pub fn cause(analysis: &Analysis<'_, '_>, thrown: &Thrown) -> Option<Finding> {
+/// The faults that fit best.
+pub fn faults(analysis: &Analysis<'_, '_>, thrown: &Thrown) -> Option<Vec<RankedError>> {
     let text = format!(
         "{}\n{}",
         thrown.message,
@@ -23,14 +24,42 @@ pub fn cause(analysis: &Analysis<'_, '_>, thrown: &Thrown) -> Option<Finding> {
     let scored: Vec<_> = analysis
         .faults
         .iter()
-        .filter_map(|fault| Some((fit(analysis, fault, thrown, &text)?, fault)))
+        .filter(|fault| fault.site.lookup.is_none())
+        .filter_map(|fault| {
+            let score =
+                match thrown.summary.is_some() && (text.trim().is_empty() || text.trim().ends_with("...")) {
+                    true => fit_of_summary(analysis, fault, thrown, text.trim().trim_end_matches("..."))?,
+                    false => fit(analysis, fault, thrown, &text)?,
+                };
+            Some((score, fault))
+        })
         .collect();
     let best = scored.iter().map(|(score, _)| *score).max()?;
-    analysis
-        .cx
-        .grouped(scored.iter().filter(|(score, _)| *score == best).map(|(_, fault)| *fault))
-        .into_iter()
-        .next()
+    Some(scored.iter().filter(|(score, _)| *score == best).map(|(_, fault)| (*fault).clone()).collect())
+}
+
+/// A build tool's summary has the start of the message at most, and the line of the test that led there.
+fn fit_of_summary(
+    analysis: &Analysis<'_, '_>,
+    reached: &RankedError,
+    thrown: &Thrown,
+    start: &str,
+) -> Option<u8> {
+    let (fault, (class, line)) = (&reached.site.fault, thrown.summary.as_ref()?);
+    (thrown.exception.as_deref() == Some(fault.throwable.exception)).then_some(())?;
+    let in_old_words =
+        fault.member.as_ref().map(|member| format!("{}.{}{}", fault.class, member.name, member.descriptor));
+    let mut messages = [&fault.throwable.message].into_iter().chain(&in_old_words);
+    messages.any(|message| message.replace('/', ".").starts_with(start)).then_some(())?;
+    let is_test =
+        |id| simple_name(&analysis.cx.classes.get(id).dotted_name()).split('$').next() == Some(class);
+    let is_in_test = reached.site.from.is_some_and(is_test);
+    let is_on_line =
+        is_in_test && analysis.cx.source_line(&reached.site).is_some_and(|(_, own)| own == *line);
+    let is_from_test = reached.chain.iter().any(|node| is_test(node.class));
+    (is_in_test || is_from_test || !start.is_empty()).then(|| {
+        4 * u8::from(is_on_line) + 2 * u8::from(is_from_test) + u8::from(reached.reach <= Reach::Possible)
+    })
 }
 
 /// How well a fault fits, if it does.
@@ -61,10 +90,7 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &RankedError, thrown: &Thrown, text
         LinkCause::Other => None,
     };
     let has_class = match fault.absent_class() {
-        Some(absent) if NOT_FOUND.contains(&exception) => {
-            text.split_whitespace().next()?.trim_start_matches("[L").trim_end_matches([';', '"', ','])
-                == absent
-        }
+        Some(absent) if NOT_FOUND.contains(&exception) => class_at_start(text)? == absent,
         _ => {
             mentions(text, &fault.class)
                 || other.is_some_and(|other| mentions(text, &other))
@@ -100,6 +126,17 @@ fn fit(analysis: &Analysis<'_, '_>, reached: &RankedError, thrown: &Thrown, text
             + 2 * u8::from(is_at_top || names_user)
             + u8::from(depth.is_some())
     })
+}
+
+/// The name that a message starts with, out of its array and without what a wrapper has put after it.
+pub fn class_at_start(text: &str) -> Option<String> {
+    let word = text.split_whitespace().next()?;
+    let word = word
+        .trim_start_matches('[')
+        .strip_prefix('L')
+        .filter(|_| word.contains(';') && (word.starts_with('[') || word.contains('.')))
+        .unwrap_or(word);
+    names_in(word).next()
 }
 
 /// Whether a message names a method with these parameters, in the words of any release, or gives none.

@@ -20,8 +20,8 @@ pub struct BlindSpot {
     pub chain: Vec<String>,
 }
 
-pub fn blind_spots(Analysis { cx, scans, reachable, .. }: &Analysis<'_, '_>) -> Vec<BlindSpot> {
-    let (classes, Some(reachable)) = (cx.classes, reachable) else { return Vec::new() };
+pub fn blind_spots(Analysis { cx, graph, paths, .. }: &Analysis<'_, '_>) -> Vec<BlindSpot> {
+    let (classes, scans, Some(paths)) = (cx.classes, graph.scans, paths) else { return Vec::new() };
     let is_loader = |id| classes.ancestry(id).any(|(_, class)| &*class.name == "java/lang/ClassLoader");
     // A loader that only defines the bytes that it is handed is how libraries generate code.
     let finds_classes = |id| {
@@ -35,20 +35,15 @@ pub fn blind_spots(Analysis { cx, scans, reachable, .. }: &Analysis<'_, '_>) -> 
         let methods = one.methods.iter().enumerate().filter(|(_, method)| method.makes_loader);
         methods.map(|(index, _)| Part::Method(index as u16).of(one.id))
     });
-    let making = Vec::from_iter(making.filter(|&node| reachable.runs(node)));
-    if making.is_empty() {
-        return Vec::new();
-    }
-    let paths = reachable.paths(ThrowableKinds::default());
     let to_maker = |node: Node| {
-        let mut chain = paths.chain(node)?;
+        let (_, mut chain) = paths.chain(node, ThrowableKinds::UNSTOPPED)?;
         // The place is where the loader's constructor is called, not where that calls `super`.
         let constructors =
             chain.iter().rev().take_while(|node| is_loader(node.class)).count().min(chain.len() - 1);
         let made = chain.split_off(chain.len() - constructors);
         (made.is_empty() || made.iter().any(|node| finds_classes(node.class))).then_some(chain)
     };
-    let mut chains = Vec::from_iter(making.into_iter().filter_map(to_maker));
+    let mut chains = Vec::from_iter(making.filter(|&node| graph.runs(node)).filter_map(to_maker));
     chains.sort_by_key(Vec::len);
     let mut seen = hashbrown::HashSet::new();
     let spot = |chain: Vec<Node>| {

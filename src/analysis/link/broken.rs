@@ -36,7 +36,7 @@ pub fn broken_references(classes: &Classes<'_>, class: ClassId) -> Vec<BrokenRef
     let Ok(file) = ClassFile::parse(&bytes) else { return Vec::new() };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     let mut add = |method: String, fault: LinkError, guarded| {
-        let LinkError { class: target, member, throwable, cause } = fault;
+        let LinkError { class: target, member, throwable, cause, .. } = fault;
         if seen.insert((method.clone(), throwable.to_string(), guarded)) {
             let member = member.map(|member| member.to_string());
             found.push(BrokenReference {

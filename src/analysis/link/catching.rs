@@ -1,5 +1,7 @@
 //! Which failures the handlers of a method catch.
 
+use std::sync::LazyLock;
+
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Handler, Instruction, Pool};
 use bootlayer_modules::linking::LinkError;
@@ -17,7 +19,7 @@ const REFLECTIVE: &str = "ReflectiveOperationException";
 const RUNTIME: &str = "RuntimeException";
 
 /// What can be predicted, by its simple name, with its superclasses below `Throwable`.
-const THROWN: [(&str, &[&str]); 16] = [
+const THROWN: [(&str, &[&str]); 22] = [
     (LINKAGE, &[ERROR]),
     ("NoClassDefFoundError", &[LINKAGE, ERROR]),
     ("VerifyError", &[LINKAGE, ERROR]),
@@ -34,6 +36,12 @@ const THROWN: [(&str, &[&str]); 16] = [
     ("InaccessibleObjectException", &[RUNTIME, EXCEPTION]),
     ("UnsupportedOperationException", &[RUNTIME, EXCEPTION]),
     ("SecurityException", &[RUNTIME, EXCEPTION]),
+    ("UnsatisfiedLinkError", &[LINKAGE, ERROR]),
+    ("ClassCastException", &[RUNTIME, EXCEPTION]),
+    ("IllegalArgumentException", &[RUNTIME, EXCEPTION]),
+    ("MissingResourceException", &[RUNTIME, EXCEPTION]),
+    ("NoSuchElementException", &[RUNTIME, EXCEPTION]),
+    ("NullPointerException", &[RUNTIME, EXCEPTION]),
 ];
 
 fn like(name: &str) -> &str {
@@ -48,12 +56,17 @@ fn like(name: &str) -> &str {
 
 /// A set of the kinds of throwable that can be predicted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ThrowableKinds(u16);
+pub struct ThrowableKinds(u32);
 
 impl ThrowableKinds {
-    pub const ALL: Self = Self(u16::MAX);
-    /// Stands on a step that no run takes, in place of what is caught there. No handler catches just this set.
-    pub const BARRED: Self = Self(u16::MAX - 1);
+    /// What a handler for anything catches.
+    pub const ALL: Self = Self((1 << THROWN.len()) - 1);
+    /// A failure that no handler is ready for: it throws nothing, or what the compiler makes callers catch.
+    pub const UNEXPECTED: Self = Self(1 << 30);
+    /// Stands on a step that no run takes, in place of what is caught there.
+    pub const BARRED: Self = Self(Self::ALL.0 | Self::UNEXPECTED.0);
+    /// Nothing stops this, so it finds the ways that take no heed of guards.
+    pub const UNSTOPPED: Self = Self(1 << 31);
 
     /// The kind of a throwable, by its dotted or simple name. Rare ones share the kind of a like one.
     pub fn of(exception: &str) -> Self {
@@ -75,7 +88,7 @@ impl ThrowableKinds {
         let catches = |(thrown, above): &(&str, &[&str])| {
             name == "Throwable" || *thrown == name || above.contains(&name)
         };
-        Self(THROWN.iter().enumerate().map(|(bit, row)| u16::from(catches(row)) << bit).sum())
+        Self(THROWN.iter().enumerate().map(|(bit, row)| u32::from(catches(row)) << bit).sum())
     }
 
     pub fn with(self, other: Self) -> Self {
@@ -88,15 +101,19 @@ impl ThrowableKinds {
 
     /// Whether this is what a handler for `Throwable` or `Error` catches, which expects nothing in particular.
     pub fn is_catch_all(self) -> bool {
-        self != Self::BARRED
-            && self.meets(Self::of("VerifyError"))
-            && self.meets(Self::of("ServiceConfigurationError"))
+        static ERRORS: LazyLock<ThrowableKinds> =
+            LazyLock::new(|| ThrowableKinds::caught_by("java/lang/Error"));
+        self != Self::BARRED && ERRORS.without(self).is_empty()
     }
 
-    /// Whether a step with these guards keeps a failure of that kind from a starting point.
     #[inline]
-    pub fn stops(self, kinds: Self) -> bool {
-        self.meets(kinds) || self == Self::BARRED && !kinds.is_empty()
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline]
+    pub fn among(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 
     pub fn meets(self, other: Self) -> bool {

@@ -2,7 +2,8 @@
 
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::verifier::plain_effect;
-use bootlayer_modules::classfile::{Instruction, Pool, signature};
+use bootlayer_modules::classfile::{Code, Instruction, Member, Pool, access, signature};
+use hashbrown::{HashMap, HashSet};
 
 /// The slots of a method. The default value stands for an unknown one.
 #[derive(Clone, Default, PartialEq)]
@@ -84,6 +85,48 @@ pub fn effect(instruction: &Instruction<'_>, pool: &Pool<'_>) -> (usize, usize) 
 }
 
 impl<V: Copy + Default> Frame<V> {
+    /// Goes through a method's code in order, and asks `value_of` what each instruction makes. Where paths join, only
+    /// locals that are set once stay known.
+    pub fn follow_in_order(
+        method: Member<'_>,
+        code: &Code<'_>,
+        pool: &Pool<'_>,
+        this: V,
+        mut value_of: impl FnMut(&Instruction<'_>, &Self) -> Option<V>,
+    ) {
+        let mut joins: HashSet<u32> = code.handlers().map(|handler| handler.handler.into()).collect();
+        let (mut stores, has_this) =
+            (vec![0_u32; usize::from(code.max_locals)], method.access() & access::STATIC == 0);
+        let parameters = parameter_slots(&method.descriptor()) + usize::from(has_this);
+        stores.iter_mut().take(parameters).for_each(|count| *count = 1);
+        for instruction in code.instructions() {
+            joins.extend(instruction.targets());
+            let stored =
+                instruction.local().filter(|_| is_store(instruction.opcode) || instruction.opcode == IINC);
+            stored
+                .and_then(|local| stores.get_mut(usize::from(local)))
+                .into_iter()
+                .for_each(|count| *count += 1);
+        }
+        let mut frame = Self { locals: Vec::from_iter(has_this.then_some(this)), stack: Vec::new() };
+        let mut statics = HashMap::new();
+        for instruction in code.instructions() {
+            if joins.contains(&instruction.offset) {
+                frame.stack.clear();
+                statics.clear();
+                let changing = frame.locals.iter_mut().zip(&stores).filter(|(_, count)| **count > 1);
+                changing.for_each(|(local, _)| *local = V::default());
+            }
+            let index = instruction.constant().unwrap_or_default();
+            let made = match instruction.opcode {
+                PUTSTATIC => statics.insert(index, frame.peek(0)),
+                GETSTATIC if statics.contains_key(&index) => Some(statics[&index]),
+                _ => value_of(&instruction, &frame),
+            };
+            frame.apply(&instruction, pool, made.unwrap_or_default());
+        }
+    }
+
     /// The value that many slots below the top.
     pub fn peek(&self, depth: usize) -> V {
         self.stack.iter().rev().nth(depth).copied().unwrap_or_default()

@@ -16,6 +16,7 @@ mod flow;
 mod frame;
 mod graph;
 mod jdk;
+pub(crate) mod lookups;
 mod needs;
 mod reach;
 mod scan;
@@ -32,14 +33,17 @@ pub(crate) use bootlayer_modules::linking::LinkError;
 pub use broken::{BrokenReference, broken_references};
 pub(crate) use broken::{CLOSED, MISCONFIGURED};
 pub use cache::Cache;
+use catching::ThrowableKinds;
 use entries::OwnCode;
 pub use entries::{StartingPoints, StartingPointsError, UnknownEntry};
 use findings::Context;
-use graph::{Dispatch, Graph, Reachable};
+use graph::{Dispatch, EntryKind, Graph, Paths};
 use jdk::Jdk;
+use lookups::Lookups;
+use rayon::prelude::*;
 pub(crate) use reach::RankedError;
 pub(crate) use scan::ErrorSite;
-use scan::{Scanner, Scans, UnscannedFiles};
+use scan::{Scanner, UnscannedFiles};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,16 +76,19 @@ impl<'a> Options<'a> {
 
 /// All faults of a launch, ranked and not yet grouped.
 pub(crate) struct Analysis<'a, 'j> {
-    pub cx: Context<'a, 'j>,
+    pub cx: &'a Context<'a, 'j>,
     pub faults: Vec<RankedError>,
-    pub scans: &'a Scans,
+    pub lookups: Lookups<'a, 'j>,
+    pub graph: &'a Graph<'a, 'j>,
     /// None where there is no starting point.
-    reachable: Option<&'a Reachable<'a, 'a, 'j>>,
+    paths: Option<&'a Paths<'a, 'a, 'j>>,
 }
 
+/// `frames` are methods that are known to have run, such as `a.B.run`.
 pub(crate) fn analyse<R>(
     simulation: &Simulation,
     options: Options<'_>,
+    frames: &[String],
     conclude: impl FnOnce(&Analysis<'_, '_>) -> R,
 ) -> Result<R, UnknownEntry> {
     let (jvm, earlier) = (simulation.jvm(), options.cache.and_then(Cache::take));
@@ -102,39 +109,49 @@ pub(crate) fn analyse<R>(
     let mut graph = Graph::new(&classes, &jdk, &scans);
     let (own, table) =
         (OwnCode::of(&classes, &starts), options.starting_points.unwrap_or(StartingPoints::built_in()));
-    let implied = || {
-        [entries::by_reflection(simulation, &graph, &own, table), entries::implied(&graph, &own, &providers)]
+    let entries = || {
+        vec![
+            (EntryKind::Frame, entries::of_frames(&classes, &scans, frames)),
+            (EntryKind::Given, given),
+            (EntryKind::Reflection, entries::by_reflection(simulation, &graph, &own, table)),
+            (EntryKind::Implied, entries::implied(&graph, &own, table, &providers)),
+        ]
     };
-    let entries =
-        Vec::from_iter(has_entries.then(|| [given].into_iter().chain(implied())).into_iter().flatten());
-    graph.dispatch = Dispatch::from(&graph, entries.concat());
+    let entries = has_entries.then(entries).unwrap_or_default();
+    graph.dispatch = Dispatch::from(&graph, entries.iter().flat_map(|(_, nodes)| nodes).copied().collect());
+    let cx = Context::new(simulation, &classes);
+    let lookups = Lookups::new(&cx, &graph, &own, &providers, has_entries);
     let start = starts.last().filter(|_| !simulation.launch.has_code_before_main());
     let certain = || start.map(|&start| certain::faults(&graph, start)).unwrap_or_default();
     let others = || {
-        let reachable = has_entries.then(|| Reachable::of(&graph, &entries));
         let in_code =
             scans.sorted(&classes, |one| !one.sites.is_empty()).into_iter().flat_map(|one| &one.sites);
-        let sites =
-            graph.dispatch.failures.iter().chain(in_code).chain(&scans.undefinable).cloned().collect();
-        (reach::rank(reachable.as_ref(), &graph, sites), reachable)
+        let sites = graph.dispatch.failures.iter().chain(in_code).chain(&scans.undefinable).cloned();
+        let sites = Vec::from_iter(sites.chain(lookups.failures()));
+        let reached = sites.iter().filter(|site| site.node.is_some_and(|node| graph.reaches(node)));
+        let kinds = reached.fold(ThrowableKinds::default(), |kinds, site| kinds.with(site.kind()));
+        let paths = has_entries.then(|| Paths::of(&graph, &entries, kinds));
+        let ranked: Vec<_> =
+            sites.into_par_iter().map(|site| reach::rank(paths.as_ref(), &graph, site)).collect();
+        (ranked, paths)
     };
-    let (mut faults, (ranked, reachable)) = rayon::join(certain, others);
+    let (mut faults, (ranked, paths)) = rayon::join(certain, others);
     faults.extend(ranked);
-    let cx = Context::new(simulation, &classes);
     needs::weigh(&cx, &own, &mut faults);
-    let faults = surest_first(faults);
-    let conclusion = conclude(&Analysis { cx, faults, scans: &scans, reachable: reachable.as_ref() });
+    let faults = likeliest_first(faults);
+    cx.learn_from(&faults);
+    let conclusion = conclude(&Analysis { cx: &cx, faults, lookups, graph: &graph, paths: paths.as_ref() });
     if let Some(cache) = options.cache {
         cache.keep(classes, scans, has_entries);
     }
     Ok(conclusion)
 }
 
-/// Orders faults by reach and then by the length of the way there, and keeps one of a kind for each method.
-fn surest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
+/// Orders faults by reach, by how surely their way starts and by its length, and keeps one of a kind for each method.
+fn likeliest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
     faults.sort_by_cached_key(|one| {
         let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
-        (one.reach, one.is_only_declared, one.site.from.is_none(), steps)
+        (one.reach, one.is_only_declared, one.site.from.is_none(), one.start == EntryKind::Implied, steps)
     });
     let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
     let is_first = all.map(move |RankedError { site, .. }| {

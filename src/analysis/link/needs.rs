@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Cause, ClassId};
-use bootlayer_modules::descriptor::names::{is_qualified_name, package_of};
+use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::linking::LinkCause;
 use bootlayer_modules::parallel;
 use bootlayer_modules::source::Root;
@@ -14,8 +14,11 @@ use hashbrown::{HashMap, HashSet};
 use super::declarations::{Declarations, Libraries, library_name};
 use super::entries::OwnCode;
 use super::findings::Context;
+use super::graph::EntryKind;
+use super::lookups::Matters;
 use super::reach::RankedError;
 use crate::finding::Reach;
+use crate::text::looks_like_a_class;
 
 /// The application selects a back end if a fault lies no more steps than this from its own code.
 const NEAR: usize = 3;
@@ -26,6 +29,8 @@ const NEAR_PROBE: usize = 6;
 #[derive(Debug)]
 pub struct Need {
     pub is_optional: bool,
+    /// Whether it is named as a Maven artifact that the launch lacks.
+    pub is_artifact: bool,
     pub evidence: String,
 }
 
@@ -45,12 +50,23 @@ struct Jars<'a, 'j> {
     exclusions: OnceCell<HashSet<String>>,
 }
 
-/// An optional library becomes a note, and one that is needed a warning though no call was followed to it.
+/// An optional library becomes a note, and one that is needed a warning though no call was followed to it. So does
+/// a look-up that a library makes for a feature of its own.
 pub fn weigh(cx: &Context<'_, '_>, own: &OwnCode<'_>, faults: &mut [RankedError]) {
     let (declared, mut asked_for) = (declared_needs(cx, faults), HashMap::new());
     for (fault, declared) in faults.iter_mut().zip(declared) {
         let is_selected =
             fault.chain.iter().rev().take(NEAR + 1).any(|node| own.has(cx.classes.get(node.class)));
+        if let Some(lookup) = fault.site.lookup.as_ref().filter(|_| fault.reach == Reach::Possible) {
+            let is_own = fault.site.from.is_some_and(|from| own.has(cx.classes.get(from)));
+            let matters = match lookup.matters {
+                Matters::Always => is_own || fault.start != EntryKind::Implied,
+                Matters::NearOwnCode => is_own || is_selected,
+                Matters::InOwnCode => is_own,
+                Matters::Seldom => false,
+            };
+            fault.reach = if matters { Reach::Possible } else { Reach::Guarded };
+        }
         let may_be_optional = fault.reach == Reach::Possible && !is_selected;
         let Some(need) =
             declared.or_else(|| may_be_optional.then(|| asked_by_name(cx, fault, &mut asked_for))?)
@@ -90,16 +106,20 @@ fn declared_needs<'j>(cx: &Context<'_, 'j>, faults: &[RankedError]) -> Vec<Optio
     let users: HashSet<&str> = absences.iter().flatten().map(|absence| absence.jar).collect();
     let roots = Vec::from_iter(cx.simulation.jvm().roots_to_link().into_iter().map(|(_, root)| root));
     let using = Vec::from_iter(roots.iter().copied().filter(|root| users.contains(root.location())));
-    let read = parallel::map(&using, |root| Declarations::of(root, cx.simulation.release()));
+    let read = parallel::map(&using, |root| Declarations::of(cx.simulation, root));
     let by_jar: HashMap<&str, Declarations> = using.iter().map(|root| root.location()).zip(read).collect();
     let names = roots.iter().map(|root| library_name(root.location())).collect();
     let (jars, mut known) = (Jars { cx, roots, names, exclusions: OnceCell::new() }, HashMap::new());
     let need = |&Absence { jar, user, class }: &Absence<'_>| {
         let declared = by_jar.get(jar)?.on(package_of(class), user, &jars)?;
         let (jar, verb) =
-            (cx.simulation.short(jar), if declared.is_optional { "can do without" } else { "needs" });
+            (cx.simulation.brief(jar), if declared.is_optional { "can do without" } else { "needs" });
         let evidence = format!("the {} of {jar} says that it {verb} {}", declared.place, declared.library);
-        Some(Arc::new(Need { is_optional: declared.is_optional, evidence }))
+        Some(Arc::new(Need {
+            is_optional: declared.is_optional,
+            is_artifact: declared.is_artifact,
+            evidence,
+        }))
     };
     let needs = absences.iter().map(|absence| {
         let absence = absence.as_ref()?;
@@ -123,13 +143,9 @@ fn asked_by_name(
         let bytes = cx.classes.get(id).bytes().ok()?;
         let file = ClassFile::parse(&bytes).ok()?;
         let strings = file.pool().tags().filter_map(|(index, _)| file.pool().string(index));
-        let is_class = |name: &str| {
-            name.rsplit_once('.').is_some_and(|(_, simple)| simple.starts_with(char::is_uppercase))
-                && is_qualified_name(name)
-        };
         Some(
             strings
-                .filter(|name| is_class(name))
+                .filter(|name| looks_like_a_class(name))
                 .map(|name| cx.load_errors.library_of(&name).to_owned())
                 .collect(),
         )
@@ -140,7 +156,7 @@ fn asked_by_name(
     })?;
     let evidence =
         format!("{} asks for {library} by name, as code does that can do without it", cx.user(asker, None));
-    Some(Arc::new(Need { is_optional: true, evidence }))
+    Some(Arc::new(Need { is_optional: true, is_artifact: false, evidence }))
 }
 
 impl Libraries for Jars<'_, '_> {
@@ -149,13 +165,14 @@ impl Libraries for Jars<'_, '_> {
     }
 
     fn excludes(&self, artifact: &str) -> bool {
-        let release = self.cx.simulation.release();
-        let read = || {
-            parallel::map(&self.roots, |root| Declarations::of(root, release).exclusions)
-                .into_iter()
-                .flatten()
-                .collect()
+        let simulation = self.cx.simulation;
+        let of_root = |root: &&Root| {
+            let libraries = simulation.libraries_in(root);
+            Vec::from_iter(
+                libraries.iter().filter_map(|one| one.pom()).flat_map(|pom| pom.exclusions.clone()),
+            )
         };
+        let read = || parallel::map(&self.roots, of_root).into_iter().flatten().collect();
         self.exclusions.get_or_init(read).contains(artifact)
     }
 

@@ -6,55 +6,16 @@ use bootlayer_modules::access::ModuleOrUnnamed;
 use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::ModuleRef;
 use bootlayer_modules::loader::{LoaderId, QueryKind};
-use bootlayer_modules::parallel;
-use bootlayer_modules::source::{class_entry, directory_of};
-use hashbrown::HashMap;
+use bootlayer_modules::source::class_entry;
 
-use super::LoadErrors;
+use super::other_releases::{self, OtherRelease};
+use super::{LoadErrors, Neighbours};
+use crate::analysis::known::known;
 use crate::finding::code;
 use crate::finding::{Code, Edit, Finding, Severity};
 use crate::simulation::copies::ClassCopy;
 use crate::simulation::words::module_name;
-
-/// Packages that many libraries share, so that the next name tells them apart.
-const UMBRELLAS: [&str; 22] = [
-    "com",
-    "com.fasterxml",
-    "com.github",
-    "com.google",
-    "com.sun",
-    "io",
-    "io.github",
-    "jakarta",
-    "java",
-    "javax",
-    "javax.xml",
-    "jdk",
-    "net",
-    "net.sf",
-    "org",
-    "org.apache",
-    "org.apache.commons",
-    "org.codehaus",
-    "org.eclipse",
-    "org.glassfish",
-    "org.jboss",
-    "sun",
-];
-
-/// What JDKs once had, and what replaces it.
-const REMOVED: [(&str, &str); 10] = [
-    ("javax.xml.bind.", "jakarta.xml.bind:jakarta.xml.bind-api 2.3, with org.glassfish.jaxb:jaxb-runtime"),
-    ("javax.xml.ws.", "jakarta.xml.ws:jakarta.xml.ws-api 2.3"),
-    ("javax.xml.soap.", "jakarta.xml.soap:jakarta.xml.soap-api 1.4"),
-    ("javax.jws.", "jakarta.jws:jakarta.jws-api 2.1"),
-    ("javax.activation.", "com.sun.activation:jakarta.activation 1.2"),
-    ("org.omg.", "org.glassfish.corba:glassfish-corba-omgapi"),
-    ("javafx.", "OpenJFX"),
-    ("jdk.nashorn.", "org.openjdk.nashorn:nashorn-core"),
-    ("sun.misc.BASE64", "java.util.Base64, by a change to the code"),
-    ("sun.misc.Cleaner", "java.lang.ref.Cleaner, by a change to the code"),
-];
+use crate::text::some_of;
 
 impl LoadErrors<'_, '_> {
     /// The loader of a class in `party` does not find the class of this dotted name.
@@ -136,92 +97,64 @@ impl LoadErrors<'_, '_> {
         })
     }
 
+    /// The message ends with what is absent, so that a caller who knows can say who uses it.
     fn nowhere(&self, name: &str) -> Finding {
-        let (package, runtime) = (package_of(name), self.simulation.runtime_name());
-        if let Some((start, successor)) = REMOVED.iter().find(|(start, _)| name.starts_with(start)) {
-            let library = start.trim_end_matches('.');
-            return finding(
-                code::LIBRARY_MISSING,
-                library,
-                format!("{name} is not part of {runtime}, though it was of older JDKs"),
-            )
-            .fix(format!("use {successor}"));
-        }
-        if self.has_package(package) {
-            let is_jdk = self
-                .simulation
-                .setup
-                .runtime
-                .modules
-                .iter()
-                .any(|module| module.descriptor.contains(package));
-            let fix = if is_jdk {
-                format!("use a build of its user for {runtime}")
-            } else if package.is_empty() {
-                "add the jar or directory that has it".to_owned()
-            } else {
-                format!(
-                    "add the jar that has it, or use the version of {package} that its user was compiled against"
-                )
-            };
-            let subject = if package.is_empty() { name } else { package };
-            return finding(
-                code::CLASS_MISSING,
-                subject,
-                format!("{name} is not in the launch, though other classes of its package are"),
-            )
-            .fix(fix);
-        }
-        let library = self.library_of(name);
-        finding(
-            code::LIBRARY_MISSING,
-            library,
-            format!("the launch does not have {library}, which code uses"),
-        )
-        .fix(format!("add the jar that has {name}"))
-    }
-
-    /// The part of an absent class's dotted name that stands for its library, such as `org.slf4j`.
-    pub fn library_of<'n>(&self, name: &'n str) -> &'n str {
-        let (package, packages) = (package_of(name), self.packages());
-        let mut prefixes = package.match_indices('.').map(|(at, _)| &package[..at]);
-        let is_shared =
-            |prefix: &str| UMBRELLAS.contains(&prefix) || prefix.len() == 2 || packages.contains_key(prefix);
-        prefixes.find(|prefix| !is_shared(prefix)).unwrap_or(if package.is_empty() { name } else { package })
-    }
-
-    /// Whether a loader of the launch has a class of this dotted package.
-    pub fn has_package(&self, package: &str) -> bool {
-        self.packages().get(package) == Some(&true)
-    }
-
-    fn packages(&self) -> &HashMap<String, bool> {
-        // Listing them runs on the thread pool, where waiting on the cell could wait on this very thread.
-        self.packages.get().unwrap_or_else(|| {
-            let listed = self.list_packages();
-            self.packages.get_or_init(|| listed)
-        })
-    }
-
-    fn list_packages(&self) -> HashMap<String, bool> {
-        let (jvm, mut packages) = (self.simulation.jvm(), HashMap::new());
-        let mut add = |package: &str| {
-            if packages.insert(package.to_owned(), true).is_none() {
-                package
-                    .match_indices('.')
-                    .for_each(|(at, _)| _ = packages.entry_ref(&package[..at]).or_insert(false));
-            }
+        let (simulation, package) = (self.simulation, package_of(name));
+        let (runtime, release, has_package) =
+            (simulation.runtime_name(), simulation.release(), self.has_package(package));
+        let neighbours = self.neighbours(name);
+        let left = known().left_the_jdk.iter().find(|one| name.starts_with(&one.prefix));
+        let (code, subject) = match left {
+            Some(left) => (code::LIBRARY_MISSING, left.prefix.trim_end_matches('.')),
+            None if has_package => (code::CLASS_MISSING, if package.is_empty() { name } else { package }),
+            None => (code::LIBRARY_MISSING, self.library_of(name)),
         };
-        jvm.modules().flat_map(|module| &module.descriptor().packages).for_each(|package| add(package));
-        let of_roots = parallel::map(&jvm.roots_to_link(), |(_, root)| {
-            let names = root.names();
-            let mut directories: Vec<_> =
-                names.iter().filter(|name| name.ends_with(".class")).map(|name| directory_of(name)).collect();
-            directories.dedup();
-            directories.into_iter().map(|directory| directory.replace('/', ".")).collect::<Vec<_>>()
-        });
-        of_roots.iter().flatten().for_each(|package| add(package));
-        packages
+        let absent = |message| finding(code, subject, message);
+        let is_left_out = |module: &&str| {
+            release.has_modules() && simulation.setup.runtime.modules.iter().all(|one| one.name() != *module)
+        };
+        if let Neighbours::Renamed(twin, root) = &neighbours {
+            let library = simulation.library_at(root, package_of(twin));
+            let [old, new] = [twin, name].map(|class| class.split('.').next().unwrap_or_default());
+            return absent(format!("{library} has {}, and no jar has {package}", package_of(twin)))
+                .fix(format!("use a version of {} that has {package}, or versions of its users that are built for {old} and not {new}", library.name))
+                .blaming([root.location()]);
+        }
+        if let Some(left) = left {
+            let what = if has_package { name } else { package };
+            return absent(format!("{runtime} no longer has {what}")).fix(&left.successor);
+        }
+        if let Some((other, root)) = self.in_other_case(name) {
+            return absent(format!("{} has {other}, which differs in case from {name}", simulation.brief(root.location())))
+                .fix("use one spelling in both; on a disk that ignores case, a renamed class keeps its old file until that is deleted")
+                .blaming([root.location()]);
+        }
+        if let Some(module) = other_releases::module_with(release, name).filter(is_left_out) {
+            return absent(format!("this runtime lacks the JDK's module {module}"))
+                .fix(format!("add {module} to the --add-modules of jlink, or run on a whole JDK"));
+        }
+        match (other_releases::with_class(release, name), neighbours) {
+            (Some(OtherRelease::Newer(newer)), _) => absent(format!("{runtime} does not yet have {name}"))
+                .fix(format!("run on JDK {newer}, or use a build that was made with --release {release}")),
+            (Some(OtherRelease::Older(older)), _) => absent(format!("{runtime} no longer has {name}"))
+                .fix(format!("use a version of the code that does without it, or run on JDK {older}")),
+            (None, Neighbours::InPackage(roots)) if !package.is_empty() && !roots.is_empty() => {
+                let holders = some_of(roots.iter().map(|root| simulation.brief(root.location())), 3);
+                absent(format!("no jar has {name}"))
+                    .note(format!("other classes of its package are in {holders}"))
+                    .fix(format!("use the version of {holders} that has it, or add the jar that does"))
+            }
+            _ => absent(format!(
+                "no jar has {}",
+                if has_package || package.is_empty() { name } else { package }
+            ))
+            .fix(format!("add the jar or directory that has {name}")),
+        }
+    }
+
+    /// Whether a finding for this dotted name says that it is nowhere in the launch.
+    pub fn is_nowhere(&self, name: &str) -> bool {
+        self.simulation.copies_of(&class_entry(name), QueryKind::Class).is_empty()
     }
 }
 

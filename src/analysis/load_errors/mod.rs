@@ -2,6 +2,8 @@
 //! Each is a warning until its caller knows better.
 
 mod absent;
+mod neighbours;
+pub mod other_releases;
 
 use std::sync::{Mutex, OnceLock};
 
@@ -9,17 +11,23 @@ use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::classfile;
 use bootlayer_modules::define::{Cause, Class, Classes, Denial, LoadError};
 use bootlayer_modules::descriptor::names::package_of;
-use bootlayer_modules::finder::ModuleRef;
+use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::release::Release;
-use bootlayer_modules::source::{class_entry, directory_of};
+use bootlayer_modules::source::{Root, class_entry};
 use hashbrown::HashMap;
 
 use crate::finding::Severity::Warning;
+pub use crate::finding::access::adds_package;
 use crate::finding::access::{unread, withheld};
 use crate::finding::{Finding, code};
 use crate::simulation::Simulation;
 use crate::simulation::words::why_unloadable;
 pub use absent::unresolved;
+pub use neighbours::Neighbours;
+
+const VERSIONS: &str = "META-INF/versions/";
+pub const STALE_SIGNATURE: &str =
+    "leave META-INF/*.SF, *.RSA, *.DSA and *.EC out when you merge or change jars, or sign the result";
 
 /// The minor version of a class that uses preview features.
 pub const PREVIEW: u16 = 0xFFFF;
@@ -29,8 +37,7 @@ pub const SOUND_PROVIDER: &str = "make it a public, concrete class of the servic
 pub struct LoadErrors<'a, 'j> {
     simulation: &'a Simulation,
     classes: &'a Classes<'j>,
-    /// Each package of the launch, and each above one, with whether it holds classes itself.
-    packages: OnceLock<HashMap<String, bool>>,
+    packages: OnceLock<neighbours::Packages<'j>>,
     /// One absent class is met thousands of times.
     absences: Mutex<HashMap<(String, ModuleOrUnnamed), Finding>>,
 }
@@ -48,7 +55,8 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
             |code, subject: &str| Finding::new(code, Warning, subject, reason()).about(&error.class);
         let of_supertype = |code, id| {
             let name = self.classes.get(id).dotted_name();
-            finding(code, &name).fix(format!("compile {location} again, against the jars that it runs with"))
+            finding(code, &name)
+                .fix(format!("use the version of {name} that {location} was compiled against"))
         };
         let party = error.home.map_or(user, |(_, module)| module.into());
         match error.cause {
@@ -70,22 +78,24 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
                 let file = format!("{location}/{}", class_entry(&error.class));
                 match self.simulation.setup.files.is_denied(&file) {
                     true => unreadable(&file),
-                    false => {
-                        finding(code::INVALID_JAR, location).fix(format!("build or fetch {location} again"))
-                    }
+                    false if error.is_bad_signature() => finding(code::INVALID_JAR, location).fix(STALE_SIGNATURE),
+                    false => finding(code::INVALID_JAR, location).fix(format!("replace {location} with an undamaged copy")),
                 }
             }
-            Cause::Format | Cause::WrongName(_) | Cause::Circular => {
-                finding(code::CLASS_NOT_LOADABLE, &error.class)
-                    .fix(format!("build or fetch {location} again"))
-            }
+            Cause::WrongName(ref declared) => finding(code::CLASS_NOT_LOADABLE, &error.class)
+                .fix(format!("move the file to {}, and use that name", class_entry(declared))),
+            Cause::Circular => finding(code::CLASS_NOT_LOADABLE, &error.class)
+                .fix("use versions of the class and its supertypes that were compiled together"),
+            Cause::Format => finding(code::CLASS_NOT_LOADABLE, &error.class).fix(format!(
+                "replace {location} with an undamaged copy; a build damages class files if it filters them as text"
+            )),
         }
     }
 
     /// Code in `party` has no access to `class`.
     pub fn denied(&self, party: ModuleOrUnnamed, class: &Class<'j>, denial: Denial) -> Finding {
         let (jvm, name) = (self.simulation.jvm(), class.dotted_name());
-        let export = || withheld(jvm, class.party(), &class.package, Access::Export, party);
+        let export = || withheld(self.simulation, class.party(), &class.package, Access::Export, party);
         match denial {
             Denial::NotPublic => {
                 let location = self.simulation.short(class.place.root.location());
@@ -105,21 +115,54 @@ impl<'a, 'j> LoadErrors<'a, 'j> {
                 _ => export(),
             },
             Denial::NotRead if jvm.grants(class.party(), &class.package, Access::Export, party) => {
-                unread(jvm, party, class.party())
+                unread(self.simulation, party, class.party())
             }
             Denial::NotRead => {
-                let (finding, export) = (unread(jvm, party, class.party()), export());
-                let fix = format!("{}, and {}", finding.fix, export.fix);
+                let (finding, export) = (unread(self.simulation, party, class.party()), export());
+                let fix = format!("{}; and {}", finding.fix, export.fix);
                 finding.fix(fix).edits(export.edits).note(export.message)
             }
         }
     }
 }
 
-/// Whether only a patch gives the module this package.
-pub fn adds_package(module: &ModuleRef, package: &str) -> bool {
-    let directory = package.replace('.', "/");
-    !module.patches.is_empty() && module.root.names().iter().all(|name| directory_of(name) != directory)
+/// The entries for newer JDKs that a jar's loader passes over though this release could use them, each with the name
+/// that it stands in for.
+pub fn ignored_overlays<'r>(
+    simulation: &Simulation,
+    loader: LoaderId,
+    root: &'r Root,
+) -> impl Iterator<Item = (&'r str, &'r str)> + use<'r> {
+    let (jar, release) = (root.source.as_jar().filter(|_| root.overlays().is_empty()), simulation.release());
+    let is_marked = jar
+        .and_then(|jar| jar.attribute("Multi-Release"))
+        .is_some_and(|value| value.eq_ignore_ascii_case("true"));
+    let entries = jar
+        .filter(|_| !is_marked || loader == LoaderId::BOOT)
+        .into_iter()
+        .flat_map(|jar| jar.names_under(VERSIONS));
+    entries.filter_map(move |entry| {
+        let (version, base) = entry[VERSIONS.len()..].split_once('/')?;
+        let is_usable = version.parse().is_ok_and(|version: u16| (9..=release.0).contains(&version));
+        (is_usable && base.ends_with(".class")).then_some((entry, base))
+    })
+}
+
+/// The finding for a jar whose `entry` under `META-INF/versions` is not used.
+pub fn overlays_ignored(simulation: &Simulation, loader: LoaderId, root: &Root, entry: &str) -> Finding {
+    let (reason, fix) = match loader {
+        LoaderId::BOOT => ("the boot class path ignores them", "move the jar to the class path"),
+        _ => (
+            "its manifest lacks `Multi-Release: true`",
+            "add `Multi-Release: true` to the manifest; merging jars often drops it",
+        ),
+    };
+    let name = simulation.short(root.location());
+    let message = format!("{name} has classes for newer JDKs, but {reason}");
+    Finding::new(code::ENTRY_IGNORED, Warning, format!("{name},versions"), message)
+        .note(format!("such as {entry}"))
+        .fix(fix)
+        .blaming([name])
 }
 
 pub fn too_new(simulation: &Simulation, location: &str, entry: &str, (major, minor): (u16, u16)) -> Finding {
@@ -130,7 +173,8 @@ pub fn too_new(simulation: &Simulation, location: &str, entry: &str, (major, min
         simulation.runtime_name()
     );
     let finding = Finding::new(code::CLASS_VERSION_TOO_NEW, Warning, location, message)
-        .note(format!("{entry} has class file version {major}.{minor}"));
+        .note(format!("{entry} has class file version {major}.{minor}"))
+        .blaming([location]);
     if needed == release {
         finding.fix_by_adding(["--enable-preview"])
     } else {

@@ -12,7 +12,8 @@
  *   errors: {exception: string | null, message: string}[], layers: {name: string, parents: string[]}[],
  *   loaders: {name: string, kind: string, parent: string | null}[]}} Resolution
  * @typedef {{code: string, severity: string, subject: string, message: string, notes: string[], fix: string,
- *   origin: {input: string, line: number | null, text: string} | null, caused_by: string | null}} Finding
+ *   origin: {input: string, line: number | null, text: string} | null, caused_by: string | null,
+ *   from?: string | null, chain?: string[]}} Finding
  * @typedef {{module: string, path: string, replaces: string[], adds: string[], ignored: string[]}} Patch
  * @typedef {{starts: boolean, findings: Finding[], patches?: Patch[], modules?: string[],
  *   fixed_options: {add?: string[], remove?: string[]}[] | null}} Report

@@ -20,7 +20,7 @@ pub struct Frameworks<'f, 'a, 'j> {
 }
 
 /// Whether a list of dotted names has this internal one.
-fn lists(names: &[String], internal: &str) -> bool {
+pub fn lists(names: &[String], internal: &str) -> bool {
     names.iter().any(|name| name.len() == internal.len() && name.split('.').eq(internal.split('/')))
 }
 

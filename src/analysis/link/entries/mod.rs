@@ -11,21 +11,14 @@ use bootlayer_modules::descriptor::names::{is_qualified_name, is_within};
 use bootlayer_modules::finder::Site;
 use bootlayer_modules::linking::{DeclaredMember, MemberSearch};
 use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::source::Root;
 
 use super::graph::Graph;
 use super::scan::{ClassScan, Node, Part, Scans};
 use super::services::Provider;
 use crate::simulation::Simulation;
-use frameworks::Frameworks;
+use frameworks::{Frameworks, lists};
 pub use table::{StartingPoints, StartingPointsError};
-
-/// Services of the JDK whose providers run as tools of their own, and not as a part of the application.
-const TOOLS: [&str; 4] = [
-    "com/sun/source/util/Plugin",
-    "java/util/spi/ToolProvider",
-    "javax/annotation/processing/Processor",
-    "javax/tools/Tool",
-];
 
 /// A starting point that names nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -108,14 +101,39 @@ pub fn named(classes: &Classes<'_>, scans: &Scans, entry: &str) -> Result<Vec<No
     if nodes.is_empty() && !exists() { Err(UnknownEntry(entry.into())) } else { Ok(nodes) }
 }
 
+/// The methods that frames of a stack trace name, as `a.B.run`. A name without a package fits in any.
+pub fn of_frames(classes: &Classes<'_>, scans: &Scans, frames: &[String]) -> Vec<Node> {
+    let frames = Vec::from_iter(frames.iter().filter_map(|frame| frame.rsplit_once('.')));
+    let nodes_of = |one: &ClassScan| {
+        let class = classes.get(one.id);
+        let simple = class.name.rsplit('/').next();
+        let is_here = |name: &str| Some(name) == simple || name.split('.').eq(class.name.split('/'));
+        let wanted =
+            Vec::from_iter(frames.iter().filter(|(name, _)| is_here(name)).map(|(_, method)| *method));
+        match wanted[..] {
+            [] => Vec::new(),
+            _ => {
+                with_methods(classes, one.id, |method| wanted.contains(&method.name) || wanted.contains(&"*"))
+            }
+        }
+    };
+    let found = (!frames.is_empty()).then(|| scans.sorted(classes, |one| !nodes_of(one).is_empty()));
+    found.into_iter().flatten().flat_map(nodes_of).collect()
+}
+
 /// Tells the application's own classes from those of its libraries.
 pub struct OwnCode<'j> {
-    main_class: Option<&'j Class<'j>>,
+    pub main_class: Option<&'j Class<'j>>,
 }
 
 impl<'j> OwnCode<'j> {
     pub fn of(classes: &'j Classes<'_>, starts: &[Start]) -> Self {
         Self { main_class: starts.last().map(|start| classes.get(start.class)) }
+    }
+
+    /// Whether a root is the one with the main class.
+    pub fn is_main_root(&self, root: &Root) -> bool {
+        self.main_class.is_some_and(|main| std::ptr::eq(main.place.root, root))
     }
 
     /// Those in a directory, in the main class's package or below it, and in its jar under the same domain.
@@ -161,14 +179,21 @@ pub fn by_reflection(
 }
 
 /// Service providers, tests, and the patches that the JDK calls.
-pub fn implied(graph: &Graph<'_, '_>, own: &OwnCode<'_>, providers: &[Provider]) -> Vec<Node> {
+pub fn implied(
+    graph: &Graph<'_, '_>,
+    own: &OwnCode<'_>,
+    table: &StartingPoints,
+    providers: &[Provider],
+) -> Vec<Node> {
     let classes = graph.classes;
     let provided = providers.iter().filter_map(|provider| {
         let (id, service) = (
             classes.load(provider.loader, InternalName::new(&provider.class)).ok()?,
             classes.load(provider.loader, InternalName::new(&provider.service)).ok()?,
         );
-        graph.scanned(id).filter(|_| !TOOLS.contains(&&*provider.service) || own.has(classes.get(id)))?;
+        graph
+            .scanned(id)
+            .filter(|_| !lists(&table.tool_services, &provider.service) || own.has(classes.get(id)))?;
         let mut nodes = with_methods(classes, id, |method| {
             matches!(method.name, "<init>" | "provider") && method.is(PUBLIC)
         });

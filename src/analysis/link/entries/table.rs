@@ -30,6 +30,8 @@ pub struct StartingPoints {
     pub if_absent: Vec<String>,
     /// Annotations that start a library's class or method only in some configurations, so it is left out.
     pub if_configured: Vec<String>,
+    /// Services whose providers in libraries run as tools of their own, and are not started.
+    pub tool_services: Vec<String>,
 }
 
 /// Why a file of starting points can't be read.
@@ -44,7 +46,8 @@ impl StartingPoints {
     /// The rules for the frameworks that bootlayer knows.
     pub fn built_in() -> &'static Self {
         static TABLE: LazyLock<StartingPoints> = LazyLock::new(|| {
-            toml::from_str(include_str!("starting-points.toml")).expect("every link reads this table")
+            toml::from_str(include_str!("../../known/starting-points.toml"))
+                .expect("every link reads this table")
         });
         &TABLE
     }
@@ -63,6 +66,7 @@ impl StartingPoints {
         self.if_present.extend(more.if_present);
         self.if_absent.extend(more.if_absent);
         self.if_configured.extend(more.if_configured);
+        self.tool_services.extend(more.tool_services);
         Ok(())
     }
 }

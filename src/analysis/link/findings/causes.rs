@@ -4,6 +4,7 @@ use bootlayer_modules::InternalName;
 use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PUBLIC, STATIC};
 use bootlayer_modules::define::{Class, ClassId, Denial};
 use bootlayer_modules::linking::{LOADER_CONFLICT, LinkCause, LinkError, NameAndType};
 use bootlayer_modules::loader::{LoaderId, QueryKind};
@@ -13,11 +14,12 @@ use super::Context;
 use crate::analysis::link::broken::{CLOSED, MISCONFIGURED};
 use crate::analysis::link::scan::ErrorSite;
 use crate::analysis::load_errors::SOUND_PROVIDER;
+use crate::analysis::load_errors::other_releases::{OtherRelease, with_member};
 use crate::finding::access::withheld;
 use crate::finding::{Code, Edit, Finding, Severity, code};
 use crate::launch::OptionKind;
 use crate::simulation::copies::ClassCopy;
-use crate::text::some_of;
+use crate::text::{some_of, without_root};
 
 /// A finding whose severity is yet to come from its reach.
 pub(super) fn finding(code: Code, subject: &str, message: String) -> Finding {
@@ -26,6 +28,9 @@ pub(super) fn finding(code: Code, subject: &str, message: String) -> Finding {
 
 impl<'j> Context<'_, 'j> {
     pub(super) fn cause(&self, site: &ErrorSite) -> Finding {
+        if let Some(lookup) = &site.lookup {
+            return lookup.finding.clone();
+        }
         let (fault, from) = (&*site.fault, site.from.map(|id| self.classes.get(id)));
         let (party, exception) =
             (from.map_or(ModuleOrUnnamed::Unnamed, Class::party), fault.throwable.exception);
@@ -66,20 +71,21 @@ impl<'j> Context<'_, 'j> {
             }
             &LinkCause::MemberDenied(id) if exception == CLOSED => {
                 let class = self.classes.get(id);
-                withheld(self.simulation.jvm(), class.party(), &class.package, Access::Open, party)
+                withheld(self.simulation, class.party(), &class.package, Access::Open, party)
             }
             &LinkCause::MemberDenied(id) => {
                 mismatch(code::ACCESS_DENIED, id, format!("does not let its caller use {}", what()))
             }
             &LinkCause::Incompatible(id) => {
-                mismatch(code::INCOMPATIBLE_CHANGE, id, "is not as its callers were compiled for".into())
+                mismatch(code::INCOMPATIBLE_CHANGE, id, self.how_it_differs(id, fault))
             }
             &LinkCause::Unimplemented(id) => {
                 let (supertype, location) =
                     (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
                 let message = format!(
-                    "{} in {location} does not implement {} of {} in {}",
+                    "{} in {} does not implement {} of {} in {}",
                     fault.class,
+                    without_root(location),
                     what(),
                     supertype.dotted_name(),
                     self.holder(supertype)
@@ -90,7 +96,8 @@ impl<'j> Context<'_, 'j> {
                     message,
                 );
                 let finding = finding.fix(format!(
-                    "use a version of {location} that was compiled against {}",
+                    "use a version of {} that was compiled against {}",
+                    without_root(location),
                     self.holder(supertype)
                 ));
                 site.from
@@ -102,18 +109,15 @@ impl<'j> Context<'_, 'j> {
     }
 
     fn other(&self, fault: &LinkError, from: Option<&Class<'j>>) -> Finding {
-        let (class, message, location) = (
-            &fault.class,
-            &fault.throwable.message,
-            from.map(|class| self.location(class)).unwrap_or_default(),
-        );
+        let (class, message, location) =
+            (&fault.class, &fault.throwable.message, from.map(|class| self.brief(class)).unwrap_or_default());
         match fault.throwable.exception {
             "java.lang.VerifyError" => finding(
                 code::VERIFY_ERROR,
                 class,
                 format!("the verifier refuses {class} in {location}: {message}"),
             )
-            .fix(format!("compile {location} again, against the jars that it runs with")),
+            .fix(format!("run {location} with the jars that it was compiled against, and check any tool that rewrites its classes")),
             LOADER_CONFLICT => self.twice_defined(class),
             MISCONFIGURED => finding(
                 code::SERVICE_NOT_DECLARED,
@@ -121,23 +125,73 @@ impl<'j> Context<'_, 'j> {
                 format!("{location} loads the service {class}, and does not declare it"),
             )
             .fix(format!("add `uses {class};` to its module-info.java")),
-            _ => finding(
-                code::JDK_METHOD_THROWS,
-                &fault.target(),
-                format!("{} only throws on {}", fault.target(), self.simulation.runtime_name()),
-            )
-            .fix(format!("use a version of {location} that does not call it, or an older JDK")),
+            _ => {
+                let (user, runtime) = (from.map(|class| self.library(class)), self.simulation.runtime_name());
+                let (user, name) = user.map_or_else(Default::default, |user| (user.to_string(), user.name.clone()));
+                let method = fault.member.as_ref().map_or("", |member| &member.name);
+                let message = format!("{user} calls {class}.{method}, which only throws on {runtime}");
+                finding(code::JDK_METHOD_THROWS, &fault.target(), message)
+                    .fix(format!("use a version of {name} that does not call it, or an older JDK"))
+            }
         }
     }
 
     /// A class that several loaders define.
     pub fn twice_defined(&self, class: &str) -> Finding {
         let jvm = self.simulation.jvm();
-        let copies = self.definitions(class).into_iter().map(|id| self.classes.get(id));
-        let copies = copies
-            .map(|copy| format!("by '{}' from {}", jvm.loader(copy.place.loader).name, self.location(copy)));
-        finding(code::LOADER_CONFLICT, class, format!("{class} is defined {}", some_of(copies, 4)))
-            .fix("keep one copy, in a loader that the others ask first")
+        let mut copies = Vec::from_iter(self.definitions(class).into_iter().map(|id| self.classes.get(id)));
+        copies.sort_by_key(|copy| copy.place.loader);
+        let sources = copies
+            .iter()
+            .map(|copy| format!("by '{}' from {}", jvm.loader(copy.place.loader).name, self.brief(copy)));
+        let is_below = |copy: &Class<'_>| {
+            let mut parents =
+                std::iter::successors(jvm.loader(copy.place.loader).parent, |&id| jvm.loader(id).parent);
+            parents.any(|parent| copies.iter().any(|other| other.place.loader == parent))
+        };
+        let fix = match copies.iter().rfind(|copy| is_below(copy)) {
+            Some(copy) => format!(
+                "take {} out of {}, so that both use the parent loader's copy",
+                copy.package,
+                self.brief(copy)
+            ),
+            None => "keep one copy, in a loader that the others ask first".into(),
+        };
+        finding(code::LOADER_CONFLICT, class, format!("{class} is defined {}", some_of(sources, 4)))
+            .fix(fix)
+            .blaming(copies.iter().rev().map(|copy| copy.place.root.location()))
+    }
+
+    fn how_it_differs(&self, id: ClassId, fault: &LinkError) -> String {
+        let class = self.classes.get(id);
+        let members = |member: &NameAndType| if member.is_method() { &class.methods } else { &class.fields };
+        let kind = if class.is(INTERFACE) {
+            "an interface"
+        } else if class.is(ABSTRACT) {
+            "an abstract class"
+        } else {
+            "a class"
+        };
+        match fault
+            .member
+            .as_ref()
+            .map(|member| (member, members(member).find(&member.name, &member.descriptor)))
+        {
+            Some((member, Some(found))) => {
+                let how = if found.is(STATIC) {
+                    "static"
+                } else if found.is(ABSTRACT) {
+                    "abstract"
+                } else {
+                    "not static"
+                };
+                format!(
+                    "has changed since its caller was compiled: it is {kind}, and {} is {how}",
+                    member.name
+                )
+            }
+            _ => format!("has changed since its caller was compiled: it is {kind}"),
+        }
     }
 
     /// The distinct classes that the loaders give for a dotted name.
@@ -152,7 +206,7 @@ impl<'j> Context<'_, 'j> {
     }
 
     fn holder(&self, class: &Class<'j>) -> String {
-        if class.is_the_runtimes() { self.simulation.runtime_name() } else { self.location(class).into() }
+        if class.is_the_runtimes() { self.simulation.runtime_name() } else { self.brief(class).into() }
     }
 
     fn with_namesakes(&self, finding: Finding, id: ClassId, fault: &LinkError) -> Finding {
@@ -172,14 +226,39 @@ impl<'j> Context<'_, 'j> {
         from: Option<&Class<'j>>,
         fault: &LinkError,
     ) -> Finding {
-        let (class, user) =
-            (self.classes.get(id), from.map(|class| self.location(class)).unwrap_or_default());
-        let fix = match self.location(class) {
-            _ if class.is_the_runtimes() => {
-                format!("use a build of {user} for {}", self.simulation.runtime_name())
+        let (class, user) = (self.classes.get(id), from.map(|class| self.brief(class)).unwrap_or_default());
+        let (release, runtime) = (self.simulation.release(), self.simulation.runtime_name());
+        let supertypes = self.classes.supertypes(id);
+        let mut of_jdk =
+            supertypes.iter().map(|&id| self.classes.get(id)).filter(|class| class.is_the_runtimes());
+        let missing = fault.member.as_ref().filter(|member| {
+            matches!(fault.cause, LinkCause::MemberMissing(_))
+                && (class.is_the_runtimes() || member.name != "<init>")
+        });
+        let other = missing
+            .and_then(|member| of_jdk.find_map(|class| with_member(release, &class.dotted_name(), member)));
+        let (finding, fix) = match (other, self.brief(class)) {
+            (Some(OtherRelease::Newer(newer)), _) => (
+                finding.note(format!(
+                    "{user} was compiled against a newer JDK, as happens with -target in place of --release"
+                )),
+                format!("compile {user} with --release {release}, or run on JDK {newer}"),
+            ),
+            (Some(OtherRelease::Older(older)), _) => {
+                (finding, format!("use a version of {user} that does without it, or run on JDK {older}"))
             }
-            location if location == user => format!("compile all of {user} again"),
-            location => format!("use the version of {location} that {user} was compiled against"),
+            _ if class.is_the_runtimes() => {
+                (finding, format!("use a version of {user} that supports {runtime}"))
+            }
+            (_, location) if location == user => (
+                finding.note(format!("{user} holds classes from two different builds")),
+                format!(
+                    "replace the stale classes in {user}: build it from clean, and mend the calls that the compiler then refuses"
+                ),
+            ),
+            (_, location) => {
+                (finding, format!("use the version of {location} that {user} was compiled against"))
+            }
         };
         self.prefer_copy(finding.fix(fix), id, fault)
     }
@@ -215,6 +294,7 @@ impl<'j> Context<'_, 'j> {
                 class.dotted_name()
             ))
             .detail("shadowed", copy.at().0.location());
+
         let edits = match copy {
             ClassCopy::Placed(place)
                 if [place, class.place]
@@ -229,6 +309,7 @@ impl<'j> Context<'_, 'j> {
             _ => return finding,
         };
         Finding { edits: edits.unwrap_or_default(), ..finding }
+            .blaming([winner, loser])
             .fix(format!("put {loser} before {winner}, or remove {winner}"))
     }
 
@@ -262,7 +343,6 @@ impl<'j> Context<'_, 'j> {
 
 /// Whether a copy differs from the class that loads in just what the reference stumbles over.
 fn would_link(copy: &ClassFile<'_>, class: &Class<'_>, fault: &LinkError) -> bool {
-    use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PUBLIC};
     let Some(wanted) = &fault.member else {
         return (copy.access() ^ class.access) & (PUBLIC | INTERFACE | ABSTRACT) != 0;
     };

@@ -18,7 +18,7 @@ use crate::analysis::link::{Analysis, Reach};
 use crate::finding::code;
 use crate::finding::{Edit, Finding};
 use crate::simulation::words::module_name;
-use crate::text::some_of;
+use crate::text::{some_of, without_root};
 
 /// All uses of one kind of one class of the JDK.
 #[derive(Default)]
@@ -32,7 +32,7 @@ struct Uses<'a> {
 
 /// A note for each class of the JDK whose use is worth knowing.
 pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
-    let Analysis { cx, scans, reachable, .. } = analysis;
+    let Analysis { cx, graph, .. } = analysis;
     let (jvm, launch) = (cx.simulation.jvm(), &cx.simulation.launch);
     let options: Vec<String> = launch.settings.iter().map(|setting| setting.text()).collect();
     let enabled = options.iter().filter_map(|option| {
@@ -40,7 +40,7 @@ pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
     });
     let enabled: Vec<&str> = enabled.flat_map(|modules| modules.split([',', '=', ' '])).collect();
     let mut all: BTreeMap<(JdkUseKind, &str), Uses<'_>> = BTreeMap::new();
-    for scanned in scans.unordered().filter(|one| !one.jdk_uses.is_empty()).collect::<Vec<_>>() {
+    for scanned in graph.scans.unordered().filter(|one| !one.jdk_uses.is_empty()).collect::<Vec<_>>() {
         let user = cx.classes.get(scanned.id);
         let module = module_name(jvm, user.party());
         let is_allowed = !jvm.release().restricts_native_loading() || enabled.contains(&module);
@@ -58,9 +58,8 @@ pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
                 .take(if jdk_use.member.is_some() { 1 } else { 2 });
             let is_method =
                 |part: &Part| *part == Part::Link || usize::from(jdk_use.method) < scanned.methods.len();
-            uses.is_reached |= reachable.is_none_or(|reachable| {
-                nodes.any(|part| is_method(&part) && reachable.has(part.of(scanned.id)))
-            });
+            uses.is_reached |= analysis.paths.is_none()
+                || nodes.any(|part| is_method(&part) && graph.reaches(part.of(scanned.id)));
         }
     }
     let mut found: Vec<Finding> = unchecked(jvm).into_iter().collect();
@@ -69,7 +68,8 @@ pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
 }
 
 fn note(kind: JdkUseKind, class: &str, uses: &Uses<'_>) -> Finding {
-    let (jars, methods) = (some_of(&uses.jars, 3), some_of(&uses.methods, 4));
+    let (jars, methods) =
+        (some_of(uses.jars.iter().map(|jar| without_root(jar)), 3), some_of(&uses.methods, 4));
     let (code, message, fix) = match kind {
         JdkUseKind::Internal => (
             code::JDK_INTERNAL_API,
@@ -120,8 +120,13 @@ fn unchecked(jvm: &Jvm) -> Option<Finding> {
     })
 }
 
-/// The runtime's modules that code names or descriptors require, less those that the others require transitively.
-pub fn jdk_modules(jvm: &Jvm, scans: &Scans, found: &[Finding]) -> Vec<String> {
+/// The runtime's modules that code names or asks a service of, or that descriptors require, less those that the others require transitively.
+pub fn jdk_modules(
+    jvm: &Jvm,
+    scans: &Scans,
+    providers: impl Iterator<Item = &'static str>,
+    found: &[Finding],
+) -> Vec<String> {
     let system = |name: &str| {
         let is_replaced = jvm
             .boot_layer()
@@ -138,6 +143,7 @@ pub fn jdk_modules(jvm: &Jvm, scans: &Scans, found: &[Finding]) -> Vec<String> {
     let required = own.flat_map(|module| &module.descriptor().requires).map(|requires| &*requires.name);
     let named = named_modules(jvm, scans);
     let mut needed: BTreeSet<&str> = named.chain(required).chain(unresolved).chain(["java.base"]).collect();
+    providers.for_each(|module| _ = needed.insert(module));
     needed.retain(|name| system(name).is_some());
     let (mut pending, mut implied) = (Vec::from_iter(needed.iter().copied()), BTreeSet::new());
     while let Some(module) = pending.pop() {

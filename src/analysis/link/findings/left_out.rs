@@ -6,15 +6,10 @@ use crate::text::some_of;
 /// Up to so many libraries that only a declaration speaks for have a warning each.
 const MOST_APART: usize = 2;
 
-/// `is_only_declared` tells those findings. If they are many, they become notes, behind one warning for all.
-pub fn gather(mut findings: Vec<Finding>, is_only_declared: &[bool]) -> Vec<Finding> {
-    let mut left_out = Vec::from_iter(
-        findings.iter_mut().zip(is_only_declared).filter(|(_, is)| **is).map(|(finding, _)| finding),
-    );
-    if left_out.len() <= MOST_APART {
-        return findings;
-    }
-    let libraries = some_of(left_out.iter().map(|finding| &finding.subject), 4);
+/// If there are many such findings, they become notes, and this is the warning for all.
+pub fn gather(mut left_out: Vec<&mut Finding>) -> Option<Finding> {
+    (left_out.len() > MOST_APART).then_some(())?;
+    let libraries = some_of(left_out.iter().map(|finding| &finding.subject), usize::MAX);
     let message = format!("{} libraries that jars say they need are absent: {libraries}", left_out.len());
     let first_references =
         left_out.iter().filter_map(|finding| finding.details.get("references")?.get(0).cloned());
@@ -32,6 +27,5 @@ pub fn gather(mut findings: Vec<Finding>, is_only_declared: &[bool]) -> Vec<Find
         (finding.severity, finding.reach) = (Severity::Note, Some(Reach::Unreached));
         finding.faults.clear();
     }
-    findings.push(all);
-    findings
+    Some(all)
 }

@@ -3,34 +3,38 @@
 mod causes;
 mod jdk_uses;
 mod left_out;
+mod mismatches;
+mod places;
+mod suspects;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use bootlayer_modules::classfile::ClassFile;
-use bootlayer_modules::define::{Class, ClassId, Classes};
+use bootlayer_modules::define::Classes;
 use bootlayer_modules::linking::LinkCause;
 use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
 use super::reach::RankedError;
-use super::scan::{ErrorSite, Node, Part};
+use super::scan::ErrorSite;
 use crate::analysis::load_errors::LoadErrors;
 use crate::finding::{Edit, Finding, Reach, Severity, code};
 use crate::simulation::Simulation;
+use crate::simulation::libraries::Library;
 use crate::text::{counted, some_of};
 pub use jdk_uses::{jdk_modules, jdk_uses};
+use mismatches::Blamed;
+use suspects::{Evidence, Mismatch, Trace};
 
 /// How many places, classes and members a finding lists in its JSON.
 const MOST_LISTED: usize = 50;
-/// A longer chain of calls is cut in the middle, in text.
-const LONGEST_CHAIN: usize = 8;
 
 /// What the wording of findings can look at.
 pub struct Context<'a, 'j> {
     pub simulation: &'a Simulation,
     pub classes: &'a Classes<'j>,
-    pub(super) load_errors: LoadErrors<'a, 'j>,
+    pub load_errors: LoadErrors<'a, 'j>,
+    evidence: OnceLock<Evidence>,
 }
 
 impl Reach {
@@ -45,7 +49,12 @@ impl Reach {
 
 impl<'a, 'j> Context<'a, 'j> {
     pub(super) fn new(simulation: &'a Simulation, classes: &'a Classes<'j>) -> Self {
-        Self { simulation, classes, load_errors: LoadErrors::new(simulation, classes) }
+        Self {
+            simulation,
+            classes,
+            load_errors: LoadErrors::new(simulation, classes),
+            evidence: OnceLock::new(),
+        }
     }
 
     /// One finding for each cause. The faults come surest first, and the first of a cause speaks for it.
@@ -92,123 +101,121 @@ impl<'a, 'j> Context<'a, 'j> {
             (members[0].reach, members[0].reach != Reach::Certain && is_just_absent)
         });
         let is_only_declared = Vec::from_iter(groups.iter().map(|(_, members)| members[0].is_only_declared));
-        let findings = groups.into_iter().map(|(finding, members)| self.complete(finding, &members));
-        left_out::gather(findings.collect(), &is_only_declared)
+        let mut all =
+            Vec::from_iter(groups.into_iter().map(|(finding, members)| self.blamed(finding, &members)));
+        // Those that a library of the wrong version accounts for are not left out.
+        let left_out = all
+            .iter_mut()
+            .zip(is_only_declared)
+            .filter(|(one, is_only_declared)| *is_only_declared && one.blames.is_empty());
+        let left_out = left_out::gather(left_out.map(|(one, _)| &mut one.finding).collect());
+        self.by_library(all).into_iter().chain(left_out).collect()
+    }
+
+    /// The finding of a group, with the library that it lies in.
+    fn blamed(&self, mut finding: Finding, members: &[&RankedError]) -> Blamed {
+        let (first, mut seen) = (members[0], HashSet::new());
+        let root = |site: &ErrorSite| site.from.map(|from| self.classes.get(from).place.root.location());
+        let as_loud =
+            members.iter().filter(|one| (one.reach <= Reach::Possible) == (first.reach <= Reach::Possible));
+        let sites = Vec::from_iter(as_loud.map(|one| &one.site).filter(|site| seen.insert(root(site))));
+        let mut users: Vec<Arc<Library>> = Vec::new();
+        for user in sites.iter().filter_map(|site| self.user_of(site)) {
+            users.extend((!users.iter().any(|known| Arc::ptr_eq(known, &user))).then_some(user));
+        }
+        // A jar that names the absent library has said that it is one of its own.
+        let is_named_apart = |mismatch: &Mismatch| {
+            mismatch.trace == Trace::Surroundings && first.need.as_ref().is_some_and(|need| need.is_artifact)
+        };
+        let mismatch = self.mismatch(&first.site).filter(|mismatch| !is_named_apart(mismatch));
+        let mut blames = Vec::from_iter(mismatch.iter().filter_map(|mismatch| self.blame(mismatch)));
+        if let Some(culprit) = blames.first().map(|blame| blame.culprit.clone()) {
+            let others = sites[1..].iter().filter_map(|site| self.blame(&self.mismatch(site)?));
+            blames.extend(others.filter(|blame| Arc::ptr_eq(&blame.culprit, &culprit)));
+        }
+        let has_cure = !finding.libraries.is_empty();
+        let is_nowhere =
+            first.site.fault.absent_class().is_some_and(|name| self.load_errors.is_nowhere(name));
+        // With no place in any code, the name came at run time.
+        let is_named = first.site.node.is_some() || first.site.from.is_none();
+        if is_nowhere && is_named && !users.is_empty() && finding.code != code::SERVICE_PROVIDER_BROKEN {
+            let verb = if users.len() == 1 { "uses" } else { "use" };
+            finding.message = format!("{}, which {} {verb}", finding.message, some_of(&users, 2));
+        }
+        if let Some(Mismatch { suspects, .. }) = mismatch.filter(|_| blames.is_empty() && !has_cure) {
+            if finding.code == code::LIBRARY_MISSING {
+                let near = &suspects[0];
+                finding.notes.push(format!(
+                    "{} has the packages around it",
+                    self.simulation.brief(near.root.location())
+                ));
+                finding.fix = format!("{}, or use a version of {} that has it", finding.fix, near.name);
+            }
+            finding = finding.blaming(suspects.iter().map(|suspect| suspect.root.location()));
+        }
+        let finding = finding.blaming(users.iter().take(MOST_LISTED).map(|user| user.root.location()));
+        Blamed { finding: self.complete(finding, members), blames, has_cure }
     }
 
     fn complete(&self, mut finding: Finding, members: &[&RankedError]) -> Finding {
-        let RankedError { site, reach, chain, need, is_only_declared } = members[0];
-        let (fault, chain) = (&site.fault, self.chain(chain));
-        let place = site.from.map(|from| self.place(from, site));
+        let RankedError { site, reach, chain, need, is_only_declared, .. } = members[0];
+        let (fault, place) = (&site.fault, site.from.map(|from| self.place(from, site)));
         let outcome = match reach {
             Reach::Certain => "every run throws",
             Reach::Possible if *is_only_declared => {
                 "a call that was not followed, such as one by reflection, can throw"
             }
             Reach::Possible => "a run can throw",
-            Reach::Guarded if need.as_ref().is_some_and(|need| need.is_optional) => {
+            Reach::Guarded
+                if !site.guarded
+                    && (site.lookup.is_some() || need.as_ref().is_some_and(|need| need.is_optional)) =>
+            {
                 "a run that selects it would throw"
             }
             Reach::Guarded => "the code is ready for",
             Reach::Unreached => "code that nothing calls would throw",
         };
-        let mut notes = vec![format!("{outcome} {}", fault.throwable)];
-        notes.extend(place.iter().map(|place| format!("at {place}")));
+        let exception = |site: &ErrorSite| {
+            site.lookup.as_ref().map_or(Some(site.fault.throwable.exception), |lookup| lookup.exception)
+        };
+        let thrown = if site.lookup.is_some() {
+            exception(site).map(String::from)
+        } else {
+            Some(fault.throwable.to_string())
+        };
+        let mut notes = Vec::from_iter(thrown.map(|thrown| format!("{outcome} {thrown}")));
         notes.extend(need.iter().map(|need| need.evidence.clone()));
-        if chain.len() > 1 {
-            let (head, tail) = (
-                &chain[..chain.len().min(LONGEST_CHAIN / 2)],
-                &chain[(LONGEST_CHAIN / 2)
-                    .max(chain.len().saturating_sub(LONGEST_CHAIN / 2))
-                    .min(chain.len())..],
-            );
-            let gap =
-                (chain.len() > LONGEST_CHAIN).then(|| format!("({} more)", chain.len() - LONGEST_CHAIN));
-            notes.push(format!(
-                "by way of {}",
-                head.iter().chain(&gap).chain(tail).map(String::as_str).collect::<Vec<_>>().join(" -> ")
-            ));
-        }
-        let (mut named, mut holders) = (HashSet::new(), HashSet::new());
+        notes.append(&mut finding.notes);
+        let target = |site: &ErrorSite| {
+            if site.lookup.is_some() { site.fault.throwable.message.clone() } else { site.fault.target() }
+        };
+        let mut named = HashSet::new();
         let firsts =
             members.iter().filter(|one| named.insert((&one.site.fault.class, &one.site.fault.member)));
-        let reaches: Vec<(String, Reach)> = firsts.map(|one| (one.site.fault.target(), one.reach)).collect();
-        let targets: BTreeSet<String> = reaches.iter().map(|(target, _)| target.clone()).collect();
+        let reaches: Vec<(String, Reach)> = firsts.map(|one| (target(&one.site), one.reach)).collect();
         finding.faults = reaches.into_iter().filter(|(_, reach)| *reach <= Reach::Possible).rev().collect();
-        let users = members.iter().filter_map(|one| Some(self.classes.get(one.site.from?)));
-        let users = users.filter(|user| holders.insert(user.place.root.location()));
-        let users: BTreeSet<&str> = users.map(|user| self.location(user)).collect();
         if members.len() > 1 {
+            let users =
+                members.iter().filter_map(|one| Some(self.classes.get(one.site.from?).place.root.location()));
+            let users: BTreeSet<&str> = HashSet::<&str>::from_iter(users)
+                .into_iter()
+                .map(|user| self.simulation.brief(user))
+                .collect();
             let jars = if users.is_empty() { String::new() } else { format!(" in {}", some_of(&users, 3)) };
-            notes.push(format!("{}{jars}, to {}", counted(members.len(), "reference"), some_of(&targets, 3)));
+            notes.push(format!("it would fail at {}{jars}", counted(members.len(), "place")));
         }
-        finding.notes.splice(..0, notes);
-        finding.severity = reach.severity();
         let listed = members.iter().take(MOST_LISTED).map(|one| {
             let from = one.site.from.map(|from| self.user(from, one.site.method));
-            json!({"from": from, "to": one.site.fault.target(), "exception": one.site.fault.throwable.exception, "reach": one.reach})
+            json!({"from": from, "to": target(&one.site), "exception": exception(&one.site), "reach": one.reach})
         });
-        (finding.throwing(fault.throwable.exception).detail("jvm_message", &*fault.throwable.message))
+        let (severity, chain, exception) =
+            (reach.severity(), self.chain(chain), exception(site).map(String::from));
+        Finding { notes, severity, place, chain, exception, ..finding }
+            .detail("jvm_message", site.lookup.is_none().then_some(&*fault.throwable.message))
             .about(&*fault.class)
             .detail("member", fault.member.as_ref().map(ToString::to_string))
             .reached(*reach)
-            .detail("from", place)
-            .detail("chain", chain)
             .detail("count", members.len())
             .detail("references", listed.collect::<Vec<_>>())
-    }
-
-    /// Whether a class is part of the runtime.
-    pub fn is_the_runtimes(&self, id: ClassId) -> bool {
-        self.classes.get(id).is_the_runtimes()
-    }
-
-    pub(super) fn location(&self, class: &Class<'j>) -> &'j str {
-        self.simulation.short(class.place.root.location())
-    }
-
-    pub(super) fn user(&self, id: ClassId, method: Option<u16>) -> String {
-        let class = self.classes.get(id);
-        method.map_or_else(
-            || class.dotted_name(),
-            |index| format!("{}.{}", class.dotted_name(), class.methods.get(index.into()).name),
-        )
-    }
-
-    /// As a stack trace would have it, and the jar.
-    fn place(&self, id: ClassId, site: &ErrorSite) -> String {
-        let class = self.classes.get(id);
-        let source = || {
-            let bytes = class.bytes().ok()?;
-            let file = ClassFile::parse(&bytes).ok()?;
-            let line = file.methods().nth(site.method?.into())?.code()?.line(site.offset.into())?;
-            Some(format!("({}:{line})", file.source_file()?))
-        };
-        let detail = match site.node.map(|node| node.part()) {
-            Some(Part::Link) => ", which is verified even if it never runs,".into(),
-            _ => source().unwrap_or_default(),
-        };
-        format!("{}{detail} in {}", self.user(id, site.method), self.location(class))
-    }
-
-    pub(super) fn chain(&self, nodes: &[Node]) -> Vec<String> {
-        let step = |(at, node): (usize, &Node)| match node.part() {
-            Part::Method(index) => Some(self.user(node.class, Some(index))),
-            _ if at > 0 && at + 1 < nodes.len() => None,
-            Part::Virtual(index) => Some(self.user(node.class, Some(index))),
-            Part::Link | Part::Init | Part::Instance => Some(self.user(node.class, None)),
-        };
-        let mut steps: Vec<String> = nodes.iter().enumerate().filter_map(step).collect();
-        steps.dedup();
-        steps
-    }
-
-    /// Whether a run gets to a fault while it initialises the class of this dotted name.
-    pub fn is_in_initializer(&self, fault: &RankedError, class: &str) -> bool {
-        let mut nodes = fault.chain.iter().chain(&fault.site.node);
-        nodes.any(|node| {
-            let initializes = !matches!(node.part(), Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");
-            initializes && self.classes.get(node.class).dotted_name() == class
-        })
     }
 }

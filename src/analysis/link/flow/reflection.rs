@@ -3,12 +3,12 @@
 use bootlayer_modules::classfile::MemberRef;
 use bootlayer_modules::classfile::access::PUBLIC;
 use bootlayer_modules::define::ClassId;
-use bootlayer_modules::descriptor::names::is_identifier;
 use bootlayer_modules::symbol::Symbol;
 
 use super::evaluate::Body;
 use super::{Flows, Outcome, Value};
 use crate::analysis::link::jdk::{is_exit, names_the_platform};
+use crate::text::looks_like_a_class;
 
 const CLASS: &str = "java/lang/Class";
 /// Runtimes that libraries test for, and that are no JDK.
@@ -97,11 +97,9 @@ impl Body<'_, '_, '_, '_> {
 
     /// Whether a value is a string like `a.b.C`, which names no class.
     pub(super) fn names_absent_class(&self, value: Value) -> bool {
-        self.flows.text(value).is_some_and(|name| {
-            name.rsplit_once('.').is_some_and(|(_, simple)| simple.starts_with(char::is_uppercase))
-                && name.split('.').all(is_identifier)
-                && self.class_in_any_loader(&name).is_none()
-        })
+        self.flows
+            .text(value)
+            .is_some_and(|name| looks_like_a_class(&name) && self.class_in_any_loader(&name).is_none())
     }
 
     /// By its name alone, since the types of its parameters are not followed.

@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod flat;
+mod paths;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE};
 use bootlayer_modules::define::{ClassId, Classes};
@@ -12,7 +13,7 @@ use super::catching::ThrowableKinds;
 use super::jdk::Jdk;
 use super::scan::{ClassScan, Node, Part, Scans};
 pub use dispatch::Dispatch;
-pub use flat::Reachable;
+pub use paths::{EntryKind, Paths};
 
 /// The scanned classes, with a number for each node.
 pub struct Graph<'a, 'j> {
@@ -56,6 +57,17 @@ impl<'a, 'j> Graph<'a, 'j> {
     #[inline]
     pub fn number(&self, node: Node) -> usize {
         (self.starts[node.class.index()] + node.number) as usize
+    }
+
+    /// Whether calls lead there from a starting point.
+    pub fn reaches(&self, node: Node) -> bool {
+        self.dispatch.reached.contains(self.number(node))
+    }
+
+    /// Whether a run gets there with the answers that its probes have in this launch.
+    #[inline]
+    pub fn runs(&self, node: Node) -> bool {
+        self.dispatch.running.contains(self.number(node))
     }
 
     pub fn initializer(&self, id: ClassId) -> Option<u16> {

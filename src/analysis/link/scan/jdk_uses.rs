@@ -96,15 +96,24 @@ impl CodeScanner<'_, '_, '_> {
                 false,
             );
         }
-        let is_special =
-            self.call_by_name(&declarer.name, name, before) || kind.is_some() || facts.only_throws.is_some();
+        let is_special = self.call_by_name(&declarer.name, name, descriptor, before)
+            || kind.is_some()
+            || facts.only_throws.is_some();
         if !is_special {
             self.scanner.jdk.set_ordinary(member);
         }
         is_special
     }
 
-    pub fn call_by_name(&mut self, class: &str, name: &str, before: PreviousInstruction<'_>) -> bool {
+    pub fn call_by_name(
+        &mut self,
+        class: &str,
+        name: &str,
+        descriptor: &str,
+        before: PreviousInstruction<'_>,
+    ) -> bool {
+        let looks_up = super::lookups::starts_at(class, name, descriptor);
+        self.looks_up |= looks_up;
         self.method_scan.may_never_return |= is_exit(class, name);
         if is_exit(class, name) && before.small_int().is_some_and(|status| status != 0) {
             self.method_scan.gives_up = true;
@@ -115,7 +124,7 @@ impl CodeScanner<'_, '_, '_> {
         } else if super::reflection::starts_at(class, name) {
             self.reflects = true;
         } else {
-            return false;
+            return looks_up;
         }
         true
     }

@@ -10,6 +10,7 @@ use bootlayer_modules::linking::{LinkCause, LinkError, Linker, Resolver, Target,
 use fixedbitset::FixedBitSet;
 
 use super::jdk_uses::PreviousInstruction;
+use super::lookups::{LOCALE, URL_LOADER};
 use super::{ClassScan, Condition, Edge, ErrorSite, MethodScan, Node, Part, Scanner};
 use crate::analysis::link::catching::{Guards, ThrowableKinds};
 use crate::analysis::link::jdk::names_the_platform;
@@ -39,6 +40,7 @@ pub struct CodeScanner<'p, 'a, 'j> {
     pub guards: Guards,
     pub offset: u32,
     pub reflects: bool,
+    pub looks_up: bool,
 }
 
 /// Whether a jump tests the value that an instruction has left, perhaps by way of a local or against a number.
@@ -88,17 +90,22 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             guards: Guards::default(),
             offset: 0,
             reflects: false,
+            looks_up: false,
         }
     }
 
     pub fn method(&mut self, method: Member<'_>, offsets: &mut ConstantOffsets) {
         (self.method_scan, self.reflects) = (MethodScan::default(), false);
+        self.looks_up = method.name_bytes() == b"<init>" && self.resolver.class.name.ends_with("ClassReader");
         if let Some(code) = method.code() {
             self.guards = Guards::of(&code, self.resolver.file.pool());
             let offsets = offsets.of_method(self.position().into(), &code);
             self.instructions(method, &code, offsets);
             if self.reflects {
                 self.follow_reflection(method, &code);
+            }
+            if self.looks_up {
+                self.find_lookups(method, &code);
             }
             self.method_scan.has_guards = !self.guards.is_empty();
             self.method_scan.may_never_return |= code.bytes().last() == Some(&ATHROW)
@@ -147,6 +154,7 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
             fault,
             guarded,
             is_doubtful,
+            lookup: None,
         });
     }
 
@@ -175,6 +183,9 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
                 if !self.ordinary.put(index.into()) {
                     self.note_class(id);
                 }
+                self.looks_up |= opcode == CHECKCAST
+                    && classes.get(id).is_the_runtimes()
+                    && &*classes.get(id).name == URL_LOADER;
                 if opcode == NEW && !classes.get(id).is_the_runtimes() {
                     self.edge(Part::Instance.of(id));
                 }
@@ -196,7 +207,9 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
         if declarer.is_the_runtimes() {
             if !self.ordinary.contains(index.into()) {
                 self.note_class(owner);
-                let is_special = is_call && self.jdk_call(member, before);
+                let is_locale = opcode == GETSTATIC && &*declarer.name == LOCALE;
+                self.looks_up |= is_locale;
+                let is_special = is_locale || is_call && self.jdk_call(member, before);
                 self.ordinary.set(index.into(), !is_special);
             }
             if is_virtual && declarer.is(ABSTRACT) {
@@ -246,7 +259,7 @@ impl<'p, 'a, 'j> CodeScanner<'p, 'a, 'j> {
                     self.note_class(owner);
                 }
                 if opcode >= INVOKEVIRTUAL {
-                    self.call_by_name(&reference.owner, &reference.name, before);
+                    self.call_by_name(&reference.owner, &reference.name, &reference.descriptor, before);
                 }
             }
             _ => {}

@@ -3,6 +3,7 @@
 mod edges;
 mod jdk_uses;
 mod launch;
+mod lookups;
 mod method;
 mod reflection;
 
@@ -18,12 +19,15 @@ use bootlayer_modules::source::class_entry;
 use bootlayer_modules::symbol::Symbol;
 use smallvec::SmallVec;
 
+use super::catching::ThrowableKinds;
 use super::jdk::Jdk;
+use super::lookups::FailedLookup;
 use super::services::Provider;
 use crate::analysis::test_classes::{TEST_CASE, annotated_for};
 use edges::Edges;
 pub use edges::{Edge, Node, Part};
 pub use launch::{Scans, UnscannedFiles, lock};
+pub use lookups::{Asked, Lookup, Request, ResultUse};
 pub use method::lambda_body;
 
 /// A jump in a method that tests the answer of another method or of a field.
@@ -48,6 +52,8 @@ pub struct ErrorSite {
     pub guarded: bool,
     /// Whether the failure may come later than this place, or not at all.
     pub is_doubtful: bool,
+    /// The cause, if what fails is no reference but a look-up by name.
+    pub lookup: Option<Arc<FailedLookup>>,
 }
 
 /// A use of the JDK that works, and is worth knowing.
@@ -102,6 +108,7 @@ pub struct ClassScan {
     pub conditions: Vec<Condition>,
     pub sites: Vec<ErrorSite>,
     pub jdk_uses: Vec<JdkUse>,
+    pub lookups: Vec<Lookup>,
     /// The runtime's modules that its code names.
     pub modules: SmallVec<[ModuleId; 4]>,
     /// The packages, in internal form, that its descriptors name and that may be a module's of the runtime.
@@ -121,7 +128,21 @@ pub struct Scanner<'a, 'j> {
 
 impl ErrorSite {
     pub fn of_class(from: Option<ClassId>, node: Option<Node>, fault: LinkError) -> Self {
-        Self { from, method: None, node, offset: 0, fault: fault.into(), guarded: false, is_doubtful: false }
+        Self {
+            from,
+            method: None,
+            node,
+            offset: 0,
+            fault: fault.into(),
+            guarded: false,
+            is_doubtful: false,
+            lookup: None,
+        }
+    }
+
+    /// What a handler must catch to guard against it.
+    pub fn kind(&self) -> ThrowableKinds {
+        self.lookup.as_ref().map_or_else(|| ThrowableKinds::thrown_by(&self.fault), |lookup| lookup.kind)
     }
 }
 
@@ -193,6 +214,7 @@ impl Scanner<'_, '_> {
             conditions: Vec::new(),
             sites: Vec::new(),
             jdk_uses: Vec::new(),
+            lookups: Vec::new(),
             modules: SmallVec::new(),
             is_test: self.has_entries && is_test(classes, id, file),
         });
@@ -232,6 +254,7 @@ impl Scanner<'_, '_> {
         scanned.dependencies = linker.dependencies().filter(|_| scanned.sites.is_empty());
         if class.is_the_runtimes() {
             scanned.jdk_uses.clear();
+            scanned.lookups.clear();
             scanned.sites.retain(|site| meets_a_patch(classes, &site.fault));
         }
         scanned

@@ -9,13 +9,12 @@ use bootlayer_modules::define::{Cause, ClassId, MemberInfo};
 use bootlayer_modules::descriptor::ModuleKind;
 use bootlayer_modules::linking::{LinkCause, LinkError, Target};
 use bootlayer_modules::services::provider_flaw;
-use hashbrown::{HashMap, HashSet};
 
 use super::Part;
 use super::method::CodeScanner;
 use crate::analysis::link::broken::{CLOSED, MISCONFIGURED};
 use crate::analysis::link::catching::ThrowableKinds;
-use crate::analysis::link::frame::{Frame, is_store, parameter_slots, small_int};
+use crate::analysis::link::frame::{Frame, parameter_slots, small_int};
 
 const CLASS: &str = "java/lang/Class";
 const NOT_FOUND: &str = "java.lang.ClassNotFoundException";
@@ -66,43 +65,17 @@ pub fn starts_at(class: &str, name: &str) -> bool {
 }
 
 impl CodeScanner<'_, '_, '_> {
-    /// Goes through the code in order. Where paths join, only locals that are set once stay known.
     pub fn follow_reflection(&mut self, method: Member<'_>, code: &Code<'_>) {
-        let pool = self.resolver.file.pool();
-        let mut joins: HashSet<u32> = code.handlers().map(|handler| handler.handler.into()).collect();
-        let mut stores = vec![0_u32; usize::from(code.max_locals)];
-        let parameters = parameter_slots(&method.descriptor()) + usize::from(method.access() & STATIC == 0);
-        stores.iter_mut().take(parameters).for_each(|count| *count = 1);
-        for instruction in code.instructions() {
-            joins.extend(instruction.targets());
-            let stored =
-                instruction.local().filter(|_| is_store(instruction.opcode) || instruction.opcode == IINC);
-            stored
-                .and_then(|local| stores.get_mut(usize::from(local)))
-                .into_iter()
-                .for_each(|count| *count += 1);
-        }
-        let (mut frame, mut statics) = (Frame::<Value>::default(), HashMap::new());
-        for instruction in code.instructions() {
-            self.offset = instruction.offset;
-            if joins.contains(&instruction.offset) {
-                frame.stack.clear();
-                statics.clear();
-                frame
-                    .locals
-                    .iter_mut()
-                    .zip(&stores)
-                    .filter(|(_, count)| **count > 1)
-                    .for_each(|(local, _)| *local = Value::Unknown);
-            }
-            let index = instruction.constant().unwrap_or_default();
-            let made = match instruction.opcode {
-                PUTSTATIC => statics.insert(index, frame.peek(0)),
-                GETSTATIC => statics.get(&index).copied(),
-                _ => self.value_of(&instruction, index, &frame),
-            };
-            frame.apply(&instruction, pool, made.unwrap_or_default());
-        }
+        Frame::follow_in_order(
+            method,
+            code,
+            self.resolver.file.pool(),
+            Value::Unknown,
+            |instruction, frame| {
+                self.offset = instruction.offset;
+                self.value_of(instruction, instruction.constant().unwrap_or_default(), frame)
+            },
+        );
     }
 
     fn value_of(&mut self, instruction: &Instruction<'_>, index: u16, frame: &Frame<Value>) -> Option<Value> {

@@ -11,9 +11,9 @@ const MOST_CARDS = 300;
 const quoted = (word) => (/^[\w=+.,:/@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** @param {api.Finding} finding */
-function card({ severity, code, message, notes, fix, origin, caused_by }) {
+function card({ severity, code, message, notes, from, chain = [], fix, origin, caused_by }) {
   const place = origin && `${origin.input}${origin.line ? `:${origin.line}` : ""}`;
-  const option = /^add (-.*)/.exec(fix)?.[1];
+  const option = /^add (-.*?)(?:, or |; and |$)/.exec(fix)?.[1];
   return html(
     "article",
     { class: `card ${severity}` },
@@ -32,6 +32,11 @@ function card({ severity, code, message, notes, fix, origin, caused_by }) {
         "ul",
         {},
         notes.map((note) => html("li", {}, note)),
+        from && html("li", {}, `at ${from}`),
+        chain
+          .slice(0, -1)
+          .reverse()
+          .map((caller) => html("li", {}, `called from ${caller}`)),
       ),
     fix &&
       html("p", { class: "fix" }, html("span", {}, html("b", {}, "Fix "), fix), copyButton(option ?? fix)),

@@ -1,0 +1,72 @@
+//! Classes, methods and chains of calls as findings name them.
+
+use bootlayer_modules::classfile::ClassFile;
+use bootlayer_modules::define::{Class, ClassId};
+
+use super::Context;
+use crate::analysis::link::reach::RankedError;
+use crate::analysis::link::scan::{ErrorSite, Node, Part};
+
+impl<'j> Context<'_, 'j> {
+    /// Whether a class is part of the runtime.
+    pub fn is_the_runtimes(&self, id: ClassId) -> bool {
+        self.classes.get(id).is_the_runtimes()
+    }
+
+    pub fn location(&self, class: &Class<'j>) -> &'j str {
+        self.simulation.short(class.place.root.location())
+    }
+
+    pub fn user(&self, id: ClassId, method: Option<u16>) -> String {
+        let class = self.classes.get(id);
+        method.map_or_else(
+            || class.dotted_name(),
+            |index| format!("{}.{}", class.dotted_name(), class.methods.get(index.into()).name),
+        )
+    }
+
+    /// A class's jar or directory, as a message names it.
+    pub fn brief(&self, class: &Class<'j>) -> &'j str {
+        self.simulation.brief(class.place.root.location())
+    }
+
+    /// The source file and the line of a site.
+    pub fn source_line(&self, site: &ErrorSite) -> Option<(String, u16)> {
+        let bytes = self.classes.get(site.from?).bytes().ok()?;
+        let file = ClassFile::parse(&bytes).ok()?;
+        let line = file.methods().nth(site.method?.into())?.code()?.line(site.offset.into())?;
+        Some((file.source_file()?.into(), line))
+    }
+
+    /// As a stack trace would have it, and the jar.
+    pub(super) fn place(&self, id: ClassId, site: &ErrorSite) -> String {
+        let class = self.classes.get(id);
+        let source = || self.source_line(site).map(|(file, line)| format!("({file}:{line})"));
+        let detail = match site.node.map(|node| node.part()) {
+            Some(Part::Link) => ", which is verified even if it never runs,".into(),
+            _ => source().unwrap_or_default(),
+        };
+        format!("{}{detail} in {}", self.user(id, site.method), self.brief(class))
+    }
+
+    pub fn chain(&self, nodes: &[Node]) -> Vec<String> {
+        let step = |(at, node): (usize, &Node)| match node.part() {
+            Part::Method(index) => Some(self.user(node.class, Some(index))),
+            _ if at > 0 && at + 1 < nodes.len() => None,
+            Part::Virtual(index) => Some(self.user(node.class, Some(index))),
+            Part::Link | Part::Init | Part::Instance => Some(self.user(node.class, None)),
+        };
+        let mut steps: Vec<String> = nodes.iter().enumerate().filter_map(step).collect();
+        steps.dedup();
+        steps
+    }
+
+    /// Whether a run gets to a fault while it initialises the class of this dotted name.
+    pub fn is_in_initializer(&self, fault: &RankedError, class: &str) -> bool {
+        let mut nodes = fault.chain.iter().chain(&fault.site.node);
+        nodes.any(|node| {
+            let initializes = !matches!(node.part(), Part::Method(index) | Part::Virtual(index) if self.classes.get(node.class).methods.get(index.into()).name != "<clinit>");
+            initializes && self.classes.get(node.class).dotted_name() == class
+        })
+    }
+}

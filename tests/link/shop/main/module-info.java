@@ -1,0 +1,3 @@
+module shop {
+    requires com.fasterxml.jackson.databind;
+}

@@ -1,0 +1,5 @@
+package shop.core;
+
+interface Prices {
+    int of(String item);
+}

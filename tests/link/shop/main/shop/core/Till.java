@@ -1,0 +1,9 @@
+package shop.core;
+
+class Till {
+    private Prices prices;
+
+    int total(String item, int count) {
+        return prices.of(item) * count;
+    }
+}
