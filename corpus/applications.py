@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,25 @@ def library(coordinates: str) -> Path:
             CACHE, f"{DEPENDENCY_PLUGIN}:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={jar.parent}"
         )
     return jar
+
+
+def fetch(coordinates: list[str], directory: Path, bom: str | None = None) -> None:
+    """Libraries, with what they need at run time."""
+    managed = dependency(bom, "<type>pom</type><scope>import</scope>") if bom else ""
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "pom.xml").write_text(f"""<project><modelVersion>4.0.0</modelVersion>
+            <groupId>job</groupId><artifactId>job</artifactId><version>1</version>
+            <dependencyManagement><dependencies>{managed}</dependencies></dependencyManagement>
+            <dependencies>{"".join(map(dependency, coordinates))}</dependencies></project>""")
+        goal = f"{DEPENDENCY_PLUGIN}:copy-dependencies"
+        maven(Path(scratch), goal, "-DincludeScope=runtime", f"-DoutputDirectory={directory}")
+
+
+def javac(jdk: Path, directory: Path, options: list[str], sources: list[Path]) -> None:
+    lint = ["-Xlint:all,-path,-classfile,-processing", "-Werror", "-proc:none"]
+    subprocess.run(
+        [jdk / "bin/javac", "--release", "17", *lint, *options, *sources], cwd=directory, check=True
+    )
 
 
 @dataclass(frozen=True)
@@ -71,25 +91,18 @@ class Application:
             (building / self.package).rename(self.home)
             shutil.rmtree(building)
             return
-        (building / "pom.xml").write_text(self.pom())
-        maven(
-            building,
-            f"{DEPENDENCY_PLUGIN}:copy-dependencies",
-            "-DincludeScope=runtime",
-            "-DoutputDirectory=lib",
-        )
-        if sources := [str(source) for source in building.glob("job/*.java")]:
-            lint = ["-Xlint:all,-path,-classfile,-processing", "-Werror", "-proc:none"]
-            javac = [str(jdk / "bin/javac"), "--release", "17", *lint, "-cp", "lib/*", "-d", "classes"]
-            subprocess.run([*javac, *sources], cwd=building, check=True)
+        self.build(building, jdk)
         building.rename(self.home)
 
-    def pom(self) -> str:
-        managed = dependency(self.bom, "<type>pom</type><scope>import</scope>") if self.bom else ""
-        return f"""<project><modelVersion>4.0.0</modelVersion>
-            <groupId>job</groupId><artifactId>job</artifactId><version>1</version>
-            <dependencyManagement><dependencies>{managed}</dependencies></dependencyManagement>
-            <dependencies>{"".join(map(dependency, self.maven))}</dependencies></project>"""
+    def build(self, building: Path, jdk: Path) -> None:
+        fetch(self.maven, building / "lib", self.bom)
+        if sources := list(building.glob("job/*.java")):
+            javac(jdk, building, ["-cp", "lib/*", "-d", "classes"], sources)
+
+    def command(self, jdk: Path, options: list[str], directory: Path) -> list[str]:
+        path = [name for name in ["classes", *self.jars()] if (directory / name).exists()]
+        class_path = [] if self.package else ["-cp", os.pathsep.join(path)]
+        return [str(jdk / "bin/java"), *options, *class_path, *self.run.split()]
 
     def jars(self) -> list[str]:
         """Its libraries, relative to its home."""

@@ -51,6 +51,8 @@ class Launch:
 
 
 def classes_in(jar: Path) -> set[str]:
+    if not jar.is_file():
+        return {".".join(path.relative_to(jar).with_suffix("").parts) for path in jar.rglob("*.class")}
     with ZipFile(jar) as archive:
         return {name[:-6].replace("/", ".") for name in archive.namelist() if name.endswith(".class")}
 
@@ -68,11 +70,10 @@ def launch(application: Application, breakage: Breakage, jdks: Path) -> Iterator
             if breakage.replacement:
                 os.link(library(breakage.replacement), directory / breakage.removed)
                 changed |= classes_in(directory / breakage.removed)
-        path = [name for name in ["classes", *application.jars()] if (directory / name).exists()]
-        command = [str(jdks / str(breakage.release) / "bin/java")]
-        command += [option for option in application.options if option != breakage.dropped_option]
-        command += [] if application.package else ["-cp", os.pathsep.join(path)]
-        yield Launch(directory, command + application.run.split(), changed)
+        options = [option for option in application.options if option != breakage.dropped_option]
+        yield Launch(
+            directory, application.command(jdks / str(breakage.release), options, directory), changed
+        )
 
 
 def failure(application: Application, breakage: Breakage, jdks: Path) -> str | None:
@@ -89,11 +90,12 @@ def failure(application: Application, breakage: Breakage, jdks: Path) -> str | N
 
 def run(job: Launch, options: list[str]) -> tuple[int | None, str]:
     """The status is None for a job that hangs, as a service does whose main thread has died."""
-    command = [job.command[0], "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", *options, *job.command[1:]]
+    variable = " ".join(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", *options])
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         try:
             status = subprocess.run(
-                command,
+                job.command,
+                env={**os.environ, "JAVA_TOOL_OPTIONS": variable},
                 cwd=job.directory,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -119,9 +121,9 @@ def jars_that_load(application: Application, jdks: Path) -> list[str]:
     return kept.read_text().split()
 
 
-def choose(application: Application, jdks: Path, seed: int) -> list[Breakage]:
+def choose(application: Application, jars: list[str], seed: int) -> list[Breakage]:
     """Up to six removed jars, three swapped ones, two dropped options, and one other JDK."""
-    chance, jars = random.Random(f"{seed} {application.name}"), jars_that_load(application, jdks)
+    chance = random.Random(f"{seed} {application.name}")
     versions: dict[str, list[str]] = tomllib.loads((HERE / "versions.toml").read_text())
     swaps = [
         Breakage(jar, f"{name}:{version}")

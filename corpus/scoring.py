@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from applications import Application
-from breakages import LINKAGE_ERROR, Breakage, Launch, choose, failure, launch
+from breakages import LINKAGE_ERROR, Breakage, Launch, choose, failure, jars_that_load, launch
 
 Json = dict[str, Any]
 
@@ -81,7 +81,7 @@ def score(application: Application, ask: Callable[..., Json], jdks: Path, seed: 
     with launch(application, Breakage(), jdks) as intact:
         linked, checked = ask("link", intact), ask("check", intact)
     crashes, false_errors = [], []
-    for breakage in choose(application, jdks, seed):
+    for breakage in choose(application, jars_that_load(application, jdks), seed):
         output = failure(application, breakage, jdks)
         errors = LINKAGE_ERROR.findall(output or "")
         with launch(application, breakage, jdks) as broken:
@@ -104,7 +104,8 @@ def score(application: Application, ask: Callable[..., Json], jdks: Path, seed: 
                     new_findings=len(new),
                     names_jar=bool(new) and jar in new[0][1].get("libraries", []),
                     is_explained=any(
-                        names_the_cause(one, broken, text) or (breakage.replacement and jar in one["libraries"])
+                        names_the_cause(one, broken, text)
+                        or (breakage.replacement and jar in one["libraries"])
                         for one in explained[:1]
                     ),
                 )

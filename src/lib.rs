@@ -19,6 +19,8 @@
 // Data flows down this list: a module uses only those above it, which `tests/install` checks.
 mod text;
 
+mod known;
+
 pub mod launch;
 
 pub mod releases;

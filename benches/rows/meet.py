@@ -1,5 +1,6 @@
-"""What `exec` and a shim add to a launch, and a built-in release beside the JDK's own launcher."""
+"""What `exec`, a shim and `record` add to a launch, and a built-in release beside the JDK's own launcher."""
 
+import os
 import re
 from pathlib import Path
 
@@ -36,6 +37,15 @@ def through_shim(setting: Setting) -> Row:
     return Row(work, Side([setting.tool("java"), *args]), Side([shim / "bin/java", *args]), 61)
 
 
+def recorded(setting: Setting) -> Row:
+    source = Path(__file__).parents[2] / "corpus/jobs/spark/job/Count.java"
+    path = f"{setting.scratch / 'count'}{os.pathsep}{setting.spark}/*"
+    output([setting.tool("javac"), "-proc:none", "-cp", path, "-d", setting.scratch / "count", source])
+    line: list[str | Path] = [setting.tool("java"), "-cp", path, "job.Count"]
+    ours = [setting.binary, "record", "--output", setting.scratch / "runs", "--", *line]
+    return Row("A Spark job, alone and recorded", Side(line), Side(ours), 7)
+
+
 def built_in_release(setting: Setting) -> Row:
     def platform_modules(run: Run) -> object:
         return run.status, re.findall(r"^java\.[\w.]+", run.stdout, re.MULTILINE)
@@ -46,4 +56,4 @@ def built_in_release(setting: Setting) -> Row:
     return Row("`java --list-modules`, from a built-in release", theirs, ours, 31)
 
 
-ROWS = {"exec": through_exec, "shim": through_shim, "built-in-release": built_in_release}
+ROWS = {"exec": through_exec, "shim": through_shim, "record": recorded, "built-in-release": built_in_release}

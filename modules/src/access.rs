@@ -1,5 +1,7 @@
 //! What `java.lang.Module` answers: reads, exports and opens, after options and manifests.
 
+use std::sync::Arc;
+
 use hashbrown::{HashMap, HashSet};
 
 use crate::descriptor::{Grant, ModuleKind, Name};
@@ -41,7 +43,7 @@ pub enum Audience {
 }
 
 /// What options and manifests add to the descriptors.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Grants {
     pub(crate) reads: HashSet<(ModuleId, ModuleOrUnnamed)>,
     pub(crate) packages: HashMap<Name, Vec<(ModuleId, ModuleOrUnnamed, Access)>>,
@@ -50,6 +52,20 @@ pub struct Grants {
 }
 
 impl Jvm {
+    /// As `Module.addReads`.
+    pub fn add_reads(&mut self, reader: ModuleId, other: ModuleOrUnnamed) {
+        Arc::make_mut(&mut self.grants).reads.insert((reader, other));
+    }
+
+    /// As `Module.addExports` or `Module.addOpens`.
+    pub fn add_access(&mut self, owner: ModuleId, package: &str, access: Access, party: ModuleOrUnnamed) {
+        Arc::make_mut(&mut self.grants)
+            .packages
+            .entry(package.into())
+            .or_default()
+            .push((owner, party, access));
+    }
+
     /// Whether code in `reader` may link against the exports of `other`.
     #[inline]
     pub fn reads(&self, reader: ModuleOrUnnamed, other: ModuleOrUnnamed) -> bool {

@@ -4,7 +4,7 @@ use bootlayer_modules::define::Classes;
 use bootlayer_modules::start::StartFailure;
 
 use super::check;
-use super::link::{BlindSpot, Options, UnknownEntry, analyse, blind_spots, findings};
+use super::link::{BlindSpot, Options, UnknownEntry, analyse, blind_spots, findings, recorded};
 use crate::finding::{Finding, Reach, Severity, code, settle};
 use crate::simulation::Simulation;
 
@@ -43,8 +43,9 @@ pub(crate) fn link_beside(
         let providers = analysis.lookups.jdk_providers().into_keys();
         let jdk_modules = findings::jdk_modules(simulation.jvm(), analysis.graph.scans, providers, &found);
         found.extend(analysis.lookups.of_whole_launch());
+        let mut found = recorded::with_lost_files(analysis.cx, found);
         found.extend(findings::jdk_uses(analysis));
-        found.extend(also_of_check(checked, &found));
+        found.extend(also_of_check(simulation, checked, &found));
         let mut found = of_start(simulation, checked, found);
         if analysis.graph.scans.count == 0 && analysis.faults.is_empty() && simulation.runs() {
             found.push(nothing_to_link());
@@ -72,13 +73,16 @@ pub(crate) fn errors_and_warnings(
         let mut found =
             analysis.cx.grouped(analysis.faults.iter().filter(|fault| fault.reach <= Reach::Possible));
         found.extend(analysis.lookups.of_whole_launch());
-        found.extend(also_of_check(checked, &found));
+        let mut found = recorded::with_lost_files(analysis.cx, found);
+        found.extend(also_of_check(simulation, checked, &found));
         settle(of_start(simulation, checked, found))
     })
 }
 
 /// The warnings of `check` that keep `link` from seeing a whole launch, and those on providers that `found` lacks.
-fn also_of_check(checked: &[Finding], found: &[Finding]) -> Vec<Finding> {
+fn also_of_check(simulation: &Simulation, checked: &[Finding], found: &[Finding]) -> Vec<Finding> {
+    // A launcher that starts can still fail to hand over.
+    let runs = simulation.runs();
     let is_found = |provider: &String| {
         found
             .iter()
@@ -86,11 +90,23 @@ fn also_of_check(checked: &[Finding], found: &[Finding]) -> Vec<Finding> {
     };
     let is_wanted = |finding: &&Finding| match finding.code {
         code::PATH_UNREADABLE | code::MAIN_CLASS_NOT_FOUND | code::MAIN_CLASS_UNUSABLE => true,
+        code::INVALID_JAR => simulation.layers.spring_boot.is_some(),
+        code::BUNDLE_NOT_RESOLVED => true,
         code::SERVICE_PROVIDER_BROKEN => !finding.faults.keys().all(is_found),
         _ => false,
     };
-    let warnings = checked.iter().filter(|finding| finding.severity == Severity::Warning).filter(is_wanted);
-    warnings.map(|finding| with_link_details(finding.clone(), None, None, Reach::Possible)).collect()
+    let is_loud = |finding: &&Finding| {
+        finding.severity == Severity::Warning || finding.severity == Severity::Error && runs
+    };
+    let reach = |finding: &Finding| {
+        if finding.severity == Severity::Error { Reach::Certain } else { Reach::Possible }
+    };
+    checked
+        .iter()
+        .filter(is_loud)
+        .filter(is_wanted)
+        .map(|finding| with_link_details(finding.clone(), None, None, reach(finding)))
+        .collect()
 }
 
 /// The finding for a launch without a class of its own.

@@ -1,7 +1,5 @@
 //! From a simulation to findings. Each module here uses only those before it.
 
-pub mod known;
-
 pub mod test_classes;
 
 pub mod load_errors;

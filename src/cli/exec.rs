@@ -204,13 +204,13 @@ fn print(report: &Report<'_>, format: FindingFormat) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn hand_over(command: &mut Command) -> io::Error {
+pub fn hand_over(command: &mut Command) -> io::Error {
     std::os::unix::process::CommandExt::exec(command)
 }
 
 /// Where no process can become another, this one waits and passes the exit status on.
 #[cfg(not(unix))]
-fn hand_over(command: &mut Command) -> io::Error {
+pub fn hand_over(command: &mut Command) -> io::Error {
     match command.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,

@@ -12,6 +12,7 @@ mod jmod;
 mod link;
 mod manual;
 mod output;
+mod record;
 mod replay;
 mod resolve;
 mod runtime;
@@ -61,6 +62,7 @@ enum Command {
     #[command(flatten)]
     Serve(serve::ServeCommand),
     Diff(diff::Diff),
+    Record(record::Record),
     Exec(exec::Exec),
     Shim(exec::Shim),
     Java(java::Java),
@@ -111,6 +113,7 @@ fn run(Cli { selection, command }: Cli) -> Outcome {
         Command::Serve(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
         Command::Diff(command) => command.run(selection, &mut out),
+        Command::Record(command) => command.run(),
         Command::Exec(command) => command.run(selection),
         Command::Shim(command) => command.run(selection, &mut out),
         Command::Image(command) => image::run(command, &|home| runtime::image(home, &selection), &mut out),

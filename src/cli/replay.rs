@@ -1,9 +1,11 @@
 //! The launches in a directory of reports.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::exec::Record;
+use crate::launch::Setup;
 use crate::text::some_of;
 
 /// A file for each distinct launch that has a main class, in the order of their names.
@@ -17,12 +19,14 @@ pub fn launches(directory: &Path) -> Result<Vec<PathBuf>, Failure> {
     files.sort_unstable_by(|a, b| a.file_stem().cmp(&b.file_stem()));
     let (mut seen, mut launches) = (hashbrown::HashSet::new(), Vec::new());
     for file in files {
-        if Record::find_in(&file)?.is_some_and(|record| record.has_target() && seen.insert(record)) {
+        if Record::find_with_recording(&file, None)?
+            .is_some_and(|found| found.0.has_target() && seen.insert(found))
+        {
             launches.push(file);
         }
     }
     if launches.is_empty() {
-        return Err(format!("{place} has no report of a launch with a main class; `bootlayer exec --report` and a shim write them").into());
+        return Err(format!("{place} has no report of a launch with a main class; `bootlayer record`, `bootlayer exec --report` and a shim write them").into());
     }
     Ok(launches)
 }
@@ -41,4 +45,12 @@ pub fn only_launch(path: &Path) -> Result<PathBuf, Failure> {
         )
         .into()
     })
+}
+
+/// The file is for editing, so one that is there is never replaced.
+pub fn write_layers(setup: &Setup, file: &Path) -> Result<(), Failure> {
+    let directory =
+        std::path::absolute(file)?.parent().map(Path::canonicalize).transpose()?.unwrap_or_default();
+    let text = setup.layers.to_toml(&directory)?;
+    Ok(std::fs::File::create_new(file)?.write_all(text.as_bytes())?)
 }

@@ -27,7 +27,7 @@ pub struct Selection {
     /// Take the command line, directory, variables and JDK from a running JVM
     #[arg(long, value_name = "N")]
     pub pid: Option<u32>,
-    /// Take them from a file that exec --report wrote, or from each such file in a directory
+    /// Take them from a file that record or exec --report wrote, or from each such file in a directory
     #[arg(long, value_name = "PATH", conflicts_with = "pid")]
     pub replay: Option<PathBuf>,
     /// Read relative paths as if from DIR
@@ -39,6 +39,9 @@ pub struct Selection {
     /// A Java properties file that fills in each {{name}} of Layrry's file
     #[arg(long, value_name = "FILE", visible_alias = "properties")]
     pub layers_properties: Option<PathBuf>,
+    /// Write the loaders and layers of a recording to a new layer file
+    #[arg(long, value_name = "FILE", conflicts_with = "layers")]
+    pub write_layers: Option<PathBuf>,
     /// Let reports hold the application's arguments, and the values of all properties and agent options
     #[arg(long)]
     pub show_secrets: bool,
@@ -70,6 +73,7 @@ impl Selection {
             cwd: self.cwd.or(outer.cwd),
             layers: self.layers.or(outer.layers),
             layers_properties: self.layers_properties.or(outer.layers_properties),
+            write_layers: self.write_layers.or(outer.write_layers),
             show_secrets: self.show_secrets || outer.show_secrets,
             leaves_pipes: self.leaves_pipes,
         }
@@ -80,14 +84,31 @@ impl Selection {
         if !line.is_empty() && (self.pid.is_some() || self.replay.is_some()) {
             return Err("--pid and --replay give the command line, so none may follow".into());
         }
+        let mut recording = None;
         let mut setup = match (self.pid, &self.replay) {
             (Some(pid), _) => self.of_process(pid).map_err(|cause| format!("--pid {pid}: {cause}"))?,
-            (_, Some(report)) => self.of_record(Record::read(&replay::only_launch(report)?)?)?,
+            (_, Some(report)) => {
+                let record;
+                (record, recording) =
+                    Record::read_with_recording(&replay::only_launch(report)?, self.cwd.as_deref())?;
+                self.of_record(record)?
+            }
             _ => self.of_line(line)?,
         };
         setup.shows_secrets = self.show_secrets;
         self.read_pipes(&setup)?;
-        Ok(setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?)
+        let setup = setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?;
+        let setup = match recording {
+            Some(recording) => setup.with_recording(recording)?,
+            None if self.write_layers.is_some() => {
+                return Err("--write-layers needs --replay with a file that `bootlayer record` wrote".into());
+            }
+            None => setup,
+        };
+        if let Some(file) = &self.write_layers {
+            replay::write_layers(&setup, file).map_err(|error| format!("{}: {error}", file.display()))?;
+        }
+        Ok(setup)
     }
 
     /// Reads each argfile that is a pipe, such as `@<(command)`.
@@ -193,7 +214,9 @@ impl LaunchArgs {
         outer: &Selection,
     ) -> Result<Option<Vec<(PathBuf, &'static Simulation)>>, Failure> {
         let selection = self.selection.clone().or(outer.clone());
-        let Some(directory) = selection.replay.as_deref().filter(|path| path.is_dir()) else {
+        let Some(directory) =
+            selection.replay.as_deref().filter(|path| path.is_dir() && selection.write_layers.is_none())
+        else {
             return Ok(None);
         };
         let simulate = |file: PathBuf| -> Result<_, Failure> {

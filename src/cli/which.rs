@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytes;
+use hashbrown::HashMap;
 
 use super::output::{self, Format};
 use super::selection::LaunchArgs;
 use super::{Failure, Outcome, Selection};
 use crate::query::question::{Kind, Question, Row};
 use crate::query::resolve::write_errors;
+use crate::simulation::Simulation;
 
 /// Show which copy of a class, resource or service provider a loader gives, the way there, and the copies that lose
 #[derive(Args)]
@@ -24,8 +26,8 @@ pub struct Which {
     /// The names are services; the loader plays the thread's context loader
     #[arg(long, conflicts_with = "init")]
     service: bool,
-    /// The loader to ask; give it again to see whether two loaders have the same class
-    #[arg(long, value_name = "LOADER", default_value = "app")]
+    /// The loader to ask; give it again to see whether two loaders have the same class [default: the application's, or the one that defined the class in a recorded run]
+    #[arg(long, value_name = "LOADER")]
     loader: Vec<String>,
     /// List the static initialisers that Class.forName would run
     #[arg(long)]
@@ -42,7 +44,47 @@ pub struct Which {
 
 impl Which {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let simulation = self.launch.simulate(outer)?;
+        let names = self.names()?;
+        let all = match self.launch.recorded(&outer)? {
+            Some(all)
+                if all.iter().all(|(_, one)| one.setup.recording.is_some()) && self.loader.is_empty() =>
+            {
+                all.into_iter().map(|(_, simulation)| simulation).collect()
+            }
+            _ => vec![self.launch.simulate(outer)?],
+        };
+        // Of several JVMs, the first that defined a class answers for it.
+        let several = all.iter().enumerate().filter(|_| all.len() > 1).rev();
+        let definers: HashMap<&str, usize> = several
+            .flat_map(|(at, one)| one.recorded_classes().into_iter().map(move |(.., name)| (name, at)))
+            .collect();
+        let position = |name: &String| definers.get(&**name).copied().unwrap_or(0);
+        let mut answers = Vec::new();
+        for (at, &simulation) in all.iter().enumerate() {
+            answers.push(
+                self.rows(simulation, &Vec::from_iter(names.iter().filter(|name| position(name) == at)))?
+                    .into_iter(),
+            );
+        }
+        let rows = Vec::from_iter(
+            names.iter().filter_map(|name| Some((all[position(name)], answers[position(name)].next()?))),
+        );
+        match self.format {
+            Format::Json => output::json(out, &Vec::from_iter(rows.iter().map(|(_, row)| row)))?,
+            Format::Text => output::text(out, |text| {
+                rows.iter().for_each(|(simulation, row)| row.write(simulation, text))
+            })?,
+        }
+        for simulation in all.iter().filter(|simulation| !simulation.boots()) {
+            let mut stderr = output::stderr();
+            output::text(if self.format == Format::Text { &mut *out } else { &mut stderr }, |text| {
+                write_errors(simulation, text)
+            })?;
+        }
+        Ok(all.iter().all(|simulation| simulation.boots()) && rows.iter().all(|(_, row)| row.is_found()))
+    }
+
+    fn rows<'s>(&self, simulation: &'s Simulation, names: &[&String]) -> Result<Vec<Row<'s>>, Failure> {
         let kind = match (self.resource, self.service) {
             (true, _) => Kind::Resource,
             (_, true) => Kind::Service,
@@ -50,7 +92,7 @@ impl Which {
         };
         let steps = self.steps || self.format == Format::Text;
         let question = Question { kind, loaders: self.loader.clone(), steps, init: self.init };
-        let rows = match simulation.which(&question, &self.names()?) {
+        let rows = match simulation.which(&question, names) {
             // The loader may well be missing because its layer could not be made.
             Err(mistake) if !simulation.boots() => {
                 output::text(&mut output::stderr(), |text| write_errors(simulation, text))?;
@@ -59,19 +101,7 @@ impl Which {
             rows => rows?,
         };
         output::ensure_unchanged(simulation)?;
-        match self.format {
-            Format::Json => output::json(out, &rows)?,
-            Format::Text => {
-                output::text(out, |text| rows.iter().for_each(|row| row.write(simulation, text)))?
-            }
-        }
-        if !simulation.boots() {
-            let mut stderr = output::stderr();
-            output::text(if self.format == Format::Text { out } else { &mut stderr }, |text| {
-                write_errors(simulation, text)
-            })?;
-        }
-        Ok(simulation.boots() && rows.iter().all(Row::is_found))
+        Ok(rows)
     }
 
     fn names(&self) -> Result<Vec<String>, Failure> {

@@ -11,12 +11,13 @@ use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::{Files, Source, class_of};
 use serde::{Deserialize, Serialize};
 
+use crate::launch::recording::Recording;
 use crate::launch::{Input, Invocation, Launch, Target, Variables, options_without_secrets};
 use crate::simulation::Simulation;
 use crate::verdict::Report;
 
 const MAX_REPORT_SIZE: u64 = 256 << 20;
-const NO_REPORT: &str = "is not a report from `bootlayer exec --report`";
+const NO_REPORT: &str = "is not a report from `bootlayer exec --report` or `bootlayer record`";
 
 /// A launch, with its argfiles expanded, and without the application's arguments or any value that does
 /// not bear on loading.
@@ -49,28 +50,47 @@ impl Record {
             ))
         };
         let names = [Variables::CLASSPATH, Variables::FIRST, Variables::LAST];
+        // The other two name files that can hold anything.
+        let of_spring_boot = Variables::OF_SPRING_BOOT[..3]
+            .iter()
+            .filter_map(|&name| Some((name.into(), setup.invocation.variables.get(name)?.into())));
         Self {
             cwd: setup.files.cwd().into(),
             jdk: setup.runtime.home.clone(),
             release: release.0,
             args: arguments(simulation),
-            variables: names.into_iter().filter_map(variable).collect(),
+            variables: names.into_iter().filter_map(variable).chain(of_spring_boot).collect(),
         }
     }
 
     /// Reads the launch in a file that [`write_report`] wrote.
     pub fn read(path: &Path) -> Result<Self, String> {
-        Self::find_in(path)?.ok_or_else(|| format!("{} {NO_REPORT}: it has no launch", path.display()))
+        Self::read_with_recording(path, None).map(|(record, _)| record)
+    }
+
+    /// The same for a file that `record` may have written. `project` is where its paths count from, if that has moved.
+    pub fn read_with_recording(
+        path: &Path,
+        project: Option<&Path>,
+    ) -> Result<(Self, Option<Recording>), String> {
+        Self::find_with_recording(path, project)?
+            .ok_or_else(|| format!("{} {NO_REPORT}: it has no launch", path.display()))
     }
 
     /// The launch in a file of JSON. None if that is some other JSON, or is empty since it is yet to be written.
-    pub fn find_in(path: &Path) -> Result<Option<Self>, String> {
+    pub(crate) fn find_with_recording(
+        path: &Path,
+        project: Option<&Path>,
+    ) -> Result<Option<(Self, Option<Recording>)>, String> {
         let place = path.display();
         let bytes =
             Files::new("").read(path, MAX_REPORT_SIZE).map_err(|error| format!("{place}: {error}"))?;
-        let read = || {
+        let read = || -> Result<_, Box<dyn std::error::Error>> {
             let mut json: serde_json::Value = serde_json::from_str(&crate::text::decoded(&bytes))?;
-            json.get_mut("launch").map(|launch| serde_json::from_value(launch.take())).transpose()
+            let recording = Recording::from_json(&mut json, path, project)?;
+            let launch =
+                json.get_mut("launch").map(|launch| serde_json::from_value(launch.take())).transpose()?;
+            Ok(launch.map(|launch| (launch, recording)))
         };
         if bytes.is_empty() {
             Ok(None)

@@ -11,6 +11,7 @@ pub mod layers;
 mod option_files;
 mod option_kind;
 mod overlays;
+pub mod recording;
 mod secrets;
 mod setting;
 mod setup;
@@ -33,6 +34,7 @@ pub use option_kind::OptionKind;
 pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, options_without_secrets, shown_variable};
 pub use setting::{Input, Setting};
 pub use setup::Setup;
+pub(crate) use wildcard::is_jar_name;
 pub use words::Word;
 
 /// The variables that a JVM or its launcher reads.
@@ -50,11 +52,15 @@ impl Variables {
     pub const LAST: &str = "_JAVA_OPTIONS";
     /// Where native libraries are sought, unless `java.library.path` is set.
     pub const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+    /// Read by Spring Boot's `PropertiesLauncher`.
+    pub const OF_SPRING_BOOT: [&str; 5] =
+        ["LOADER_PATH", "LOADER_MAIN", "LOADER_HOME", "LOADER_CONFIG_NAME", "LOADER_CONFIG_LOCATION"];
 
     /// Takes the variables from any environment.
     pub fn from_lookup(lookup: impl Fn(&str) -> Option<String>) -> Self {
         let names = [Self::CLASSPATH, Self::LAUNCHER, Self::FIRST, Self::LAST, Self::LIBRARY_PATH];
-        Self(names.into_iter().filter_map(|name| Some((name, lookup(name)?))).collect())
+        let names = names.into_iter().chain(Self::OF_SPRING_BOOT);
+        Self(names.filter_map(|name| Some((name, lookup(name)?))).collect())
     }
 
     /// Takes them from this process.

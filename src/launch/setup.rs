@@ -7,6 +7,7 @@ use bootlayer_modules::source::Files;
 
 use super::Invocation;
 use super::layers::Description;
+use super::recording::Recording;
 
 /// All that a simulation depends on. To try another launch, change a clone: the open jars are shared.
 #[derive(Clone)]
@@ -19,6 +20,8 @@ pub struct Setup {
     pub invocation: Invocation,
     /// The layers and loaders that the application would create.
     pub layers: Description,
+    /// What a recorded run of it did.
+    pub recording: Option<Arc<Recording>>,
     /// Whether reports may hold the application's arguments, and the values of properties and agents' options.
     pub shows_secrets: bool,
 }
@@ -26,6 +29,13 @@ pub struct Setup {
 impl Setup {
     /// A launch in the working directory of `files`.
     pub fn new(runtime: Arc<Runtime>, files: Arc<Files>, invocation: Invocation) -> Self {
-        Self { runtime, files, invocation, layers: Description::default(), shows_secrets: false }
+        Self {
+            runtime,
+            files,
+            invocation,
+            layers: Description::default(),
+            recording: None,
+            shows_secrets: false,
+        }
     }
 }

@@ -24,7 +24,7 @@ impl Reader<'_> {
     }
 }
 
-fn is_jar_name(name: &str) -> bool {
+pub fn is_jar_name(name: &str) -> bool {
     (name.ends_with(".jar") || name.ends_with(".JAR"))
         && !name.contains(bootlayer_modules::boot::PATH_SEPARATOR)
 }

@@ -24,7 +24,7 @@ pub struct LayerRow<'s> {
 pub struct LoaderRow<'s> {
     /// Its name.
     pub name: &'s str,
-    /// `built-in`, `layer`, `parent-first`, `child-first`, `webapp` or `bundle`.
+    /// `built-in`, `layer`, `parent-first`, `child-first`, `webapp`, `bundle` or `inferred`.
     pub kind: &'static str,
     /// Its parent.
     pub parent: Option<&'s str>,

@@ -3,6 +3,7 @@
 use bootlayer_modules::define::Classes;
 use bootlayer_modules::initialize::Initialized;
 use bootlayer_modules::loader::LoaderId;
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -33,7 +34,8 @@ pub enum Kind {
 pub struct Question {
     /// What the names stand for.
     pub kind: Kind,
-    /// The loader to ask, by default `app`. The classes of any further loaders are compared with its own.
+    /// The loader to ask: by default the one that defined the class in a recorded run, or else the application's.
+    /// The classes of any further loaders are compared with its own.
     pub loaders: Vec<String>,
     /// Whether to add the steps and the copies that lost.
     pub steps: bool,
@@ -76,7 +78,12 @@ impl Simulation {
     pub fn which(&self, question: &Question, names: &[impl AsRef<str>]) -> Result<Vec<Row<'_>>, BadQuestion> {
         let loaders =
             question.loaders.iter().map(|name| self.loader_named(name)).collect::<Result<Vec<_>, _>>()?;
-        let (&loader, others) = loaders.split_first().unwrap_or((&LoaderId::APP, &[]));
+        let (loader, others) = loaders
+            .split_first()
+            .map_or((self.application_loader(), &[][..]), |(first, others)| (*first, others));
+        let recorded = if loaders.is_empty() { self.recorded_classes() } else { Vec::new() };
+        let definers: HashMap<&str, LoaderId> =
+            recorded.into_iter().rev().map(|(loader, _, name)| (name, loader)).collect();
         if question.kind != Kind::Class && (question.init || !others.is_empty()) {
             return Err(BadQuestion::OnlyForClasses);
         }
@@ -86,7 +93,11 @@ impl Simulation {
             let _ = self.start(&classes);
             self.application_main().map(|(loader, main)| classes.for_name(loader, &main));
         }
-        if question.kind == Kind::Class && names.len() >= WORTH_THREADS && self.contested().is_empty() {
+        if question.kind == Kind::Class
+            && names.len() >= WORTH_THREADS
+            && definers.is_empty()
+            && self.contested().is_empty()
+        {
             preload(&classes, loader, &names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         }
         let mut initialized = Initialized::default();
@@ -104,7 +115,7 @@ impl Simulation {
             Kind::Resource => Row::Resource(ResourceRow::of(self, loader, name, question.steps)),
             Kind::Service => Row::Service(ServiceRow::of(self, &classes, loader, name)),
             Kind::Class => {
-                let first = class_row(loader, name);
+                let first = class_row(definers.get(name).copied().unwrap_or(loader), name);
                 Row::Class(first.compared_with(others.iter().map(|&other| class_row(other, name)).collect()))
             }
         };

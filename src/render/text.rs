@@ -153,6 +153,9 @@ impl Report<'_> {
         let worst = self.findings.iter().map(Finding::own_severity).min().unwrap_or(Severity::Note);
         let (later, limit) = match (&self.extent, worst) {
             _ if !self.starts => ("", ""),
+            (Extent::Checked { .. }, Severity::Error) if simulation.layers.spring_boot.is_some() => {
+                (", and Spring Boot's launcher then fails", "")
+            }
             (Extent::Checked { .. }, _) => {
                 ("", ". Only the start was checked; `bootlayer link` checks the code")
             }

@@ -25,6 +25,10 @@ pub enum LayerErrorKind {
     MissingPath { path: String, coordinates: Option<String> },
     /// No loader has the name of its parent.
     UnknownParent(String),
+    /// No loader has the name of one that it imports from.
+    UnknownLoader(String),
+    /// In a file of Layrry's, this parent comes after it.
+    LaterParent(String),
     /// This release has no module layers.
     NoModules(Release),
     /// Its one loader would get a package from two modules, each given with its layer.
@@ -47,6 +51,10 @@ impl std::fmt::Display for LayerError {
                 write!(f, "{name}: no local repository has {wanted}: {path} does not exist")
             }
             UnknownParent(parent) => write!(f, "{name}: unknown parent: no loader is named {parent}"),
+            UnknownLoader(other) => write!(f, "{name}: no loader is named {other}"),
+            LaterParent(parent) => {
+                write!(f, "{name}: Layrry takes layers in order, and its parent {parent} comes after it")
+            }
             NoModules(release) => write!(f, "{name}: JDK {release} has no module layers"),
             ImportConflict { package, exporters: [first, second], .. } => {
                 write!(

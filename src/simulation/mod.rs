@@ -4,6 +4,7 @@ pub mod copies;
 mod layer_error;
 mod layers;
 pub(crate) mod libraries;
+mod recorded;
 pub mod start;
 pub(crate) mod whereabouts;
 pub(crate) mod words;
@@ -100,7 +101,7 @@ impl Simulation {
 
     /// The loader that the application's own classes come from.
     pub fn application_loader(&self) -> LoaderId {
-        self.layers.main.as_ref().map_or(LoaderId::APP, |(loader, _)| *loader)
+        self.layers.application.unwrap_or(LoaderId::APP)
     }
 
     /// The dotted name and the loader of the main class that a launcher hands over to: Spring

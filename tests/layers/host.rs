@@ -1,9 +1,9 @@
 //! Runs scenes in `java/Host.java` and in bootlayer, and compares the two line by line.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::{env, fs};
 
 use bootlayer::launch::Invocation;
 use bootlayer::modules::access::{Access, Audience, ModuleOrUnnamed};
@@ -15,32 +15,22 @@ use bootlayer::{Setup, Simulation};
 use tempfile::TempDir;
 
 use crate::scene::Scene;
+use crate::support::maven::libraries;
 use crate::support::process::{QUICK_START, command, words};
 use crate::support::transcript::comparable;
 use crate::support::{Jdk, Project, newest_jdk, run};
 
-pub const FELIX: &[&str] = &["org.apache.felix.framework.jar"];
-pub const TOMCAT: &[&str] = &[
-    "tomcat10-annotations-api.jar",
-    "tomcat10-api.jar",
-    "tomcat10-catalina.jar",
-    "tomcat10-coyote.jar",
-    "tomcat10-jaspic-api.jar",
-    "tomcat10-juli.jar",
-    "tomcat10-servlet-api.jar",
-    "tomcat10-util-scan.jar",
-    "tomcat10-util.jar",
+pub const FELIX: &str = "org.apache.felix:org.apache.felix.framework:7.0.5";
+pub const EQUINOX: &str = "org.eclipse.platform:org.eclipse.osgi:3.24.300";
+pub const TOMCATS: [&str; 3] = [
+    "org.apache.tomcat.embed:tomcat-embed-core:9.0.98",
+    "org.apache.tomcat.embed:tomcat-embed-core:10.1.59",
+    "org.apache.tomcat.embed:tomcat-embed-core:11.0.24",
 ];
 
-/// Where Debian's Java packages put their jars.
-pub fn library_directory() -> PathBuf {
-    env::var_os("BOOTLAYER_TEST_LIBRARIES").map_or("/usr/share/java".into(), PathBuf::from)
-}
-
-pub fn class_path(jars: &[&str]) -> String {
-    let paths = jars.iter().map(|jar| library_directory().join(jar));
-    let paths = paths.inspect(|path| assert!(path.exists(), "{path:?} is missing: run scripts/test"));
-    env::join_paths(paths).unwrap().into_string().unwrap()
+/// The class path of an artifact from Maven.
+pub fn class_path(artifact: &str) -> String {
+    format!("{}/*", libraries(&[artifact]).display())
 }
 
 /// The compiled `java` directory.
@@ -58,7 +48,7 @@ fn host_classes() -> &'static Path {
             "-Werror",
             "-cp",
         ]);
-        javac.arg(class_path(&[TOMCAT, FELIX].concat())).arg("-d").arg(&classes);
+        javac.arg([TOMCATS[0], FELIX].map(class_path).join(":")).arg("-d").arg(&classes);
         run(javac.args(sources.map(|source| source.unwrap().path()))).succeeded();
         classes
     });
@@ -68,6 +58,36 @@ fn host_classes() -> &'static Path {
 /// Plays the scenes in one JVM, which `options` and `class_path` shape. Gives the JVM's answers, each
 /// after its question, for the test to make sure of its fixture.
 pub fn play(project: &Project, jdk: &Jdk, options: &str, class_path: &str, scenes: &[Scene]) -> String {
+    let (args, answers) = ask_jvm(project, jdk, options, class_path, scenes);
+    compare(project, jdk, args, scenes.iter().zip(&answers))
+}
+
+/// The same for those scenes that two containers agree on. The specification leaves them some choice.
+pub fn play_in_both(project: &Project, jdk: &Jdk, class_paths: [String; 2], scenes: &[Scene]) -> String {
+    let [(args, first), (_, second)] = class_paths.map(|path| {
+        let (args, mut answers) = ask_jvm(project, jdk, "", &path, scenes);
+        let messages = answers
+            .iter_mut()
+            .flatten()
+            .filter(|answer| answer.starts_with("throws") && !answer.ends_with("no loader"));
+        messages.for_each(|answer| answer.truncate(answer.find(':').unwrap_or(answer.len())));
+        (args, answers)
+    });
+    let agreed = scenes.iter().zip(&first).zip(&second).filter(|((_, first), second)| first == second);
+    let agreed = Vec::from_iter(agreed.map(|(pair, _)| pair));
+    eprintln!("they agree on {} of {} scenes", agreed.len(), scenes.len());
+    assert!(2 * agreed.len() > scenes.len());
+    compare(project, jdk, args, agreed.into_iter())
+}
+
+/// The JVM's command line, and the answers for each scene.
+fn ask_jvm(
+    project: &Project,
+    jdk: &Jdk,
+    options: &str,
+    class_path: &str,
+    scenes: &[Scene],
+) -> (Vec<String>, Vec<Vec<String>>) {
     let exchange = TempDir::new().unwrap();
     let [script, answers] = ["script", "answers"].map(|name| exchange.path().join(name));
     let lines = scenes.iter().flat_map(|scene| ["scene".into()].into_iter().chain(scene.script()));
@@ -83,18 +103,29 @@ pub fn play(project: &Project, jdk: &Jdk, options: &str, class_path: &str, scene
     .succeeded();
 
     let answers = fs::read_to_string(answers).unwrap();
-    let (mut answers, mut transcript) = (answers.lines(), String::new());
+    let mut answers = answers.lines().map(String::from);
+    let of_scene = |scene: &Scene| answers.by_ref().take(scene.script().len() + 1).skip(1).collect();
+    (args, scenes.iter().map(of_scene).collect())
+}
+
+fn compare<'a>(
+    project: &Project,
+    jdk: &Jdk,
+    args: Vec<String>,
+    answers: impl Iterator<Item = (&'a Scene, &'a Vec<String>)>,
+) -> String {
+    let mut transcript = String::new();
     let setup = Setup::new(
         Arc::new(Runtime::open(&jdk.home).unwrap()),
         Files::new(project.root()),
         Invocation::new(args),
     );
-    for scene in scenes {
+    for (scene, theirs) in answers {
         let file = format!("{}.toml", scene.name);
         project.write(&file, scene.toml());
         let simulation = setup.clone().with_layer_file(Some(&project.path(&file)), None).unwrap().simulate();
         let script = scene.script();
-        let theirs: Vec<_> = answers.by_ref().take(script.len() + 1).skip(1).collect();
+        let theirs: Vec<_> = theirs.iter().map(String::as_str).collect();
         transcript.extend(
             script
                 .iter()
@@ -115,10 +146,6 @@ pub fn play(project: &Project, jdk: &Jdk, options: &str, class_path: &str, scene
 
 fn differences(simulation: &Simulation, scene: &Scene, theirs: &[&str]) -> Vec<String> {
     let (made, answers) = theirs.split_at(scene.tables.len());
-    if made.contains(&"unsound") {
-        eprintln!("not compared: in {}, Felix resolves a bundle whose need is not met", scene.name);
-        return Vec::new();
-    }
     let errors: Vec<_> = simulation.errors().iter().map(ToString::to_string).collect();
     if let Some(thrown) = made.iter().find_map(|answer| answer.strip_prefix("throws ")) {
         // Which of several faults of one kind the JVM meets first depends on hashing.

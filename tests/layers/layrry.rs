@@ -113,3 +113,18 @@ fn toml_and_yaml_give_the_same_layers() {
         assert!(unset.says(&format!("{file}:{line}: no property is named version")), "{unset}");
     }
 }
+
+#[test]
+fn a_parent_must_be_declared_before_its_child() {
+    let project = Project::new();
+    let (child, parent) =
+        ("[layers.b]\nmodules = []\nparents = [\"a\"]\n", "[layers.a]\nmodules = [\"x:app:1\"]\n");
+    project.jar("flat/app-1.jar", Files::module("app").class(crate::support::Class::main("app.Main")));
+    let rest = "[main]\nmodule = \"app\"\nclass = \"app.Main\"\n[resolve.localRepositories.a]\nlayout = \"flat\"\npath = \"flat\"";
+    let check = |text: String| {
+        project.write("layers.toml", text + rest).bootlayer("check --layers layers.toml --release 21")
+    };
+    check(format!("{parent}{child}")).succeeded();
+    let late = check(format!("{child}{parent}"));
+    assert!(late.status == Some(1) && late.says("move the parent's table above it"), "{late}");
+}

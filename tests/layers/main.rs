@@ -1,4 +1,4 @@
-//! Layers and loaders, put to the real things: the JVM, Tomcat and Felix.
+//! Layers and loaders, put to the real things: the JVM, Tomcat, Spring Boot, Equinox and Felix.
 
 #[path = "../support/mod.rs"]
 mod support;

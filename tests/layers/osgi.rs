@@ -1,14 +1,22 @@
-//! OSGi. Debian's Felix knows the packages of no JDK after 8, so it runs there where there is one.
+//! OSGi, in Equinox and Felix.
 
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::host::{FELIX, class_path, library_directory, play};
-use crate::jdk8::jdk8;
+use crate::host::{EQUINOX, FELIX, class_path, play, play_in_both};
 use crate::scene::{Scene, assert_said, marked, seeds, some};
+use crate::support::maven::libraries;
 use crate::support::{Files, Project, newest_jdk};
 
 const PACKAGES: [&str; 4] = ["p", "q", "r", "r.s"];
+
+const USES: [(&str, &str, &str); 5] = [
+    ("q1", "Export-Package: q;version=1", "q.A"),
+    ("q2", "Export-Package: q;version=2", "q.A"),
+    ("api", "Export-Package: p;uses:=q\nImport-Package: q;version=\"[1,2)\"", "p.A"),
+    ("yields", "Import-Package: p,q", ""),
+    ("torn", "Import-Package: p,q;version=2", ""),
+];
 
 fn bundle(files: Files, name: &str, headers: &str) -> Files {
     files.manifest(&format!("Bundle-ManifestVersion: 2\nBundle-SymbolicName: {name}\n{headers}"))
@@ -31,9 +39,7 @@ fn framework(project: &Project, name: &str, bundles: &[(&str, &str, &str)]) -> S
 }
 
 #[test]
-#[ignore = "needs JDK 8"]
-fn each_rule_agrees_with_felix() {
-    let jdk = jdk8();
+fn each_rule_agrees_with_both_frameworks() {
     let project = Project::new();
     project.jar("host.jar", marked("host.jar", "host.A unlisted.A"));
     let scenes = [
@@ -70,10 +76,19 @@ fn each_rule_agrees_with_felix() {
             ("b", "Require-Capability: x;filter:=\"(&(x=o*e)(version>=1.9)(n>=3)(!(x=two)))\"", ""),
             ("c", "Require-Capability: x;filter:=\"(|(x=two)(version>=2))\"", ""),
             ("d", "Require-Capability: y;resolution:=optional,z;effective:=active", ""),
-            ("e", "Require-Capability: osgi.ee;filter:=\"(&(osgi.ee=JavaSE)(version=11))\"", ""),
+            ("e", "Require-Capability: osgi.ee;filter:=\"(&(osgi.ee=JavaSE)(version=99))\"", ""),
             ("f", "Bundle-RequiredExecutionEnvironment: J2SE-1.5", ""),
-            ("g", "Bundle-RequiredExecutionEnvironment: JavaSE-17", ""),
+            ("g", "Bundle-RequiredExecutionEnvironment: JavaSE-99", ""),
+            ("h", "Require-Capability: osgi.identity;filter:=\"(&(osgi.identity=a)(type=osgi.bundle))\"", ""),
+            ("i", "Require-Capability: osgi.identity;filter:=\"(&(osgi.identity=a)(version>=1))\"", ""),
+            ("j", "Require-Capability: osgi.service;filter:=\"(objectClass=*.StartLevel)\"", ""),
+            ("k", "Require-Capability: osgi.service;filter:=\"(objectClass=*.LogService)\"", ""),
+            ("l", "Require-Capability: osgi.native;filter:=\"(osgi.native.osname~=linux)\"", ""),
+            ("native", "Bundle-NativeCode: a.txt;osname=Linux;osname=MacOSX;processor=amd64;processor=aarch64", "a.txt"),
+            ("foreign", "Bundle-NativeCode: a.txt;osname=Solaris;processor=sparc", "a.txt"),
+            ("anywhere", "Bundle-NativeCode: a.txt;osname=Solaris,*", "a.txt"),
         ]),
+        framework(&project, "uses", &USES),
     ];
     let circle = [
         ("a", "Export-Package: p\nRequire-Bundle: b", "p.A"),
@@ -82,34 +97,50 @@ fn each_rule_agrees_with_felix() {
     let scenes =
         [&scenes[..], &[framework(&project, "circle", &circle).ask("class", "f/a f/b", "p.A p.B p.None")]]
             .concat();
-    let said = play(&project, jdk, "", &(class_path(FELIX) + ":host.jar"), &scenes);
-    assert_said(
-        &said,
-        &[
-            "f/a host.A => app host.jar",
-            "f/a p.A => f/a class-path/0.jar!/lib/in.jar",
-            "f/vendor imports p from f/a",
-            "f/e unresolved",
-        ],
-    );
+    for framework in [FELIX, EQUINOX] {
+        let said = play(&project, newest_jdk(), "", &(class_path(framework) + ":host.jar"), &scenes);
+        assert_said(
+            &said,
+            &[
+                "f/a host.A => app host.jar",
+                "f/a p.A => f/a class-path/0.jar!/lib/in.jar",
+                "f/vendor imports p from f/a",
+                "f/foreign unresolved",
+                "f/torn unresolved",
+                "f/yields imports q from f/q1",
+            ],
+        );
+    }
 }
 
 #[test]
-fn random_frameworks_agree_with_felix() {
+fn random_frameworks_agree() {
     let project = Project::new();
-    let scenes: Vec<_> = seeds(40).map(|seed| random_scene(&project, seed)).collect();
-    assert_said(&play(&project, newest_jdk(), "", &class_path(FELIX), &scenes), &[" resolved"]);
+    let scenes: Vec<_> = seeds(100).map(|seed| random_scene(&project, seed)).collect();
+    assert_said(
+        &play_in_both(&project, newest_jdk(), [FELIX, EQUINOX].map(class_path), &scenes),
+        &[" resolved"],
+    );
 }
 
 fn random_scene(project: &Project, seed: u64) -> Scene {
     let mut dice = Rng::with_seed(seed);
     let count = dice.usize(2..=6);
     let hosts = count - dice.usize(..=count / 3);
+    // With required bundles or fragments, which of several wirings a framework finds depends on its search.
+    let has_uses = seed.is_multiple_of(2);
+    let hosts = if has_uses { count } else { hosts };
     let mut bundles = Vec::new();
     for index in 0..count {
         let exports: Vec<_> = some(&mut dice, &PACKAGES, 35)
             .iter()
-            .map(|package| format!("{package};version={}", dice.u8(1..4)))
+            .map(|package| {
+                format!(
+                    "{package};version={};uses:=\"{}\"",
+                    dice.u8(1..4),
+                    some(&mut dice, &PACKAGES, if has_uses { 40 } else { 0 }).join(",")
+                )
+            })
             .collect();
         let mut import = |package| {
             let range = ["", "", ";version=2", ";version=\"[1,3)\"", ";version=\"[1,2)\""][dice.usize(..5)];
@@ -120,7 +151,7 @@ fn random_scene(project: &Project, seed: u64) -> Scene {
         let host = if index < hosts { index } else { dice.usize(..hosts) };
         let others: Vec<_> = (0..host).collect();
         let options = ["", "", ";visibility:=reexport", ";resolution:=optional"];
-        let required = some(&mut dice, &others, 35)
+        let required = some(&mut dice, &others, if has_uses { 0 } else { 35 })
             .iter()
             .map(|other| format!("b{other}{}", options[dice.usize(..4)]))
             .collect();
@@ -152,31 +183,30 @@ fn random_scene(project: &Project, seed: u64) -> Scene {
 }
 
 #[test]
-#[ignore = "needs JDK 8"]
-fn real_bundles_agree_with_felix() {
-    let jdk = jdk8();
+fn real_bundles_agree() {
     let project = Project::new();
-    let directory = std::env::var_os("BOOTLAYER_TEST_BUNDLES").map_or_else(library_directory, Into::into);
-    let is_bundle = |path: &std::path::PathBuf| {
-        let manifest = || {
-            std::io::read_to_string(
-                zip::ZipArchive::new(std::fs::File::open(path).ok()?)
-                    .ok()?
-                    .by_name("META-INF/MANIFEST.MF")
-                    .ok()?,
-            )
-            .ok()
-        };
-        !path.is_symlink()
-            && manifest().is_some_and(|text| {
-                text.contains("Bundle-SymbolicName") && !text.contains("org.apache.felix.framework")
-            })
-    };
-    let mut paths: Vec<_> =
-        directory.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(is_bundle).collect();
+    let mut paths = Vec::new();
+    for artifacts in [
+        ["com.fasterxml.jackson.core:jackson-databind:2.18.2", "org.apache.commons:commons-text:1.13.0"],
+        ["com.fasterxml.jackson.core:jackson-databind:2.13.5", "ch.qos.logback:logback-classic:1.4.14"],
+    ] {
+        paths.extend(libraries(&artifacts).read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    }
     paths.sort();
     let scenes = [Scene::new("real").with("osgi", "f", json!({"bundles": paths}))];
-    assert_said(&play(&project, jdk, "", &class_path(FELIX), &scenes), &[" imports "]);
+    for framework in [FELIX, EQUINOX] {
+        assert_said(&play(&project, newest_jdk(), "", &class_path(framework), &scenes), &[" imports "]);
+    }
+}
+
+#[test]
+fn a_uses_conflict_names_both_copies_and_the_way_to_each() {
+    let project = Project::new();
+    project.write("layers.toml", framework(&project, "b", &USES).toml());
+    let check = project.bootlayer("check --layers layers.toml --release 21");
+    let expected = "it would see two copies of q: that of q2 0.0.0, and that of q1 0.0.0, \
+        since it gets p from api 0.0.0, which uses q from q1 0.0.0";
+    assert!(check.says(expected), "{check}");
 }
 
 #[test]
@@ -206,12 +236,5 @@ fn an_unresolved_bundle_says_why() {
         .iter()
         .map(|finding| (finding.code.name, &*finding.subject, finding.caused_by.is_some()))
         .collect();
-    assert_eq!(
-        found,
-        [
-            ("bundle-not-resolved", "f/impl", false),
-            ("bundle-not-resolved", "f/user", true),
-            ("rule-not-simulated", "f", false)
-        ]
-    );
+    assert_eq!(found, [("bundle-not-resolved", "f/impl", false), ("bundle-not-resolved", "f/user", true),]);
 }

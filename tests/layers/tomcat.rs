@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
-use crate::host::{TOMCAT, class_path, play};
+use crate::host::{TOMCATS, class_path, play};
 use crate::scene::{Scene, assert_said, marked, provider};
-use crate::support::{Files, Project, modular_jdks, newest_jdk};
+use crate::support::process::{QUICK_START, command, words};
+use crate::support::{Files, Project, modular_jdks, newest_jdk, run};
 
+const NAMES: &str = "all.A common.A shared.A server.A org.apache.coyote.Marked";
 const CONTAINER_PACKAGES: &str = "jakarta.annotation jakarta.el jakarta.servlet jakarta.servlet.jsp.jstl.core jakarta.websocket \
     jakarta.security.auth.message jakarta.inject javax.websocket javax.servlet org.apache.catalina org.apache.coyote org.apache.el \
     org.apache.jasper org.apache.juli org.apache.naming org.apache.tomcat org.apache.tomcat.jdbc.pool org.apache.commons";
@@ -71,12 +73,16 @@ fn wars_and_directories_agree_with_tomcat() {
             .ask("resource", name, &format!("{resources} top.txt"))
             .ask("service", name, "java.lang.Runnable");
     }
-    for jdk in [modular_jdks().iter().find(|jdk| jdk.release >= 11).unwrap(), newest_jdk()] {
+    for (jdk, tomcat) in
+        [modular_jdks().iter().find(|jdk| jdk.release >= 11).unwrap(), newest_jdk(), newest_jdk()]
+            .into_iter()
+            .zip(TOMCATS)
+    {
         let said = play(
             &project,
             jdk,
             "-p mods --add-modules in.module",
-            &class_path(TOMCAT),
+            &class_path(tomcat),
             std::slice::from_ref(&scene),
         );
         assert_said(
@@ -84,8 +90,73 @@ fn wars_and_directories_agree_with_tomcat() {
             &[
                 "war both.A => war shop.war!/WEB-INF/classes",
                 "delegating both.A => common",
-                "dir jakarta.servlet.Marked => common",
+                if tomcat == TOMCATS[0] {
+                    "dir javax.servlet.Marked => common"
+                } else {
+                    "dir jakarta.servlet.Marked => common"
+                },
             ],
         );
+    }
+}
+
+#[test]
+fn a_catalina_base_needs_no_layer_file() {
+    for version in ["9.0.98", "11.0.24"] {
+        let project = Project::new();
+        let home = crate::support::maven::distribution(&format!("org.apache.tomcat:tomcat:{version}:tar.gz"));
+        let api = if version.starts_with('9') { "javax" } else { "jakarta" };
+        let listener = format!(
+            r#"public class Tell implements {api}.servlet.ServletContextListener {{
+                public void contextInitialized({api}.servlet.ServletContextEvent event) {{
+                    for (String name : "{NAMES}".split(" ")) {{
+                        try {{
+                            System.out.println(Class.forName(name).getProtectionDomain().getCodeSource().getLocation());
+                        }} catch (ClassNotFoundException absent) {{
+                            System.out.println("none");
+                        }}
+                    }}
+                    Runtime.getRuntime().halt(0);
+                }}
+            }}"#
+        );
+        let properties = "common.loader=\"${catalina.home}/lib/*.jar\",${catalina.base}/lib/*.jar,${catalina.base}/none\n\
+            server.loader=${catalina.base}/server.jar\nshared.loader=${catalina.base}/shared.jar";
+        let server = r#"<Server port="-1"><Service name="a"><Engine name="a" defaultHost="localhost">
+            <Host name="localhost" appBase="apps"/></Engine></Service></Server>"#;
+        project
+            .write("Tell.java", listener)
+            .build(&format!(
+                "javac -cp {}/lib/servlet-api.jar -d apps/shop/WEB-INF/classes Tell.java",
+                home.display()
+            ))
+            .write(
+                "apps/shop/WEB-INF/web.xml",
+                "<web-app><listener><listener-class>Tell</listener-class></listener></web-app>",
+            )
+            .write("conf/catalina.properties", properties)
+            .write("conf/server.xml", server)
+            .jar("lib/c.jar", Files::classes("all.A common.A org.apache.coyote.Marked"))
+            .jar("server.jar", Files::classes("server.A"))
+            .jar("shared.jar", Files::classes("all.A common.A shared.A"))
+            .jar("apps/shop/WEB-INF/lib/w.jar", Files::classes("all.A org.apache.coyote.Marked"));
+        let home = home.display();
+        let line = project.expand(&format!(
+            "-Dcatalina.home={home} -Dcatalina.base=$ROOT -cp {home}/bin/bootstrap.jar:{home}/bin/tomcat-juli.jar \
+             org.apache.catalina.startup.Bootstrap start"
+        ));
+        let theirs = run(command(newest_jdk().tool("java")).args(QUICK_START).args(words(&line))).succeeded();
+        let jdk = newest_jdk().home.display();
+        let rows = project
+            .bootlayer(&format!("which {NAMES} --loader shop --format json --jdk {jdk} -- {line}"))
+            .json();
+        let place = |row: &serde_json::Value| {
+            row["location"].as_str().map_or("none".into(), |path| format!("file:{path}"))
+        };
+        assert_eq!(
+            Vec::from_iter(rows.as_array().unwrap().iter().map(place)),
+            Vec::from_iter(theirs.stdout.lines())
+        );
+        project.bootlayer(&format!("link --jdk {jdk} -- {line}")).succeeded();
     }
 }

@@ -1,4 +1,4 @@
-//! `exec`, `shim`, `--pid`, `--replay` and `diff`, with real JVMs.
+//! `exec`, `shim`, `record`, `--pid`, `--replay` and `diff`, with real JVMs.
 
 #![cfg(unix)]
 
@@ -9,6 +9,7 @@ mod diff;
 mod exec;
 #[cfg(target_os = "linux")]
 mod pid;
+mod record;
 mod reports;
 mod shim;
 

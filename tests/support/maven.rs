@@ -24,6 +24,21 @@ pub fn libraries(artifacts: &[&str]) -> PathBuf {
     kept
 }
 
+/// The top directory of an archive (`group:name:version:type`), unpacked. It is kept for later runs.
+pub fn distribution(artifact: &str) -> PathBuf {
+    let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join("maven").join(artifact.replace(':', "-"));
+    if !kept.exists() {
+        std::fs::create_dir_all(kept.parent().unwrap()).unwrap();
+        let scratch = tempfile::tempdir_in(kept.parent().unwrap()).unwrap();
+        std::fs::write(scratch.path().join("pom.xml"), pom(&[], "")).unwrap();
+        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:unpack";
+        mvn(scratch.path(), &[goal, &format!("-Dartifact={artifact}"), "-DoutputDirectory=out"]);
+        let top = scratch.path().join("out").read_dir().unwrap().next().unwrap().unwrap();
+        let _ = std::fs::rename(top.path(), &kept);
+    }
+    kept
+}
+
 /// The POM of `test:app:1` with these dependencies, and any more elements.
 pub fn pom(artifacts: &[&str], more: &str) -> String {
     let dependency = |artifact: &&str| {

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod class_path;
+mod importing;
 mod layered;
 mod lookup;
 mod manifest_path;
@@ -16,11 +17,12 @@ use crate::jvm::Jvm;
 use crate::resolve::ModuleId;
 pub(crate) use builtin::built_in_loaders;
 pub use class_path::{ClassPath, PathElement, PathStyle};
+pub use importing::Importing;
 pub(crate) use layered::Layered;
 pub use lookup::{Observer, Package, Place, Query, QueryKind};
 pub use nested::Archive;
 pub(crate) use nested::NestedPath;
-pub use spring_boot::SpringLauncher;
+pub use spring_boot::{SpringArchive, SpringLauncher};
 pub use url::Order;
 
 /// A loader of a [`Jvm`].

@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{ClassPath, PathElement};
+use super::{ClassPath, PathElement, PathStyle};
 use crate::classfile::Throwable;
 use crate::ignored::{Ignored, Skip};
-use crate::origin::Origin;
+use crate::origin::{Given, Origin};
 use crate::parallel;
 use crate::release::Release;
 use crate::source::{
     Files, Jar, MANIFEST, MAX_ENTRY_SIZE, Manifest, PathKind, Root, Source, Subtree, Unsealed,
 };
+
+/// Links can lead a walk in a circle.
+const MOST_ENTRIES: usize = 100_000;
 
 /// A WAR, a bundle or an executable jar, packed or unpacked.
 #[derive(Clone)]
@@ -82,6 +85,42 @@ impl Archive {
         }
     }
 
+    /// The files and directories whose names start so, a directory's with its slash: in the archive's order, or else
+    /// each directory before its content and that by name.
+    pub(super) fn entries_under(&self, prefix: &str) -> Vec<String> {
+        let Self::Unpacked(files, path) = self else {
+            return self
+                .source()
+                .as_jar()
+                .into_iter()
+                .flat_map(|jar| jar.names_under(prefix))
+                .map(String::from)
+                .collect();
+        };
+        let start = &prefix[..prefix.rfind('/').map_or(0, |at| at + 1)];
+        let (mut pending, mut found) = (vec![start.to_owned()], Vec::new());
+        while let Some(name) = pending.pop().filter(|_| found.len() < MOST_ENTRIES) {
+            if name.is_empty() || name.ends_with('/') {
+                let Ok(mut children) = files.list(path.join(&name)) else { continue };
+                children.sort_unstable_by(|one, other| other.cmp(one));
+                let slash = |child: &str| {
+                    if files.kind(path.join(&name).join(child)) == PathKind::Directory { "/" } else { "" }
+                };
+                pending.extend(children.iter().map(|child| format!("{name}{child}{}", slash(child))));
+            }
+            found.extend(Some(name).filter(|name| !name.is_empty() && name.starts_with(prefix)));
+        }
+        found
+    }
+
+    /// The path of one of its entries, as [`ClassPath::with_nested`] takes it.
+    pub(super) fn path_of(&self, name: &str) -> PathBuf {
+        match self {
+            Self::Packed(_, jar) => format!("{}!/{name}", jar.location()).into(),
+            Self::Unpacked(_, path) => path.join(name),
+        }
+    }
+
     /// A jar in it.
     pub fn jar(&self, name: &str, release: Release) -> Result<Arc<Jar>, Throwable> {
         match self {
@@ -93,13 +132,16 @@ impl Archive {
     /// A directory of classes and then jars, as a path. Their `Class-Path` does not count.
     pub(super) fn path(
         &self,
-        classes: &str,
+        classes: Option<&str>,
         jars: &[String],
         release: Release,
         origin: Origin,
     ) -> NestedPath {
-        let mut path =
-            NestedPath { origin, roots: Vec::from_iter(self.directory(classes)), ignored: Vec::new() };
+        let mut path = NestedPath {
+            origin,
+            roots: Vec::from_iter(classes.and_then(|name| self.directory(name))),
+            ignored: Vec::new(),
+        };
         let (Self::Packed(files, _) | Self::Unpacked(files, _)) = self;
         let opened =
             parallel::map(jars, |name| self.jar(name, release).map(|jar| files.versioned(jar, release)));
@@ -113,6 +155,41 @@ impl Archive {
     }
 }
 
+impl ClassPath {
+    /// As a `URLClassLoader`'s, where `OUTER!/INNER` is a jar or a directory inside an archive.
+    pub fn with_nested(files: &Arc<Files>, paths: Vec<Given<PathBuf>>, release: Release) -> Self {
+        let split = |given: &Given<PathBuf>| {
+            let (outer, inner) = given.value.to_str()?.split_once("!/")?;
+            Some((
+                Archive::open(files, &files.real(outer)?, release).ok()?,
+                inner.trim_end_matches('/').to_owned(),
+            ))
+        };
+        if paths.iter().all(|given| !given.value.to_string_lossy().contains("!/")) {
+            return Self::new(files, paths, PathStyle::Urls, release);
+        }
+        let open = |given: &Given<PathBuf>| {
+            let path = match split(given) {
+                None => Self::new(files, vec![given.clone()], PathStyle::Urls, release),
+                Some((archive, inner)) if is_archive(&inner) => {
+                    archive.path(None, &[inner], release, given.origin).finish()
+                }
+                Some((archive, inner)) => archive.path(Some(&inner), &[], release, given.origin).finish(),
+            };
+            (path.elements().to_vec(), path.ignored().to_vec())
+        };
+        let (elements, ignored): (Vec<_>, Vec<_>) = parallel::map(&paths, open).into_iter().unzip();
+        let (mut elements, mut seen) = (elements.concat(), hashbrown::HashSet::new());
+        elements.retain(|element| seen.insert(element.root.location().to_owned()));
+        Self::of(elements, ignored.concat())
+    }
+}
+
+/// Whether a name is that of a jar or a zip file.
+pub(super) fn is_archive(name: &str) -> bool {
+    [".jar", ".zip"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
+}
+
 /// A path under construction.
 pub(crate) struct NestedPath {
     pub origin: Origin,
@@ -122,10 +199,7 @@ pub(crate) struct NestedPath {
 
 impl NestedPath {
     pub fn drop_jar(&mut self, archive: &Archive, name: &str, cause: Throwable) {
-        let path = match archive {
-            Archive::Packed(_, jar) => format!("{}!/{name}", jar.location()).into(),
-            Archive::Unpacked(_, path) => path.join(name),
-        };
+        let path = archive.path_of(name);
         self.ignored.push(Skip::DroppedJar { path, cause }.at(self.origin));
     }
 

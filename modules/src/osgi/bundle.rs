@@ -23,7 +23,6 @@ pub(super) struct Headers {
     pub capabilities: Vec<Clause>,
     pub requirements: Vec<Requirement>,
     pub class_path: Vec<String>,
-    pub has_native_code: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -143,9 +142,10 @@ impl Headers {
                 .into_iter()
                 .map(|entry| entry.path)
                 .collect(),
-            has_native_code: manifest.attribute("Bundle-NativeCode").is_some(),
         };
         headers.requirements.extend(parsed(manifest, "Bundle-RequiredExecutionEnvironment", environments)?);
+        headers.requirements.extend(parsed(manifest, "Bundle-NativeCode", native_code)?);
+        headers.capabilities.push(headers.identity_capability());
         headers.validate(may_import_java)?;
         if manifest.attribute("Bundle-ManifestVersion").is_none_or(|version| version.trim() != "2") {
             headers.import_own_exports()?;
@@ -155,6 +155,14 @@ impl Headers {
 
     pub fn name(&self) -> &str {
         &self.identity.path
+    }
+
+    fn identity_capability(&self) -> Clause {
+        let kind = if self.host.is_some() { "osgi.fragment" } else { "osgi.bundle" };
+        let attributes =
+            [("osgi.identity", self.name()), ("version:Version", &self.version.to_string()), ("type", kind)]
+                .map(|(name, value)| (name.into(), value.into()));
+        Clause { path: "osgi.identity".into(), attributes: attributes.into(), directives: Vec::new() }
     }
 
     fn validate(&self, may_import_java: bool) -> Result<(), String> {
@@ -216,4 +224,10 @@ fn environments(header: &str) -> Result<Option<Requirement>, String> {
     let requirement =
         |filter| Requirement { namespace: "osgi.ee".into(), filter, text: header.trim().into() };
     (!any.is_empty()).then(|| Filter::parse(&format!("(|{any})")).map(requirement)).transpose()
+}
+
+fn native_code(header: &str) -> Result<Option<Requirement>, String> {
+    let Some((filter, platforms)) = super::native::filter(header) else { return Ok(None) };
+    let text = format!("for its native code ({platforms})");
+    Ok(Some(Requirement { namespace: "osgi.native".into(), filter: Filter::parse(&filter)?, text }))
 }

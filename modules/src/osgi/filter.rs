@@ -71,7 +71,7 @@ fn compares(kind: &str, value: &str, operator: char, wanted: &str) -> bool {
         '=' if wanted.contains('*') => return fits_pattern(wanted, value),
         _ if kind.contains("Version") => typed::<Version>(value, wanted),
         _ if kind.contains("Long") || kind.contains("Double") => typed::<f64>(value, wanted),
-        '~' => return value.eq_ignore_ascii_case(wanted.trim()),
+        '~' => return value.replace(' ', "").eq_ignore_ascii_case(&wanted.replace(' ', "")),
         _ => Some(value.cmp(wanted)),
     };
     order.is_some_and(|order| match operator {

@@ -34,6 +34,15 @@ fn value_of<'a>(parameters: &'a [(String, String)], name: &str) -> Option<&'a st
 
 /// A clause with several paths gives one for each.
 pub(super) fn parse(header: &str) -> Result<Vec<Clause>, String> {
+    clauses(header, false)
+}
+
+/// The same for `Bundle-NativeCode`, whose parameters may be given several times.
+pub(super) fn parse_with_repeats(header: &str) -> Result<Vec<Clause>, String> {
+    clauses(header, true)
+}
+
+fn clauses(header: &str, allows_repeats: bool) -> Result<Vec<Clause>, String> {
     let mut clauses = Vec::new();
     for text in split_unquoted(header, ',') {
         let (mut paths, mut shared) = (Vec::new(), Clause::default());
@@ -46,7 +55,7 @@ pub(super) fn parse(header: &str) -> Result<Vec<Clause>, String> {
                 Some(key) => (&mut shared.directives, key.trim()),
                 None => (&mut shared.attributes, key.trim()),
             };
-            if value_of(list, key).is_some() {
+            if !allows_repeats && value_of(list, key).is_some() {
                 return Err(format!("{key} is given twice in `{text}`"));
             }
             list.push((key.into(), unquoted(value.trim())));

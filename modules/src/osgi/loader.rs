@@ -36,45 +36,28 @@ impl Shared {
 
     /// The other bundle that a bundle imports a package from.
     pub fn import(&self, bundle: usize, package: &str) -> Option<usize> {
-        let imports = self.wiring.parts(bundle).flat_map(|part| &part.imports);
-        let wanted = imports.filter(|import| import.name() == package);
-        self.wiring.common_exporter(package, wanted).filter(|&exporter| exporter != bundle)
-    }
-
-    /// An exporter may import the package in turn. None if that leads in a circle.
-    fn origin(&self, exporter: usize, package: &str) -> Option<usize> {
-        let chain = std::iter::successors(Some(exporter), |&bundle| self.import(bundle, package));
-        chain
-            .take(self.wiring.offers(package).len() + 1)
-            .find(|&bundle| self.import(bundle, package).is_none())
+        self.wiring.wire(bundle, package).filter(|&exporter| exporter != bundle)
     }
 
     fn dynamic_import(&self, bundle: usize, package: &str) -> Option<usize> {
         let imports = self.wiring.parts(bundle).flat_map(|part| &part.dynamic_imports);
         let mut fitting = imports.filter(|import| fits_pattern(import.name(), package));
-        fitting.find_map(|import| self.wiring.dynamic_exporter(package, import))
+        fitting.find_map(|import| self.wiring.dynamic_exporter(bundle, package, import))
     }
 
-    fn required(&self, bundle: usize, only_reexported: bool) -> impl Iterator<Item = usize> {
-        let needs = self.wiring.parts(bundle).flat_map(|part| &part.required_bundles);
-        needs
-            .filter(move |need| !only_reexported || need.clause.directive("visibility") == Some("reexport"))
-            .filter_map(|need| self.wiring.required(need))
-    }
-
-    /// The required bundles that export or re-export a package. As in Felix, their fragments' exports don't count.
+    /// The required bundles that export or re-export a package.
     fn required_exporters(&self, bundle: usize, package: &str) -> Vec<usize> {
         let gives = |&required: &usize| {
             let (mut pending, mut seen) = (vec![required], hashbrown::HashSet::new());
             while let Some(next) = pending.pop() {
-                if self.wiring.bundles[next].exports.iter().any(|export| export.clause.path == package) {
+                if self.wiring.exports(next, package) {
                     return true;
                 }
-                pending.extend(self.required(next, true).filter(|&other| seen.insert(other)));
+                pending.extend(self.wiring.required_by(next, true).filter(|&other| seen.insert(other)));
             }
             false
         };
-        self.required(bundle, false).filter(gives).collect()
+        self.wiring.required_by(bundle, false).filter(gives).collect()
     }
 
     /// Bundles may require one another in a circle, so their paths are searched in place of asking them.
@@ -114,9 +97,8 @@ impl Delegation for BundleOrder {
         {
             route.push(ask(parent, "boot delegation covers the package"));
         }
-        let ask_exporter = |exporter, rule| Some(ask(shared.loader(shared.origin(exporter, package)?), rule));
         if let Some(exporter) = shared.import(bundle, package) {
-            return route.extend(ask_exporter(exporter, "it imports the package"));
+            return route.push(ask(shared.loader(exporter), "it imports the package"));
         }
         let required = shared.required_exporters(bundle, package);
         shared.search_required(bundle, &required, package, route);
@@ -126,7 +108,7 @@ impl Delegation for BundleOrder {
         if required.is_empty() && !shared.wiring.exports(bundle, package) {
             let exporter = shared.dynamic_import(bundle, package).filter(|_| !has_own());
             route.extend(
-                exporter.and_then(|exporter| ask_exporter(exporter, "it imports the package dynamically")),
+                exporter.map(|exporter| ask(shared.loader(exporter), "it imports the package dynamically")),
             );
         }
     }

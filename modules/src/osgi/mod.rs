@@ -1,14 +1,15 @@
 //! An OSGi framework: bundles are installed, resolved all at once, and each given a loader.
 //!
-//! `uses` constraints, class filters on exports and native code are left out. [`Bundle::left_out`]
-//! says where that can matter.
+//! [`Bundle::left_out`] says where a rule that is not simulated can matter.
 
 mod bundle;
 mod filter;
 mod header;
 mod loader;
+mod native;
 mod resolver;
 mod system;
+mod uses;
 mod version;
 
 use std::collections::BTreeMap;
@@ -87,16 +88,10 @@ pub struct Bundle {
 /// A rule of OSGi that is not simulated.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LeftOut {
-    /// `uses` constraints on what it exports or imports, with a package in them that has several exporters.
-    /// If there is none, they can't change the wiring.
-    Uses(Option<String>),
-    /// It imports this package from a bundle that imports it in turn. Felix 4 follows both wires, where
-    /// later frameworks withdraw such an export.
-    Substitution(String),
+    /// Its `uses` constraints conflict over a split package, or leave more wirings than are tried.
+    Uses,
     /// `include` or `exclude` on an export.
     ClassFilter,
-    /// `Bundle-NativeCode`.
-    NativeCode,
     /// It is a fragment of the system bundle.
     Extension,
 }
@@ -205,23 +200,10 @@ fn describe(shared: &Shared, index: usize, archive: &Archive, origin: Origin) ->
 
 fn left_out(shared: &Shared, index: usize) -> Vec<LeftOut> {
     let (wiring, headers) = (&shared.wiring, &shared.wiring.bundles[index]);
-    let imported = headers.imports.iter().filter_map(|need| {
-        let exporter = shared.import(index, need.name()).filter(|&exporter| exporter != SYSTEM)?;
-        wiring.bundles[exporter].exports.iter().find(|export| export.clause.path == need.name())
-    });
-    let used: Vec<&str> =
-        headers.exports.iter().chain(imported).flat_map(|export| export.clause.listed("uses")).collect();
-    let contested = used.iter().find(|package| wiring.offers(package).len() > 1);
     let filters = |name| headers.exports.iter().any(|export| export.clause.directive(name).is_some());
-    let is_passed_on = |package: &&str| {
-        shared.import(index, package).is_some_and(|from| shared.import(from, package).is_some())
-    };
-    let passed_on = headers.imports.iter().map(bundle::Need::name).find(is_passed_on);
     let rules = [
-        (passed_on.is_some(), LeftOut::Substitution(passed_on.unwrap_or_default().into())),
-        (!used.is_empty(), LeftOut::Uses(contested.map(|package| (*package).into()))),
+        (wiring.undecided.contains(&index), LeftOut::Uses),
         (filters("include") || filters("exclude"), LeftOut::ClassFilter),
-        (headers.has_native_code, LeftOut::NativeCode),
         (wiring.fragments[SYSTEM].contains(&index), LeftOut::Extension),
     ];
     rules.into_iter().filter_map(|(applies, rule)| applies.then_some(rule)).collect()
@@ -249,7 +231,8 @@ impl Contents<'_> {
 
     fn add(&self, path: &mut NestedPath, part: usize, suppliers: &[usize]) {
         let (archive, before) = (&self.archives[part - 1].0, path.roots.len());
-        for entry in self.wiring.bundles[part].class_path.iter().map(|entry| entry.trim_matches('/')) {
+        let entries = &self.wiring.bundles[part].class_path;
+        for entry in entries.iter().map(|entry| entry.trim_matches('/')) {
             if matches!(entry, "" | ".") {
                 path.roots.push(self.whole(archive));
                 continue;
@@ -267,7 +250,7 @@ impl Contents<'_> {
                 break;
             }
         }
-        if path.roots.len() == before {
+        if path.roots.len() == before && (entries.is_empty() || !self.wiring.is_equinox()) {
             path.roots.push(self.whole(archive));
         }
     }

@@ -2,13 +2,17 @@
 //!
 //! Every bundle is taken to resolve until a need of its own can't be met. Among the exports that suit
 //! an import, the system bundle's wins, then the highest version, then the bundle installed first.
+//! A bundle that imports a package from another withdraws its own export of it (OSGi Core, 3.6.6).
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 use hashbrown::HashMap;
 
 use super::bundle::{Export, Headers, Need};
 use super::system::SYSTEM_BUNDLE;
+use super::uses::Wire;
 
 /// The index of the system bundle.
 pub(super) const SYSTEM: usize = 0;
@@ -22,13 +26,21 @@ pub(super) struct Offer {
 }
 
 /// The bundles of a framework, by index, and how they are connected.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Wiring {
     pub bundles: Vec<Headers>,
     /// Why each bundle does not resolve.
     pub failures: Vec<Option<Unresolvable>>,
     /// The fragments that are attached to each bundle, in the order of installation.
     pub fragments: Vec<Vec<usize>>,
+    /// The wires that a `uses` constraint rules out.
+    pub given_up: BTreeSet<Wire>,
+    /// The bundles whose `uses` constraints concern a split package, or leave too many wirings to try.
+    pub undecided: Vec<usize>,
+    /// Whether `uses` constraints allow each dynamic import that was asked for. None where they can't forbid one.
+    pub dynamic_verdicts: Option<Mutex<HashMap<Wire, bool>>>,
+    /// By package, each bundle that imports it, with its exporter. That may be the bundle itself.
+    wires: HashMap<String, HashMap<usize, Option<usize>>>,
     /// By package, the best first.
     offers: HashMap<String, Vec<Offer>>,
     /// By symbolic name, the best first.
@@ -42,6 +54,18 @@ pub struct Unresolvable {
     pub reason: String,
     /// An unresolved bundle that would have met the need, as an index among the framework's bundles.
     pub waits_for: Option<usize>,
+    /// Whether each need can be met, but not all at once.
+    pub is_conflict: bool,
+}
+
+impl Unresolvable {
+    fn because(reason: String) -> Self {
+        Self { reason, waits_for: None, is_conflict: false }
+    }
+
+    pub(super) fn in_conflict(reason: String) -> Self {
+        Self { is_conflict: true, ..Self::because(reason) }
+    }
 }
 
 impl Wiring {
@@ -53,7 +77,7 @@ impl Wiring {
         named.insert(SYSTEM_BUNDLE.into(), vec![SYSTEM]);
         named.values_mut().for_each(|all| all.sort_by_key(|&index| Reverse(&bundles[index].version)));
         let failures = vec![None; bundles.len()];
-        let mut wiring = Self { bundles, failures, fragments: Vec::new(), offers: HashMap::new(), named };
+        let mut wiring = Self { bundles, failures, named, ..Self::default() };
         wiring.choose_singletons();
         // Sweeps alternate in direction, so that a chain of failures is soon followed to its end.
         let mut order: Vec<usize> = (1..wiring.bundles.len()).collect();
@@ -68,6 +92,9 @@ impl Wiring {
                 }
             }
             order.reverse();
+            if let Some((bundle, failure)) = is_settled.then(|| wiring.make_consistent()).flatten() {
+                (wiring.failures[bundle], is_settled) = (Some(failure), false);
+            }
         }
         wiring
     }
@@ -86,31 +113,100 @@ impl Wiring {
         self.offers.get(package).map_or(&[], Vec::as_slice)
     }
 
-    /// The bundle that an import of `package` is wired to.
-    pub fn exporter(&self, package: &str, import: &Need) -> Option<usize> {
-        self.offers(package).iter().find(|offer| self.suits(import, offer)).map(|offer| offer.provider)
+    /// The bundles whose export suits an import, the best first.
+    pub fn exporters(&self, package: &str, import: &Need) -> impl Iterator<Item = usize> {
+        self.offers(package).iter().filter(|offer| self.suits(import, offer)).map(|offer| offer.provider)
     }
 
-    /// The same for the imports of a host and its fragments: an export that suits them all, if there is one.
-    pub fn common_exporter<'a>(
-        &self,
-        package: &str,
-        imports: impl Iterator<Item = &'a Need>,
-    ) -> Option<usize> {
-        let wired: Vec<_> =
-            imports.filter_map(|import| Some((import, self.exporter(package, import)?))).collect();
-        let (_, first) = wired.first()?;
-        let common = self
-            .offers(package)
-            .iter()
-            .find(|offer| wired.iter().all(|(import, _)| self.suits(import, offer)));
-        Some(common.map_or(*first, |offer| offer.provider))
+    pub fn imports_of(&self, bundle: usize, package: &str) -> impl Iterator<Item = &Need> {
+        self.parts(bundle).flat_map(|part| &part.imports).filter(move |import| import.name() == package)
     }
 
-    /// The same for a dynamic import. All bundles are resolved by then, so the system bundle has no head start.
-    pub fn dynamic_exporter(&self, package: &str, import: &Need) -> Option<usize> {
-        let suitable = self.offers(package).iter().filter(|offer| self.suits(import, offer));
+    /// The bundle that an import is wired to.
+    pub fn wire(&self, bundle: usize, package: &str) -> Option<usize> {
+        *self.wires.get(package)?.get(&bundle)?
+    }
+
+    /// Those that several bundles export.
+    pub fn contested_packages(&self) -> Vec<String> {
+        let is_contested = |offers: &[Offer]| offers.iter().any(|one| one.provider != offers[0].provider);
+        let contested = self.offers.iter().filter(|(_, offers)| is_contested(offers));
+        BTreeSet::from_iter(contested.map(|(package, _)| package.clone())).into_iter().collect()
+    }
+
+    pub fn wire_all(&mut self) {
+        let mut wires = HashMap::<String, HashMap<usize, Option<usize>>>::new();
+        let hosts =
+            (0..self.bundles.len()).filter(|&one| self.is_resolved(one) && self.bundles[one].host.is_none());
+        for bundle in hosts {
+            for import in self.parts(bundle).flat_map(|part| &part.imports) {
+                wires.entry_ref(import.name()).or_default().insert(bundle, None);
+            }
+        }
+        self.given_up.clear();
+        wires.iter_mut().for_each(|(package, wires)| self.choose(package, wires));
+        self.wires = wires;
+    }
+
+    /// Wires anew without these wires. False if that leaves an import with nothing to choose from.
+    pub fn give_up(&mut self, wires: BTreeSet<Wire>) -> bool {
+        let changed = BTreeSet::from_iter((&wires ^ &self.given_up).into_iter().map(|wire| wire.1));
+        self.given_up = wires;
+        for package in changed {
+            let mut wires = self.wires.remove(&package).unwrap_or_default();
+            self.choose(&package, &mut wires);
+            self.wires.insert(package, wires);
+        }
+        self.given_up.iter().all(|(bundle, package, _)| {
+            self.imports_of(*bundle, package).all(Need::is_optional)
+                || self.candidates(*bundle, package).next().is_some()
+        })
+    }
+
+    /// Exporters choose first, the best of them first, since their choice may withdraw an export.
+    fn choose(&self, package: &str, wires: &mut HashMap<usize, Option<usize>>) {
+        wires.values_mut().for_each(|exporter| *exporter = None);
+        let exporters = Vec::from_iter(self.offers(package).iter().map(|offer| offer.provider));
+        let exporting = exporters.iter().filter(|bundle| wires.contains_key(*bundle));
+        for bundle in Vec::from_iter(exporting.clone().chain(exporting).chain(wires.keys()).copied()) {
+            let stands = |&other: &usize| {
+                other == bundle || wires.get(&other).copied().flatten().is_none_or(|from| from == other)
+            };
+            let exporter = self.candidates(bundle, package).find(stands);
+            wires.insert(bundle, exporter);
+        }
+    }
+
+    /// The exporters that suit the imports of a host and of all its fragments, if any do.
+    fn candidates(&self, bundle: usize, package: &str) -> impl Iterator<Item = usize> {
+        let met =
+            self.imports_of(bundle, package).filter(|one| self.exporters(package, one).next().is_some());
+        let mut imports = Vec::from_iter(met);
+        let suits_all = move |imports: &[&Need], offer| imports.iter().all(|one| self.suits(one, offer));
+        if !self.offers(package).iter().any(|offer| suits_all(&imports, offer)) {
+            imports.truncate(1);
+        }
+        let suitable =
+            self.offers(package).iter().filter(move |one| !imports.is_empty() && suits_all(&imports, one));
+        let exporters = suitable.map(|offer| offer.provider);
+        exporters.filter(move |&exporter| !self.given_up.contains(&(bundle, package.into(), exporter)))
+    }
+
+    /// The exporter for a dynamic import. All bundles are resolved by then, so the system bundle has no head start.
+    pub fn dynamic_exporter(&self, bundle: usize, package: &str, import: &Need) -> Option<usize> {
+        let stands =
+            |offer: &Offer| self.wire(offer.provider, package).is_none_or(|from| from == offer.provider);
+        let suitable = self.offers(package).iter().filter(|offer| self.suits(import, offer) && stands(offer));
+        let suitable = suitable.filter(|offer| self.allows(bundle, package, offer.provider));
         suitable.min_by_key(|offer| Reverse(&self.export(offer).version)).map(|offer| offer.provider)
+    }
+
+    /// The bundles that a bundle requires, or only those that it exports again.
+    pub fn required_by(&self, bundle: usize, only_reexported: bool) -> impl Iterator<Item = usize> {
+        let needs = self.parts(bundle).flat_map(|part| &part.required_bundles);
+        needs
+            .filter(move |need| !only_reexported || need.clause.directive("visibility") == Some("reexport"))
+            .filter_map(|need| self.required(need))
     }
 
     /// The bundle that a `Require-Bundle` is wired to.
@@ -139,18 +235,25 @@ impl Wiring {
         self.bundles_for(need).filter(move |&host| takes_fragments(host))
     }
 
+    /// Where the specification leaves a choice, any other framework is taken to choose as Felix does.
+    pub fn is_equinox(&self) -> bool {
+        self.bundles[SYSTEM].name() == "org.eclipse.osgi"
+    }
+
     fn choose_singletons(&mut self) {
+        let is_by_version = self.is_equinox();
         for all in self.named.values() {
             let singletons = all
                 .iter()
                 .filter(|&&index| self.bundles[index].identity.directive("singleton") == Some("true"));
-            let Some(&chosen) = singletons.clone().min() else { continue };
+            let chosen = if is_by_version { singletons.clone().next() } else { singletons.clone().min() };
+            let Some(&chosen) = chosen else { continue };
             for &other in singletons.filter(|&&other| other != chosen) {
                 let reason = format!(
-                    "it is a singleton, and version {} was installed first",
+                    "it is a singleton, and the framework takes version {}",
                     self.bundles[chosen].version
                 );
-                self.failures[other] = Some(Unresolvable { reason, waits_for: None });
+                self.failures[other] = Some(Unresolvable::because(reason));
             }
         }
     }
@@ -200,15 +303,12 @@ impl Wiring {
             bundle.host.as_ref().filter(|_| !self.fragments.iter().any(|all| all.contains(&index)))
         {
             return Some(match self.hosts(host).find(|&host| self.is_resolved(host)) {
-                Some(_) => Unresolvable {
-                    reason: "a higher version of it is attached to its host".into(),
-                    waits_for: None,
-                },
+                Some(_) => Unresolvable::because("a higher version of it is attached to its host".into()),
                 None => self.missing_bundle("is a fragment of", host),
             });
         }
         let mut imports = bundle.imports.iter().filter(|import| !import.is_optional());
-        if let Some(import) = imports.find(|import| self.exporter(import.name(), import).is_none()) {
+        if let Some(import) = imports.find(|import| self.exporters(import.name(), import).next().is_none()) {
             return Some(self.missing_package(import));
         }
         let mut required = bundle.required_bundles.iter().filter(|need| !need.is_optional());
@@ -258,7 +358,7 @@ impl Wiring {
     fn failure(&self, need: String, waits_for: Option<usize>, lack: String) -> Unresolvable {
         let lack = waits_for
             .map_or(lack, |other| format!("only the unresolved {} provides", self.bundles[other].name()));
-        Unresolvable { reason: format!("it {need}, which {lack}"), waits_for }
+        Unresolvable { waits_for, ..Unresolvable::because(format!("it {need}, which {lack}")) }
     }
 }
 

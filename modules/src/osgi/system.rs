@@ -27,6 +27,10 @@ const CORE_API: &str = "org.osgi.dto;version=1.1.1, org.osgi.framework;version=1
     org.osgi.service.packageadmin;version=1.2.1, org.osgi.service.resolver;version=1.1.1, \
     org.osgi.util.tracker;version=1.5.3";
 
+/// The services that Equinox and Felix both declare.
+const SERVICES: &str = "osgi.service;objectClass:List<String>=\"org.osgi.service.resolver.Resolver,\
+    org.osgi.service.startlevel.StartLevel,org.osgi.service.packageadmin.PackageAdmin\",";
+
 /// The roots of Java SE 8's packages outside `java.*`.
 const STANDARD_ROOTS: [&str; 5] = ["java/", "javax/", "org/ietf/", "org/omg/", "org/xml/"];
 const STANDARD_DOM: [&str; 4] =
@@ -37,18 +41,19 @@ pub(super) fn system_bundle(jvm: &Jvm, plan: &FrameworkPlan) -> Result<Headers, 
     let factory = jvm.find_resource(LoaderId::APP, FACTORY);
     let framework =
         factory.and_then(|place| Headers::read(place.root.source.as_jar()?.manifest()?, true).ok());
-    let (identity, version, mut exports) = match framework {
-        Some(Headers { identity, version, exports, .. }) => (identity, version, exports),
-        None => (
-            Clause { path: SYSTEM_BUNDLE.into(), ..Clause::default() },
-            Version::default(),
-            Export::all_in(CORE_API)?,
-        ),
+    let Headers { identity, version, mut exports, mut capabilities, .. } = match framework {
+        Some(headers) => headers,
+        None => Headers {
+            identity: Clause { path: SYSTEM_BUNDLE.into(), ..Clause::default() },
+            exports: Export::all_in(CORE_API)?,
+            ..Headers::default()
+        },
     };
     let export = |path| Export { clause: Clause { path, ..Clause::default() }, version: Version::default() };
     exports.extend(runtime_packages(jvm).into_iter().map(export));
     exports.extend(Export::all_in(&plan.system_packages.join(","))?);
-    let capabilities = header::parse(&environments(jvm.release()))?;
+    let native = super::native::capability(std::env::consts::OS, std::env::consts::ARCH);
+    capabilities.extend(header::parse(&[&environments(jvm.release()), SERVICES, &native].concat())?);
     Ok(Headers { identity, version, exports, capabilities, ..Headers::default() })
 }
 

@@ -141,6 +141,11 @@ impl Jar {
         versions
     }
 
+    /// Whether an entry is there without compression.
+    pub fn is_stored(&self, entry: &str) -> bool {
+        self.central.find(entry).is_some_and(|record| record.is_stored())
+    }
+
     /// An entry's CRC-32 and size, which tell copies apart without inflating them.
     pub fn checksum(&self, entry: &str) -> Option<(u32, u64)> {
         self.central.find(entry).map(|record| (record.crc, record.size))

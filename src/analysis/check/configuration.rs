@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Context;
 use super::inventory::ListedRoot;
-use crate::analysis::known::known;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
+use crate::known::known;
 
 const EXTENSIONS: [&str; 6] = [".conf", ".json", ".properties", ".xml", ".yaml", ".yml"];
 

@@ -2,9 +2,12 @@
 
 use crate::analysis::link::broken_references;
 use bootlayer_modules::boot::PATH_SEPARATOR;
+use bootlayer_modules::classfile::access::STATIC;
 use bootlayer_modules::define::{Cause, ClassId};
 use bootlayer_modules::descriptor::Descriptor;
+use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
+use bootlayer_modules::source::class_entry;
 
 use super::Context;
 use super::inventory::ListedRoot;
@@ -127,16 +130,27 @@ impl Finding {
 /// Spring Boot's or Layrry's launcher starts, and then loads the application's own main class.
 fn handed_over(cx: &Context<'_, '_>) -> Option<Finding> {
     let (loader, name) = cx.simulation.application_main()?;
-    let error = cx.classes.for_name(loader, &name).err()?;
     let origin = cx.launch.target_origin();
+    let error = match cx.classes.for_name(loader, &name) {
+        Ok(found) => return without_main(cx, found.class?).map(|finding| finding.at(origin)),
+        Err(error) => error,
+    };
     let mut finding = match error.cause {
         Cause::NotFound => {
             let message = format!(
                 "the application's main class {name} is not found by the loader {}",
                 cx.jvm.loader(loader).name
             );
-            Finding::new(code::MAIN_CLASS_NOT_FOUND, Error, &name, message)
-                .fix("correct Start-Class, or the main class in the layer file")
+            let entry = format!("-INF/classes/{}", class_entry(&name));
+            let mut jars =
+                cx.inventory.own().filter(|listed| listed.loader == LoaderId::APP && listed.jar().is_some());
+            let finding = Finding::new(code::MAIN_CLASS_NOT_FOUND, Error, &name, message);
+            match jars.any(|listed| listed.names.iter().any(|name| name.ends_with(&entry))) {
+                true => finding
+                    .note("the archive has the class, and no entry for its `classes/` directory, which Spring Boot looks for")
+                    .fix("pack it with entries for directories, as the jar tool does"),
+                false => finding.fix("correct Start-Class, or the main class in the layer file"),
+            }
         }
         _ => super::references::unloadable(cx, None, &error)
             .note(format!("the application's main class {name} needs it")),
@@ -146,6 +160,24 @@ fn handed_over(cx: &Context<'_, '_>) -> Option<Finding> {
         doubt(&mut finding);
     }
     Some(finding.at_least(origin))
+}
+
+/// Spring Boot calls a static `main` that the class itself declares.
+fn without_main(cx: &Context<'_, '_>, id: ClassId) -> Option<Finding> {
+    let (launcher, class) = (cx.simulation.layers.spring_boot.as_ref()?, cx.classes.get(id));
+    let descriptors = ["([Ljava/lang/String;)", "()"]
+        .into_iter()
+        .take(1 + usize::from(launcher.takes_main_without_arguments));
+    let mut mains = descriptors.filter_map(|start| {
+        class.methods.iter().find(|one| one.name == "main" && one.descriptor.starts_with(start))
+    });
+    let message =
+        format!("the application's main class {} declares no static main method", class.dotted_name());
+    let finding = Finding::new(code::MAIN_CLASS_UNUSABLE, Error, class.dotted_name(), message);
+    mains
+        .next()
+        .is_none_or(|main| !main.is(STATIC))
+        .then(|| finding.fix("declare public static void main(String[] args), or correct Start-Class"))
 }
 
 /// What modules keep from the main class. Any other broken reference may never run, and is for `link` to rank.

@@ -23,6 +23,7 @@ mod overlays;
 mod patch;
 mod paths;
 mod permissions;
+mod recording;
 mod references;
 mod remedies;
 mod services;
@@ -105,6 +106,7 @@ pub fn examine(simulation: &Simulation, baseline: Option<&Baseline>) -> (Vec<Fin
         );
     }
     found.extend(layers::findings(simulation));
+    recording::check(&cx, &mut found);
     permissions::check(&cx, &mut found);
     (settle(found), patches)
 }

@@ -4,11 +4,11 @@ use bootlayer_modules::source::class_entry;
 
 use super::direct::names_in;
 use super::pasted::Thrown;
-use crate::analysis::known::Facility;
 use crate::analysis::link::lookups::{Asked, Matters, Request, ResultUse};
 use crate::analysis::link::{Analysis, RankedError, Reach};
 use crate::analysis::load_errors::{ignored_overlays, overlays_ignored};
 use crate::finding::Finding;
+use crate::known::Facility;
 use crate::text::simple_name;
 
 /// The request that a message says has failed.

@@ -22,6 +22,9 @@ pub struct BlindSpot {
 
 pub fn blind_spots(Analysis { cx, graph, paths, .. }: &Analysis<'_, '_>) -> Vec<BlindSpot> {
     let (classes, scans, Some(paths)) = (cx.classes, graph.scans, paths) else { return Vec::new() };
+    if cx.simulation.setup.recording.is_some() {
+        return Vec::new();
+    }
     let is_loader = |id| classes.ancestry(id).any(|(_, class)| &*class.name == "java/lang/ClassLoader");
     // A loader that only defines the bytes that it is handed is how libraries generate code.
     let finds_classes = |id| {

@@ -19,6 +19,7 @@ mod jdk;
 pub(crate) mod lookups;
 mod needs;
 mod reach;
+pub(crate) mod recorded;
 mod scan;
 mod services;
 
@@ -98,7 +99,8 @@ pub(crate) fn analyse<R>(
         UnscannedFiles::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
     let (jdk, providers) = (Jdk::default(), services::declared(jvm));
     let starts = entries::starts(simulation, &classes);
-    let has_entries = !starts.is_empty() || !options.entries.is_empty();
+    let has_entries =
+        !starts.is_empty() || !options.entries.is_empty() || simulation.setup.recording.is_some();
     let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
     let progress = options.progress.unwrap_or(&drop);
     let scans = scanner.scan_all(simulation.contested(), &unscanned, earlier.as_ref(), progress);
@@ -106,6 +108,7 @@ pub(crate) fn analyse<R>(
     for entry in options.entries {
         given.extend(entries::named(&classes, &scans, entry)?);
     }
+    let loaded = recorded::loaded(simulation, &classes);
     let mut graph = Graph::new(&classes, &jdk, &scans);
     let (own, table) =
         (OwnCode::of(&classes, &starts), options.starting_points.unwrap_or(StartingPoints::built_in()));
@@ -115,6 +118,7 @@ pub(crate) fn analyse<R>(
             (EntryKind::Given, given),
             (EntryKind::Reflection, entries::by_reflection(simulation, &graph, &own, table)),
             (EntryKind::Implied, entries::implied(&graph, &own, table, &providers)),
+            (EntryKind::Recorded, recorded::starting_points(&classes, &loaded)),
         ]
     };
     let entries = has_entries.then(entries).unwrap_or_default();
@@ -138,6 +142,7 @@ pub(crate) fn analyse<R>(
     let (mut faults, (ranked, paths)) = rayon::join(certain, others);
     faults.extend(ranked);
     needs::weigh(&cx, &own, &mut faults);
+    recorded::weigh(&cx, &loaded, &mut faults);
     let faults = likeliest_first(faults);
     cx.learn_from(&faults);
     let conclusion = conclude(&Analysis { cx: &cx, faults, lookups, graph: &graph, paths: paths.as_ref() });
@@ -151,7 +156,14 @@ pub(crate) fn analyse<R>(
 fn likeliest_first(mut faults: Vec<RankedError>) -> Vec<RankedError> {
     faults.sort_by_cached_key(|one| {
         let steps = if one.reach == Reach::Certain { 0 } else { one.chain.len().wrapping_sub(1) };
-        (one.reach, one.is_only_declared, one.site.from.is_none(), one.start == EntryKind::Implied, steps)
+        (
+            one.reach,
+            one.is_only_declared,
+            one.in_run,
+            one.site.from.is_none(),
+            one.start.max(EntryKind::Reflection),
+            steps,
+        )
     });
     let (mut seen, all) = (HashSet::with_capacity(faults.len()), faults.iter());
     let is_first = all.map(move |RankedError { site, .. }| {

@@ -60,7 +60,7 @@ pub fn weigh(cx: &Context<'_, '_>, own: &OwnCode<'_>, faults: &mut [RankedError]
         if let Some(lookup) = fault.site.lookup.as_ref().filter(|_| fault.reach == Reach::Possible) {
             let is_own = fault.site.from.is_some_and(|from| own.has(cx.classes.get(from)));
             let matters = match lookup.matters {
-                Matters::Always => is_own || fault.start != EntryKind::Implied,
+                Matters::Always => is_own || fault.start < EntryKind::Implied,
                 Matters::NearOwnCode => is_own || is_selected,
                 Matters::InOwnCode => is_own,
                 Matters::Seldom => false,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::catching::ThrowableKinds;
 use super::graph::{EntryKind, Graph, Paths};
 use super::needs::Need;
+use super::recorded::InRun;
 use super::scan::{ErrorSite, Node};
 use crate::finding::Reach;
 
@@ -16,6 +17,7 @@ pub(crate) struct RankedError {
     /// From a starting point to the fault.
     pub chain: Vec<Node>,
     pub start: EntryKind,
+    pub in_run: InRun,
     /// For an absent library: whether the jar that uses it can do without it.
     pub need: Option<Arc<Need>>,
     /// Whether it is possible only by that, with no unguarded call followed to it.
@@ -24,7 +26,15 @@ pub(crate) struct RankedError {
 
 impl RankedError {
     pub fn new(site: ErrorSite, reach: Reach, chain: Vec<Node>) -> Self {
-        Self { site, reach, chain, start: EntryKind::default(), need: None, is_only_declared: false }
+        Self {
+            site,
+            reach,
+            chain,
+            start: EntryKind::default(),
+            in_run: InRun::Not,
+            need: None,
+            is_only_declared: false,
+        }
     }
 }
 

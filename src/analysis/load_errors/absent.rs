@@ -10,9 +10,9 @@ use bootlayer_modules::source::class_entry;
 
 use super::other_releases::{self, OtherRelease};
 use super::{LoadErrors, Neighbours};
-use crate::analysis::known::known;
 use crate::finding::code;
 use crate::finding::{Code, Edit, Finding, Severity};
+use crate::known::known;
 use crate::simulation::copies::ClassCopy;
 use crate::simulation::words::module_name;
 use crate::text::some_of;

@@ -6,7 +6,7 @@ use bootlayer_modules::source::{Jar, Root, class_entry, class_of, directory_of};
 use hashbrown::HashMap;
 
 use super::LoadErrors;
-use crate::analysis::known::is_shared;
+use crate::known::is_shared;
 
 #[derive(Default)]
 pub struct Packages<'j> {

@@ -1,6 +1,7 @@
 //! What a layer file says, as a value that can be changed at run time.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 
 use super::SPRING_BOOT;
 use super::file::LayerFile;
-use super::keys::{Definition, Loaders, MainKeys, Tables};
+use super::keys::{Definition, LayerKeys, LoaderKeys, Loaders, MainKeys, Tables};
 use super::outline::Outline;
 use crate::text::some_of;
 
@@ -96,6 +97,35 @@ impl Description {
         self.entries.iter().map(|entry| (entry.name.as_str(), &entry.definition))
     }
 
+    /// The layers and loaders as a layer file in `directory`. Frameworks are left out.
+    pub fn to_toml(&self, directory: &Path) -> Result<String, toml::ser::Error> {
+        let mut text = String::new();
+        for Entry { name, definition, base, .. } in &self.entries {
+            let place = |path: &PathBuf| relative_to(directory, &base.join(path));
+            let (table, mut keys) = match definition.clone() {
+                Definition::Layer(keys) => (
+                    "layers",
+                    toml::Table::try_from(LayerKeys { path: keys.path.iter().map(place).collect(), ..keys })?,
+                ),
+                Definition::Loader(keys) => {
+                    let (path, webapp) =
+                        (keys.path.iter().map(place).collect(), keys.webapp.as_ref().map(place));
+                    ("loaders", toml::Table::try_from(LoaderKeys { path, webapp, ..keys })?)
+                }
+                Definition::Osgi(_) => continue,
+            };
+            let is_default = |value: &toml::Value| {
+                value.as_bool() == Some(false)
+                    || value.as_array().is_some_and(Vec::is_empty)
+                    || value.as_table().is_some_and(toml::Table::is_empty)
+            };
+            keys.retain(|_, value| !is_default(value));
+            text += &toml::to_string_pretty(&BTreeMap::from([(table, BTreeMap::from([(name, keys)]))]))?;
+            text.push('\n');
+        }
+        Ok(text)
+    }
+
     /// Defines or replaces one, whose paths are relative to the launch's working directory. Says
     /// whether it replaced another. After a mistake nothing has changed.
     pub fn insert(&mut self, name: &str, definition: Definition) -> Result<bool, Mistake> {
@@ -158,6 +188,18 @@ impl Description {
         let mut entries: Vec<_> = entries.into_iter().map(Some).collect();
         self.entries = order.into_iter().filter_map(|index| entries[index].take()).collect();
         Ok(())
+    }
+}
+
+/// The way from a directory to a path, unless they share no more than the first two names.
+fn relative_to(directory: &Path, path: &Path) -> PathBuf {
+    let shared =
+        directory.components().zip(path.components()).take_while(|(one, other)| one == other).count();
+    let upwards = directory.components().skip(shared).map(|_| Component::ParentDir);
+    if shared < 3 && !path.starts_with(directory) {
+        path.into()
+    } else {
+        upwards.chain(path.components().skip(shared)).collect()
     }
 }
 
@@ -248,6 +290,15 @@ impl Entry {
         }
     }
 
+    /// A parent layer that the file has further down.
+    pub fn later_parent<'e>(&self, all: &'e [Self]) -> Option<&'e Self> {
+        let mut parents = self
+            .parents()
+            .filter(|parent| parent.is_layer)
+            .filter_map(|parent| all.iter().find(|one| one.name == parent.name));
+        parents.find(|parent| self.outline.line.is_some() && parent.outline.line > self.outline.line)
+    }
+
     pub fn mistake(&self, at: &Outline, message: impl Into<String>) -> Mistake {
         Mistake { file: self.file.clone(), line: at.line, message: message.into() }
     }
@@ -288,6 +339,9 @@ impl Entry {
             Definition::Loader(keys) => match (&keys.webapp, keys.order, keys.delegate) {
                 (Some(_), ..) if !keys.path.is_empty() => ("path", "a loader takes path or webapp, not both"),
                 (Some(_), Some(_), _) => ("order", "a webapp takes delegate in place of order"),
+                (Some(_), ..) if !keys.imports.is_empty() || !keys.fallbacks.is_empty() => {
+                    ("webapp", "a webapp takes no imports and no fallbacks")
+                }
                 (None, _, Some(_)) => ("delegate", "delegate is for a webapp; other loaders take order"),
                 _ => return Ok(()),
             },

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 /// A whole file.
 #[derive(Debug, Default, Deserialize)]
@@ -30,7 +30,7 @@ pub enum Definition {
 }
 
 /// A `ModuleLayer`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LayerKeys {
     /// As on a module path.
@@ -41,6 +41,8 @@ pub struct LayerKeys {
     pub roots: Option<Vec<String>>,
     /// Whether service providers are resolved too.
     pub bind: bool,
+    /// Whether a module of a parent layer wins over one of the same name on the path.
+    pub parents_first: bool,
     /// One loader, or one for each module.
     pub loaders: Loaders,
     /// By default `app`.
@@ -52,7 +54,7 @@ pub struct LayerKeys {
 }
 
 /// How many loaders a layer has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Loaders {
     /// One for all its modules.
@@ -63,10 +65,10 @@ pub enum Loaders {
 }
 
 /// A `URLClassLoader`, or Tomcat's loader for a web application.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LoaderKeys {
-    /// Jars and directories.
+    /// Jars and directories. `DIR/*` stands for the jars of a directory, and `OUTER!/INNER` lies inside an archive.
     pub path: Vec<PathBuf>,
     /// By default `app`.
     pub parent: Option<String>,
@@ -76,10 +78,16 @@ pub struct LoaderKeys {
     pub webapp: Option<PathBuf>,
     /// Tomcat's `delegate`, which is off by default.
     pub delegate: Option<bool>,
+    /// For each package that it does not seek in the usual order, the loaders that it tries first.
+    pub imports: BTreeMap<String, Vec<String>>,
+    /// The loaders that it tries last.
+    pub fallbacks: Vec<String>,
+    /// Whether these keys were worked out from what the loader did in a recorded run.
+    pub inferred: bool,
 }
 
 /// Whether a loader asks its parent first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OrderKey {
     /// It does.
@@ -140,7 +148,10 @@ impl TryFrom<serde_json::Map<String, serde_json::Value>> for Definition {
     fn try_from(keys: serde_json::Map<String, serde_json::Value>) -> Result<Self, Self::Error> {
         if keys.contains_key("bundles") {
             serde_json::from_value(keys.into()).map(Self::Osgi)
-        } else if ["parent", "order", "webapp"].iter().any(|key| keys.contains_key(*key)) {
+        } else if ["parent", "order", "webapp", "imports", "fallbacks"]
+            .iter()
+            .any(|key| keys.contains_key(*key))
+        {
             serde_json::from_value(keys.into()).map(Self::Loader)
         } else {
             serde_json::from_value(keys.into()).map(Self::Layer)

@@ -12,6 +12,9 @@ use super::{table, varying};
 
 /// Properties that the simulation reads, and that can stand without a value.
 const KNOWN_PROPERTIES: [&str; 2] = ["-Djava.security.manager", "-Dcom.sun.management.jmxremote"];
+/// Those that say where Spring Boot's launcher and Tomcat find classes.
+const CONTAINER_PROPERTIES: [&str; 6] =
+    ["-Dloader.path", "-Dloader.main", "-Dloader.home", "-Djarmode", "-Dcatalina.home", "-Dcatalina.base"];
 /// Any property that starts so adds a module.
 const MANAGEMENT: &str = "-Dcom.sun.management";
 /// The starts of the options that can hold a secret.
@@ -80,6 +83,8 @@ fn of_known_property(word: &str) -> Option<usize> {
     let is_class = value.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
     if KNOWN_PROPERTIES.contains(&word) || key == KNOWN_PROPERTIES[0] && is_class {
         Some(word.len())
+    } else if CONTAINER_PROPERTIES.contains(&key) && !value.contains(['=', '@']) {
+        Some(word.len() - value.len() + before_next_option(value))
     } else if key.starts_with(MANAGEMENT) && name_before_value(word).is_none() {
         Some(MANAGEMENT.len())
     } else {

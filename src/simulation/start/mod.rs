@@ -6,6 +6,7 @@ pub(crate) mod security_manager;
 
 use bootlayer_modules::classfile::Throwable;
 use bootlayer_modules::define::{ClassId, Classes};
+use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::start::{Main, MainClassName, StartError, StartFailure, uncaught};
 
 use crate::launch::Target;
@@ -36,6 +37,19 @@ impl Simulation {
     pub fn is_in_doubt(&self, failure: &StartFailure) -> bool {
         matches!(failure, StartFailure::Unloadable(..) | StartFailure::Unlinkable(..))
             && self.launch.has_code_before_main()
+    }
+
+    /// Whether the JVM can add an agent's jar to the launch's own system class loader, or would fail in any case.
+    pub fn system_loader_takes_agents(&self) -> bool {
+        let classes = Classes::new(self.jvm());
+        let loader = self
+            .launch
+            .system_loader
+            .as_ref()
+            .and_then(|name| classes.for_name(LoaderId::APP, &name.value).ok()?.class);
+        loader.is_none_or(|id| {
+            classes.get(id).methods.iter().any(|method| method.name == "appendToClassPathForInstrumentation")
+        })
     }
 
     /// Loads the main class and no more, if there is one that loads.

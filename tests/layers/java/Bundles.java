@@ -4,19 +4,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.launch.Framework;
-import org.osgi.framework.wiring.BundleCapability;
-import org.osgi.framework.wiring.BundleRevision;
+import org.osgi.framework.launch.FrameworkFactory;
 import org.osgi.framework.wiring.BundleWire;
 import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** Bundles in Felix. Words: name, bundles, boot delegation, system packages, parent. */
+/** Bundles in the framework that is on the class path. Words: name, bundles, boot delegation, system packages, parent. */
 public final class Bundles implements Host.Maker {
     public Bundles() { }
 
@@ -24,16 +23,18 @@ public final class Bundles implements Host.Maker {
     @Override
     public String make(String[] words) throws Exception {
         Map<String, String> settings = new HashMap<>();
-        settings.put("org.osgi.framework.storage", Files.createTempDirectory(Paths.get(""), "felix").toString());
+        settings.put("org.osgi.framework.storage", Files.createTempDirectory(Paths.get(""), "osgi").toString());
         settings.put("org.osgi.framework.bootdelegation", words[3]);
         settings.put("org.osgi.framework.system.packages.extra", words[4]);
         settings.put("org.osgi.framework.bundle.parent", words[5]);
         // Else Felix guesses from the call stack that this class wants boot delegation.
         settings.put("felix.bootdelegation.implicit", "false");
+        settings.put("osgi.context.bootdelegation", "false");
+        settings.put("osgi.compatibility.bootdelegation", "false");
         settings.put("felix.service.urlhandlers", "false");
         settings.put("felix.log.level", "0");
-        Framework framework = new FrameworkFactory().newFramework(settings);
-        framework.start();
+        Framework framework = ServiceLoader.load(FrameworkFactory.class).iterator().next().newFramework(settings);
+        framework.init();
         List<Bundle> bundles = new ArrayList<>();
         Set<String> lines = new TreeSet<>();
         for (String path : Host.items(words[2])) {
@@ -52,9 +53,6 @@ public final class Bundles implements Host.Maker {
             String name = loaderName(words[1], bundle, bundles);
             lines.add(name + (wiring == null ? " unresolved" : " resolved"));
             if (wiring != null && wiring.getClassLoader() != null) {
-                if (lacksProvider(bundle, framework.getBundleContext().getBundles())) {
-                    return "unsound";
-                }
                 Host.LOADERS.put(name, wiring.getClassLoader());
                 for (BundleWire wire : wiring.getRequiredWires("osgi.wiring.package")) {
                     lines.add(name + " imports " + wire.getCapability().getAttributes().get("osgi.wiring.package")
@@ -63,19 +61,6 @@ public final class Bundles implements Host.Maker {
             }
         }
         return String.join("; ", lines);
-    }
-
-    /** Where unresolvable bundles form a circle, Felix 4 now and then resolves one of them anyway. */
-    private static boolean lacksProvider(Bundle bundle, Bundle[] all) {
-        List<BundleCapability> offered = new ArrayList<>();
-        for (Bundle other : all) {
-            if (other.adapt(BundleWiring.class) != null) {
-                offered.addAll(other.adapt(BundleRevision.class).getDeclaredCapabilities(null));
-            }
-        }
-        return bundle.adapt(BundleRevision.class).getDeclaredRequirements(null).stream().anyMatch(need ->
-                need.getNamespace().startsWith("osgi.wiring.") && !need.getDirectives().containsKey("resolution")
-                && offered.stream().noneMatch(one -> one.getNamespace().equals(need.getNamespace()) && need.matches(one)));
     }
 
     private static String loaderName(String framework, Bundle bundle, List<Bundle> all) {

@@ -46,7 +46,7 @@ impl StartingPoints {
     /// The rules for the frameworks that bootlayer knows.
     pub fn built_in() -> &'static Self {
         static TABLE: LazyLock<StartingPoints> = LazyLock::new(|| {
-            toml::from_str(include_str!("../../known/starting-points.toml"))
+            toml::from_str(include_str!("../../../known/starting-points.toml"))
                 .expect("every link reads this table")
         });
         &TABLE

@@ -10,7 +10,7 @@ const MOST_APART: usize = 2;
 pub fn gather(mut left_out: Vec<&mut Finding>) -> Option<Finding> {
     (left_out.len() > MOST_APART).then_some(())?;
     let libraries = some_of(left_out.iter().map(|finding| &finding.subject), usize::MAX);
-    let message = format!("{} libraries that jars say they need are absent: {libraries}", left_out.len());
+    let message = format!("{} libraries that jars name are absent: {libraries}", left_out.len());
     let first_references =
         left_out.iter().filter_map(|finding| finding.details.get("references")?.get(0).cloned());
     let mut all = Finding::new(code::LIBRARY_MISSING, Severity::Warning, "dependencies", message)

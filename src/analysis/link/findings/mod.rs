@@ -16,6 +16,7 @@ use hashbrown::{HashMap, HashSet};
 use serde_json::json;
 
 use super::reach::RankedError;
+use super::recorded::InRun;
 use super::scan::ErrorSite;
 use crate::analysis::load_errors::LoadErrors;
 use crate::finding::{Edit, Finding, Reach, Severity, code};
@@ -98,7 +99,11 @@ impl<'a, 'j> Context<'a, 'j> {
                 one.reach == Reach::Possible && one.need.as_ref().is_some_and(|need| !need.is_optional)
             });
             let is_just_absent = finding.code == code::LIBRARY_MISSING && !is_needed;
-            (members[0].reach, members[0].reach != Reach::Certain && is_just_absent)
+            (
+                members[0].reach,
+                members[0].in_run.min(InRun::Loaded),
+                members[0].reach != Reach::Certain && is_just_absent,
+            )
         });
         let is_only_declared = Vec::from_iter(groups.iter().map(|(_, members)| members[0].is_only_declared));
         let mut all =

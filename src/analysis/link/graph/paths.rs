@@ -24,6 +24,8 @@ pub enum EntryKind {
     Reflection,
     /// A service provider, a test or a patch, which runs only if something asks for it.
     Implied,
+    /// Any method of a class that a recorded run loaded.
+    Recorded,
 }
 
 /// The first time that some kinds of error get to a node.

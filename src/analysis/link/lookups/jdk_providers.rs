@@ -7,9 +7,9 @@ use bootlayer_modules::define::ClassId;
 use bootlayer_modules::runtime::JAVA_BASE;
 
 use super::{Failure, Lookups, Matters, NULL_POINTER, Request, ResultUse, warning};
-use crate::analysis::known::{Facility, JdkProvider, known};
 use crate::analysis::link::scan::Part;
 use crate::finding::code;
+use crate::known::{Facility, JdkProvider, known};
 
 /// Which charsets `java.base` has depends on the platform. These classes of it hold their names.
 const CHARSET_TABLES: [&str; 2] =

@@ -4,9 +4,9 @@ use bootlayer_modules::services::service_file;
 use bootlayer_modules::source::class_entry;
 
 use super::{Lookups, warning};
-use crate::analysis::known::{LoggingBinding, known};
 use crate::analysis::link::scan::Part;
 use crate::finding::{Finding, code};
+use crate::known::{LoggingBinding, known};
 
 impl Lookups<'_, '_> {
     pub fn logging_bindings(&self) -> Vec<Finding> {

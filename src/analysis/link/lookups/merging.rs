@@ -10,10 +10,10 @@ use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::{Lookups, Request, warning};
-use crate::analysis::known::{Registry, known, publisher};
 use crate::analysis::link::scan::{ClassScan, Node, Part};
 use crate::analysis::load_errors::{ignored_overlays, overlays_ignored};
 use crate::finding::{Finding, Reach, Severity, code};
+use crate::known::{Registry, known, publisher};
 use crate::text::some_of;
 
 impl<'j> Lookups<'_, 'j> {

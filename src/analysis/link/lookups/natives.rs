@@ -20,6 +20,8 @@ const RUNTIME_DIRECTORIES: [&str; 7] =
 impl Lookups<'_, '_> {
     pub(super) fn native_library(&self, name: &str) -> Option<Failure> {
         let (simulation, file) = (self.cx.simulation, format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
+        // A recording has no property's value.
+        simulation.setup.recording.is_none().then_some(())?;
         let (setup, given) = (&simulation.setup, simulation.launch.property("java.library.path"));
         let path: Vec<PathBuf> = match given {
             Some(path) => split_path(path).map(PathBuf::from).collect(),

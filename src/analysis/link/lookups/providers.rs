@@ -7,9 +7,9 @@ use bootlayer_modules::descriptor::names::is_within;
 use bootlayer_modules::services::{candidates, service_file};
 
 use super::{Failure, Lookups, Matters, ResultUse, warning};
-use crate::analysis::known::known;
 use crate::analysis::link::scan::{ClassScan, Part};
 use crate::finding::{Finding, code};
+use crate::known::known;
 
 const DRIVER: &str = "java/sql/Driver";
 

@@ -4,10 +4,10 @@ use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{Code, Instruction, Member, MemberRef, Pool, tag};
 
 use super::method::CodeScanner;
-use crate::analysis::known::Facility;
 use crate::analysis::link::catching::ThrowableKinds;
 use crate::analysis::link::frame::{Frame, effect, small_int};
 use crate::analysis::link::jdk::is_exit;
+use crate::known::Facility;
 
 pub const LOCALE: &str = "java/util/Locale";
 pub const URL_LOADER: &str = "java/net/URLClassLoader";

@@ -1,5 +1,6 @@
 //! What is known of particular libraries and of the JDK's own providers. It is all data, in the files beside this one.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -16,6 +17,7 @@ pub struct Known {
     pub jdbc_drivers: Vec<JdbcDriver>,
     pub logging_bindings: Vec<LoggingBinding>,
     pub registries: Vec<Registry>,
+    pub loaders: BTreeMap<String, LoaderKind>,
 }
 
 #[derive(Deserialize)]
@@ -80,6 +82,16 @@ pub struct Registry {
     pub entry: String,
     pub supertype: Option<String>,
     pub annotation: Option<String>,
+}
+
+/// How a class of loader is known to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LoaderKind {
+    ChildFirst,
+    Webapp,
+    Bundle,
+    SpringBoot,
 }
 
 pub fn known() -> &'static Known {

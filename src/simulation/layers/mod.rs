@@ -1,22 +1,27 @@
 //! Adding what a description says to a JVM that has booted.
 
-use std::path::PathBuf;
+mod spring_boot;
+mod tomcat;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bootlayer_modules::access::{Access, ModuleOrUnnamed};
 use bootlayer_modules::boot::Boot;
 use bootlayer_modules::fault::Fault;
-use bootlayer_modules::finder::{Element, Finder};
+use bootlayer_modules::finder::{Element, Finder, ModuleRef};
 use bootlayer_modules::layer::LayerPlan;
-use bootlayer_modules::loader::{Archive, ClassPath, Loader, LoaderId, Order, PathStyle, SpringLauncher};
+use bootlayer_modules::loader::{Archive, ClassPath, Importing, Loader, LoaderId, Order};
 use bootlayer_modules::origin::{Given, Origin};
 use bootlayer_modules::osgi::{Framework, FrameworkPlan};
 use bootlayer_modules::source::PathKind;
 
 use super::{LayerError, LayerErrorKind};
 use crate::launch::Setup;
-use crate::launch::layers::{
-    Definition, Entry, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys, SPRING_BOOT, layrry,
-};
-use crate::launch::{Input, Launch, OptionKind, Setting, Target};
+use crate::launch::layers::{Definition, Entry, LayerKeys, LoaderKeys, Loaders, OrderKey, OsgiKeys, layrry};
+use crate::launch::{Input, Launch, OptionKind, Setting, is_jar_name};
+
+pub(crate) use spring_boot::SpringBoot;
 
 /// What came of the layers and loaders, beyond the JVM that holds them and its faults.
 #[derive(Debug, Default)]
@@ -27,8 +32,10 @@ pub struct Built {
     pub frameworks: Vec<Framework>,
     /// The loader and the dotted name of Spring Boot's or Layrry's main class.
     pub main: Option<(LoaderId, String)>,
-    /// Spring Boot's launcher, with the option that names it.
-    pub(crate) launcher: Option<(SpringLauncher, Origin)>,
+    /// The loader that a launcher or a container makes for the application.
+    pub application: Option<LoaderId>,
+    /// What else came of Spring Boot's launcher.
+    pub(crate) spring_boot: Option<SpringBoot>,
 }
 
 struct Builder<'a> {
@@ -42,14 +49,20 @@ struct Builder<'a> {
 pub(crate) fn build(setup: &Setup, launch: &mut Launch, boot: &mut Boot) -> Built {
     let mut builder = Builder { setup, launch, boot, built: Built::default() };
     builder.add_spring_boot();
-    for entry in &setup.layers.entries {
+    let is_described = setup.layers.file.is_some() || setup.recording.is_some();
+    let of_tomcat = if is_described { Vec::new() } else { builder.tomcat() };
+    for entry in of_tomcat.iter().chain(&setup.layers.entries) {
         match &entry.definition {
             Definition::Layer(keys) => builder.add_layer(entry, keys),
             Definition::Loader(keys) => builder.add_loader(entry, keys),
             Definition::Osgi(keys) => builder.add_framework(entry, keys),
         }
     }
+    setup.layers.entries.iter().for_each(|entry| builder.check_names(entry));
+    builder.built.application =
+        builder.built.application.or_else(|| builder.boot.jvm.find_loader(&of_tomcat.first()?.name));
     builder.find_main();
+    builder.grant_as_recorded();
     builder.built
 }
 
@@ -81,8 +94,17 @@ impl Builder<'_> {
             let origin =
                 self.origin(entry, key, index, coordinates.unwrap_or(&written.to_string_lossy().into()));
             let path = entry.base.join(written);
-            if self.setup.files.kind(&path) != PathKind::Missing {
-                paths.push(Given::new(path, origin));
+            let (files, text) = (&self.setup.files, path.to_string_lossy());
+            if files.kind(text.split("!/").next().unwrap_or_default()) != PathKind::Missing {
+                paths.push(Given::new(path.clone(), origin));
+                continue;
+            }
+            let directory = path.parent().filter(|_| path.ends_with("*"));
+            if let Some((directory, names)) =
+                directory.and_then(|directory| Some((directory, files.list(directory).ok()?)))
+            {
+                let jars = names.iter().filter(|name| is_jar_name(name));
+                paths.extend(jars.map(|name| Given::new(directory.join(name), origin)));
                 continue;
             }
             let kind = LayerErrorKind::MissingPath {
@@ -126,13 +148,23 @@ impl Builder<'_> {
             Finder::on_path(files, &path, release, &mut self.boot.ignored)
         };
         self.boot.faults.extend(faults);
+        let parents =
+            Vec::from_iter(keys.parents.iter().filter_map(|name| self.boot.jvm.find_layer(name)).cloned());
+        let above = if parents.is_empty() { &self.boot.jvm.layers()[..1] } else { &parents };
+        let is_own = |module: &&Arc<ModuleRef>| {
+            above.iter().all(|parent| parent.configuration.find(module.name()).is_none())
+        };
+        let finder = match keys.parents_first {
+            true => Finder::new(finder.modules().iter().filter(is_own).cloned(), &mut Vec::new()),
+            false => finder,
+        };
         let root = |(index, name): (usize, &String)| {
             Given::new(name.as_str(), self.origin(entry, "roots", index, name))
         };
         let roots = keys.roots.as_ref().map(|names| names.iter().enumerate().map(root).collect());
         let plan = LayerPlan {
             loader_name: entry.loader_name(),
-            parents: keys.parents.iter().filter_map(|name| self.boot.jvm.find_layer(name)).cloned().collect(),
+            parents,
             roots,
             bind: keys.bind,
             many_loaders: keys.loaders == Loaders::Many,
@@ -181,10 +213,18 @@ impl Builder<'_> {
             }
         }
         let loader = webapp.unwrap_or_else(|| {
-            let path = ClassPath::new(files, self.paths(entry, "path", &keys.path), PathStyle::Urls, release);
+            let path = ClassPath::with_nested(files, self.paths(entry, "path", &keys.path), release);
             let order =
                 if keys.order == Some(OrderKey::ChildFirst) { Order::ChildFirst } else { Order::ParentFirst };
-            Loader::new(&entry.name, parent, path, order)
+            if keys.imports.is_empty() && keys.fallbacks.is_empty() && !keys.inferred {
+                return Loader::new(&entry.name, parent, path, order);
+            }
+            Loader::new(
+                &entry.name,
+                parent,
+                path,
+                Importing::new(order, keys.imports.clone(), keys.fallbacks.clone(), keys.inferred),
+            )
         });
         self.boot.jvm.add_loader(loader);
     }
@@ -206,24 +246,42 @@ impl Builder<'_> {
         }
     }
 
-    /// The archive is the main jar, or the element of the class path that has a `Start-Class`.
-    fn add_spring_boot(&mut self) {
-        let (files, release) = (&self.setup.files, self.setup.runtime.release);
-        let Some(Given { value: Target::Class(main) | Target::Jar { main_class: Ok(main), .. }, origin }) =
-            &self.launch.target
-        else {
-            return;
-        };
-        let Some(launcher) = SpringLauncher::named(main) else { return };
-        let found = self.launch.boot.class_path.iter().find_map(|path| {
-            let archive = Archive::open(files, &files.real(&path.value)?, release).ok()?;
-            let start = archive.with_manifest(|manifest| {
-                manifest.attribute("Start-Class").map(|name| name.trim().to_owned())
-            })??;
-            Some((launcher.loader(SPRING_BOOT, &archive, release, path.origin), start))
-        });
-        self.built.launcher = Some((launcher, *origin));
-        self.built.main = found.map(|(loader, start)| (self.boot.jvm.add_loader(loader), start));
+    /// What can be judged only once all are made.
+    fn check_names(&mut self, entry: &Entry) {
+        let description = &self.setup.layers;
+        if let Some(parent) = description.main.as_ref().and_then(|_| entry.later_parent(&description.entries))
+        {
+            let origin = self.origin(entry, "parents", 0, &parent.name);
+            self.fail(&entry.name, origin, LayerErrorKind::LaterParent(parent.name.clone()));
+        }
+        let (Definition::Loader(keys), Some(_)) = (&entry.definition, &entry.file) else { return };
+        let named = keys.imports.values().flatten().map(|name| ("imports", name));
+        for (key, name) in named.chain(keys.fallbacks.iter().map(|name| ("fallbacks", name))) {
+            if self.boot.jvm.find_loader(name).is_none() {
+                let origin = self.origin(entry, key, 0, name);
+                return self.fail(&entry.name, origin, LayerErrorKind::UnknownLoader(name.clone()));
+            }
+        }
+    }
+
+    fn grant_as_recorded(&mut self) {
+        let (Some(recording), jvm) = (&self.setup.recording, &mut self.boot.jvm) else { return };
+        for (kind, owner, package, party) in &recording.grants {
+            // A layer file has other names for the layers.
+            let find = |(layer, name): &(usize, String)| {
+                let named = jvm.find_layer(recording.layer_names.get(*layer)?).into_iter();
+                named.chain(jvm.layers()).find_map(|layer| Some(layer.configuration.find_own(name)?.id))
+            };
+            let party = party
+                .as_ref()
+                .map_or(Some(ModuleOrUnnamed::Unnamed), |name| find(name).map(ModuleOrUnnamed::Module));
+            match (find(owner).zip(party), &**kind) {
+                (Some((owner, party)), "reads") => jvm.add_reads(owner, party),
+                (Some((owner, party)), "opens") => jvm.add_access(owner, package, Access::Open, party),
+                (Some((owner, party)), _) => jvm.add_access(owner, package, Access::Export, party),
+                (None, _) => {}
+            }
+        }
     }
 
     fn find_main(&mut self) {
@@ -231,6 +289,7 @@ impl Builder<'_> {
         let jvm = &self.boot.jvm;
         let mut layers = jvm.layers()[1..].iter().chain(&jvm.layers()[..1]);
         if let Some(module) = layers.find_map(|layer| layer.configuration.find_own(&main.module)) {
+            self.built.application = Some(jvm.loader_of(module.id));
             self.built.main = Some((jvm.loader_of(module.id), main.class.clone()));
         } else if self.built.failures.is_empty() && self.boot.faults.is_empty() {
             let input =
