@@ -25,6 +25,8 @@ pub mod launch;
 
 pub mod releases;
 
+pub mod target;
+
 pub mod simulation;
 
 pub mod finding;
@@ -86,6 +88,7 @@ pub mod report {
     pub use crate::render::json::json_of_all;
     pub use crate::render::launcher;
     pub use crate::render::sarif::sarif_of_all;
+    pub use crate::render::summary::Summary;
     pub use crate::render::text::TextOptions;
     pub use crate::text::Text;
     pub use crate::verdict::{Extent, Report};

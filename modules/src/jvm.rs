@@ -21,6 +21,8 @@ pub struct Jvm {
     pub runtime: Arc<Runtime>,
     /// The switches that bear on defining classes.
     pub switches: Switches,
+    /// Whether the runtime is an application's own image, so that its modules beside the JDK's are that application.
+    pub has_application_in_image: bool,
     pub(crate) layers: Vec<Arc<Layer>>,
     /// The position of each module's layer.
     module_layers: Vec<u32>,
@@ -57,14 +59,25 @@ impl Jvm {
         let legacy_home = runtime.home.as_ref().filter(|_| !runtime.release.has_modules());
         let legacy_home = legacy_home.and_then(|home| home.canonicalize().ok()).map(Arc::from);
         let module_layers = vec![0; layers[0].loaders.len()];
-        Self { runtime, switches, layers, module_layers, loaders, grants: Arc::new(grants), legacy_home }
+        Self {
+            runtime,
+            switches,
+            layers,
+            module_layers,
+            loaders,
+            grants: Arc::new(grants),
+            legacy_home,
+            has_application_in_image: false,
+        }
     }
 
     /// Whether a root of this loader is part of the JDK, as against the application or a patch.
     pub fn is_the_runtimes(&self, loader: LoaderId, root: &Root) -> bool {
         let location = root.location();
         let is_old_jar = |home| loader < LoaderId::APP && Path::new(location).starts_with(home);
-        location.starts_with("jrt:")
+        location
+            .strip_prefix("jrt:/")
+            .is_some_and(|module| !self.has_application_in_image || is_jdk_module(module))
             || !root.source.has_code()
             || self.legacy_home.as_ref().is_some_and(is_old_jar)
     }
@@ -140,4 +153,9 @@ impl Jvm {
         self.loaders.push(Arc::new(loader));
         id
     }
+}
+
+/// Whether a module's name is one that JDKs use.
+pub fn is_jdk_module(name: &str) -> bool {
+    ["java.", "jdk.", "openj9.", "org.graalvm.", "com.azul."].iter().any(|start| name.starts_with(start))
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::output::{self, Format};
-use super::selection::LaunchArgs;
+use super::selection::{BareTarget, LaunchArgs};
 use super::which::names_in;
 use super::{Outcome, Selection};
 use crate::query::bench::{Measurements, all_class_names};
@@ -23,12 +23,14 @@ pub struct Bench {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
+    target: BareTarget,
+    #[command(flatten)]
     launch: LaunchArgs,
 }
 
 impl Bench {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let simulation = self.launch.simulate(outer)?;
+        let simulation = self.launch.simulate(self.target.or(outer))?;
         let list = match &self.names {
             Some(path) => {
                 std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?

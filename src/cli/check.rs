@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::findings::FindingArgs;
-use super::selection::LaunchArgs;
+use super::selection::{BareTarget, LaunchArgs};
 use super::{Outcome, Selection, output};
 use crate::finding::policy::Policy;
 use crate::launch::Setup;
@@ -27,12 +27,14 @@ pub struct Check {
     #[command(flatten)]
     report: FindingArgs,
     #[command(flatten)]
+    target: BareTarget,
+    #[command(flatten)]
     launch: LaunchArgs,
 }
 
 impl Check {
-    pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let policy = self.report.policy()?;
+    pub fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
+        let (policy, outer) = (self.report.settle(&outer.team)?, self.target.or(outer));
         if self.watch {
             self.keep_checking(self.launch.setup(outer)?, &policy, out)
         } else if let Some(launches) = self.launch.recorded(&outer)? {

@@ -5,18 +5,21 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{self, Format};
+use super::findings::{FindingFormat, GateArgs, json_line};
+use super::output;
 use super::selection::LaunchArgs;
 use super::{Outcome, Selection, runtime};
 use crate::analysis::link::{Cache, Options};
 use crate::diff;
+use crate::text::Text;
 
 const VERSUS: &str = "--versus";
 
 /// Say what changes between two runtimes, or between two command lines
 #[derive(Args)]
 #[command(after_help = "A second command line follows the first, after --versus.\n\n\
-                        Example:\n  bootlayer diff --other-release 25 -- java -jar app.jar\n  \
+                        Example:\n  bootlayer diff base/app.jar pr/app.jar --deny warnings --format markdown\n  \
+                        bootlayer diff --other-release 25 -- java -jar app.jar\n  \
                         bootlayer diff -- java @ide.args --versus java @maven.args")]
 pub struct Diff {
     /// The second launch's runtime, as for --jdk
@@ -37,19 +40,22 @@ pub struct Diff {
     /// A further starting point, as for link; repeatable
     #[arg(long, value_name = "NAME")]
     entry: Vec<String>,
-    /// How to print the answer
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// List every change
-    #[arg(long, short)]
-    verbose: bool,
+    #[command(flatten)]
+    gate: GateArgs,
+    /// Two jars, WARs, distributions or container images: the old one and the new one
+    #[arg(value_name = "TARGET", num_args = 0..=2)]
+    targets: Vec<PathBuf>,
     #[command(flatten)]
     launch: LaunchArgs,
 }
 
 impl Diff {
-    pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let first = self.launch.selection.or(outer);
+    pub fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
+        let policy = self.gate.settle(&outer.team)?;
+        self.entry.extend_from_slice(&outer.team.entry);
+        let mut first = self.launch.selection.or(outer);
+        let mut targets = first.target.take().into_iter().chain(self.targets);
+        first.target = targets.next();
         let mut lines = self.launch.line.splitn(2, |word| word == VERSUS);
         let (line, versus) = (lines.next().unwrap_or_default(), lines.next());
         let own = Selection {
@@ -58,15 +64,17 @@ impl Diff {
             pid: self.other_pid,
             replay: self.other_replay,
             cwd: self.other_cwd,
+            target: targets.next(),
             ..Selection::default()
         };
-        let is_another_launch = versus.is_some() || own.pid.is_some() || own.replay.is_some();
+        let is_another_launch =
+            versus.is_some() || own.pid.is_some() || own.replay.is_some() || own.target.is_some();
         if !is_another_launch && own.jdk.is_none() && own.release.is_none() && own.cwd.is_none() {
-            return Err("there is nothing to compare with: give --other-jdk, --other-release, or --versus and a second command line".into());
+            return Err("there is nothing to compare with: give a second target, --other-jdk, --other-release, or --versus and a second command line".into());
         }
         let before = first.setup(line)?;
         let mut after = if is_another_launch {
-            let second = own.or(Selection { pid: None, replay: None, ..first });
+            let second = own.or(Selection { pid: None, replay: None, target: None, ..first });
             let mut setup = second.setup(versus.unwrap_or_default())?;
             // A second line that names no runtime in any way runs on the first one's.
             let names_runtime = second.jdk.is_some() || second.release.is_some();
@@ -87,13 +95,20 @@ impl Diff {
         // Nothing is freed, since the process is about to end and freeing takes time.
         let [before, after] = [before, after].map(|setup| &*Box::leak(Box::new(setup.simulate())));
         let cache = Some(&*Box::leak(Box::<Cache>::default()));
-        let diff =
-            diff::Diff::with(before, after, Options { entries: &self.entry, cache, ..Options::default() })?;
+        let options = Options { entries: &self.entry, cache, ..Options::default() };
+        let diff = diff::Diff::under(before, after, options, &policy)?;
         output::ensure_unchanged(before).and(output::ensure_unchanged(after))?;
-        match self.format {
-            Format::Json => output::json(out, &diff)?,
-            Format::Text => output::text(out, |text| diff.write(self.verbose, text))?,
-        }
+        self.gate.write(out, |format, _| match format {
+            FindingFormat::Text => {
+                let mut text = Text::default();
+                diff.write(self.gate.verbose, &mut text);
+                Ok(text.as_str().into())
+            }
+            FindingFormat::Json => json_line(&diff),
+            FindingFormat::Sarif => json_line(&diff.to_sarif()),
+            FindingFormat::Markdown => Ok(diff.summary().to_markdown()),
+            FindingFormat::Html => Ok(diff.summary().to_html()),
+        })?;
         Ok(diff.is_sound())
     }
 }

@@ -9,8 +9,9 @@ use std::process::Command;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
-use super::findings::FindingFormat;
+use super::findings::{Denied, FindingFormat};
 use super::selection::LaunchArgs;
+use super::team::TeamOptions;
 use super::{Failure, Outcome, Selection, complain, output, runtime};
 use crate::analysis::check;
 use crate::exec::shim::{self, java_of};
@@ -82,9 +83,14 @@ pub struct Gate {
 }
 
 impl Exec {
-    pub fn run(self, outer: Selection) -> Outcome {
+    pub fn run(mut self, outer: Selection) -> Outcome {
+        self.gate.take_from(&outer.team);
         let (selection, mut line) = (self.launch.selection.or(outer), self.launch.line);
-        if selection.pid.is_some() || selection.replay.is_some() || line.is_empty() {
+        if selection.pid.is_some()
+            || selection.replay.is_some()
+            || selection.target.is_some()
+            || line.is_empty()
+        {
             return Err("`bootlayer exec` runs the command line that follows --, and no other".into());
         }
         if !runtime::is_java(&line[0]) {
@@ -96,6 +102,7 @@ impl Exec {
 
 impl Shim {
     pub fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
+        self.gate.take_from(&outer.team);
         self.gate.policy()?;
         self.gate.show_secrets = self.show_secrets || outer.show_secrets;
         for path in [&mut self.gate.report, &mut self.gate.baseline].into_iter().flatten() {
@@ -123,6 +130,12 @@ pub fn as_shim() -> Option<Outcome> {
 }
 
 impl Gate {
+    fn take_from(&mut self, team: &TeamOptions) {
+        self.allow.extend(team.allowances.iter().map(ToString::to_string));
+        self.baseline = self.baseline.take().or(team.baseline.clone());
+        self.deny = self.deny.take().or((team.deny == Some(Denied::Warnings)).then(|| "warnings".into()));
+    }
+
     fn policy(&self) -> Result<Policy, Failure> {
         Ok(Policy {
             allowed: self.allow.iter().map(|text| text.parse()).collect::<Result<_, _>>()?,
@@ -191,16 +204,14 @@ fn ensure_judgeable(simulation: &Simulation, line: &[OsString]) -> Result<(), Fa
     Ok(())
 }
 
-fn print(report: &Report<'_>, format: FindingFormat) -> io::Result<()> {
+fn print(report: &Report<'_>, format: FindingFormat) -> Result<(), Failure> {
     let err = &mut io::stderr();
-    match format {
-        FindingFormat::Text => {
-            let colour = anstream::AutoStream::choice(err) != anstream::ColorChoice::Never;
-            err.write_all(report.to_text(TextOptions { colour, ..TextOptions::default() }).as_bytes())
-        }
-        FindingFormat::Json => writeln!(err, "{}", crate::exec::without_secrets(report)?),
-        FindingFormat::Sarif => output::json(err, &report.to_sarif()),
-    }
+    let colour = anstream::AutoStream::choice(err) != anstream::ColorChoice::Never;
+    let text = match format {
+        FindingFormat::Json => format!("{}\n", crate::exec::without_secrets(report)?),
+        _ => format.render(report, TextOptions { colour, ..TextOptions::default() })?,
+    };
+    Ok(err.write_all(text.as_bytes())?)
 }
 
 #[cfg(unix)]

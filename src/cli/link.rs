@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::findings::FindingArgs;
-use super::selection::LaunchArgs;
+use super::selection::{BareTarget, LaunchArgs};
 use super::{Failure, Outcome, Selection, output};
 use crate::analysis::explain;
 use crate::analysis::link::{Cache, Options, Progress, StartingPoints};
@@ -31,7 +31,7 @@ pub enum LinkCommand {
 
 /// Find the linkage errors that would come after a clean start
 #[derive(Args)]
-#[command(after_help = "Example:\n  bootlayer link -- java -cp 'lib/*' app.Main")]
+#[command(after_help = "Example:\n  bootlayer link app.jar\n  bootlayer link -- java -cp 'lib/*' app.Main")]
 pub struct Link {
     /// Follow calls from here too: a class, CLASS.METHOD, or PACKAGE.*; repeatable
     #[arg(long, value_name = "NAME")]
@@ -44,6 +44,8 @@ pub struct Link {
     print_module_deps: bool,
     #[command(flatten)]
     report: FindingArgs,
+    #[command(flatten)]
+    target: BareTarget,
     #[command(flatten)]
     launch: LaunchArgs,
 }
@@ -88,10 +90,15 @@ fn with_progress<R>(asked: Options<'_>, work: impl FnOnce(Options<'_>) -> R) -> 
 }
 
 impl Link {
-    fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let policy = self.report.policy()?;
+    fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
+        let policy = self.report.settle(&outer.team)?;
         let mut table = StartingPoints::built_in().clone();
-        self.starting_points.iter().try_for_each(|file| table.read_more(file))?;
+        self.starting_points
+            .iter()
+            .chain(&outer.team.starting_points)
+            .try_for_each(|file| table.read_more(file))?;
+        self.entry.extend_from_slice(&outer.team.entry);
+        let outer = self.target.or(outer);
         let asked = Options { entries: &self.entry, starting_points: Some(&table), ..Options::default() };
         if let Some(launches) = self.launch.recorded(&outer)?.filter(|_| !self.print_module_deps) {
             return self.link_all(launches, asked, &policy, out);
@@ -137,8 +144,8 @@ fn refuse_on(code: Code, findings: &[Finding]) -> Result<(), Failure> {
 }
 
 impl Explain {
-    fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let policy = self.report.policy()?;
+    fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
+        let policy = self.report.settle(&outer.team)?;
         let simulation = self.launch.simulate(outer)?;
         let errors = self.errors()?;
         let report = with_progress(Options::default(), |options| {

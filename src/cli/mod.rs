@@ -18,14 +18,18 @@ mod resolve;
 mod runtime;
 mod selection;
 mod serve;
+mod team;
 mod which;
 mod wrapper;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::target;
 use crate::text::printable;
 use selection::Selection;
 
@@ -40,13 +44,20 @@ type Outcome = Result<bool, Failure>;
 #[command(
     name = "bootlayer",
     version,
-    override_usage = "bootlayer COMMAND [NAME...] [OPTIONS] -- [java] <the java command line>",
-    after_help = "Example:\n  bootlayer resolve -- java -p mods -m app/app.Main\n\n\
+    override_usage = "bootlayer COMMAND TARGET [OPTIONS]\n       \
+                      bootlayer COMMAND [NAME...] [OPTIONS] -- [java] <the java command line>",
+    after_help = "Example:\n  bootlayer link app.jar\n  bootlayer resolve -- java -p mods -m app/app.Main\n\n\
                   Exit status: 0 no error; 1 the launch has an error or a name was not found; 2 bootlayer can't do its job"
 )]
 struct Cli {
     #[command(flatten)]
     selection: Selection,
+    /// Take a team's options from FILE [default: bootlayer.toml, which exec and shim do not read]
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Options of a team")]
+    config: Option<PathBuf>,
+    /// Do not read bootlayer.toml
+    #[arg(long, global = true, conflicts_with = "config", help_heading = "Options of a team")]
+    no_config: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -80,18 +91,25 @@ enum Command {
 
 /// Runs the command that this process was called with.
 pub fn main() -> ExitCode {
-    match exec::as_shim().unwrap_or_else(|| run(parse())) {
-        Ok(is_sound) => ExitCode::from(u8::from(!is_sound)),
-        Err(failure) => {
-            complain(failure);
-            ExitCode::from(2)
-        }
-    }
+    let outcome = exec::as_shim().unwrap_or_else(|| run(parse()));
+    let status = outcome.map_err(complain).map_or(2, |is_sound| u8::from(!is_sound));
+    drop(target::remove_unpacked());
+    ExitCode::from(status)
 }
 
 /// Only the called command's options are built, which saves time. Help and errors need those of all.
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|_| {
+    let words = Vec::from_iter(std::env::args_os());
+    // A command line that starts with `java` needs no `--`. That word can also be an option's value, or a command.
+    let own = words.iter().take_while(|word| *word != "--").enumerate().skip(2);
+    let is_launcher = |word: &OsString| runtime::is_java(word) && !Path::new(word).is_dir();
+    let mut separated = own.filter(|(_, word)| is_launcher(word)).filter_map(|(at, _)| {
+        let cli = Cli::try_parse_from(words[..at].iter().chain([&"--".into()]).chain(&words[at..])).ok();
+        cli.filter(|cli| !matches!(cli.command, Command::Java(_)))
+    });
+    let is_separated = words.iter().skip_while(|word| *word != "--").nth(1).is_some_and(is_launcher);
+    let parsed = (!is_separated).then(|| separated.next()).flatten();
+    parsed.or_else(|| Cli::try_parse().ok()).unwrap_or_else(|| {
         let mut whole = Cli::command();
         whole.build();
         Cli::from_arg_matches(&whole.get_matches()).unwrap_or_else(|error| error.exit())
@@ -100,11 +118,28 @@ fn parse() -> Cli {
 
 /// Says something on standard error, which may be closed.
 fn complain(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "bootlayer: {}", printable(&message.to_string()));
+    let message = message.to_string();
+    let message = target::with_archive_names(message.as_bytes()).unwrap_or(message);
+    let _ = writeln!(io::stderr(), "bootlayer: {}", printable(&message));
 }
 
-fn run(Cli { selection, command }: Cli) -> Outcome {
-    let mut out = io::BufWriter::with_capacity(1 << 16, output::MayClose(io::stdout().lock()));
+fn run(Cli { mut selection, config, no_config, command }: Cli) -> Outcome {
+    let stands_in = matches!(command, Command::Image(_) | Command::Jmod(_) | Command::Java(_));
+    let is_unasked = stands_in
+        || matches!(
+            command,
+            Command::Exec(_) | Command::Shim(_) | Command::Record(_) | Command::DescribeJdk(_)
+        );
+    let default =
+        Some(team::FILE_NAME.into()).filter(|file: &PathBuf| !no_config && !is_unasked && file.exists());
+    if let Some(file) = config.or(default) {
+        selection = selection.or(team::TeamOptions::read(&file)?.selection());
+    }
+    let stdout = output::MayClose(io::stdout().lock());
+    let mut out: Box<dyn Write> = match stands_in {
+        true => Box::new(io::BufWriter::with_capacity(1 << 16, stdout)),
+        false => Box::new(output::NamingArchives(stdout, Vec::new())),
+    };
     let is_sound = match command {
         Command::Resolve(command) => command.run(selection, &mut out),
         Command::Which(command) => command.run(selection, &mut out),

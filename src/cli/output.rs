@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Failure;
 use crate::simulation::Simulation;
+use crate::target::with_archive_names;
 use crate::text::Text;
 
 /// The formats that every command has.
@@ -51,6 +52,22 @@ pub fn ensure_unchanged(simulation: &Simulation) -> Result<(), Failure> {
             Err(format!("{} changed while it was being read; run the command again", path.display()).into())
         }
         None => Ok(()),
+    }
+}
+
+/// A stream in which the directory that an archive was unpacked to goes by that archive's name.
+pub struct NamingArchives<W>(pub W, pub Vec<u8>);
+
+impl<W: Write> Write for NamingArchives<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let bytes = std::mem::take(&mut self.1);
+        self.0.write_all(with_archive_names(&bytes).as_ref().map_or(&bytes, |text| text.as_bytes()))?;
+        self.0.flush()
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::{Args, ValueEnum};
 
-use super::selection::LaunchArgs;
+use super::selection::{BareTarget, LaunchArgs};
 use super::{Outcome, Selection, output};
 use crate::query::resolve::{self, Resolution};
 use crate::query::why::Why;
@@ -40,12 +40,14 @@ pub struct Resolve {
     #[arg(long, help_heading = "Graph")]
     reduce: bool,
     #[command(flatten)]
+    target: BareTarget,
+    #[command(flatten)]
     launch: LaunchArgs,
 }
 
 impl Resolve {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
-        let simulation = self.launch.simulate(outer)?;
+        let simulation = self.launch.simulate(self.target.or(outer))?;
         let why = self.why.map(|module| Why::of(simulation, &module));
         let is_sound = simulation.boots() && why.as_ref().is_none_or(|why| why.resolved);
         output::ensure_unchanged(simulation)?;
@@ -55,7 +57,10 @@ impl Resolve {
         };
         match (self.format, why) {
             (Format::Json, why) => output::json(out, &Resolution { why, ..Resolution::of(simulation) })?,
-            (Format::Text, None) => output::text(out, |text| resolve::write(simulation, text))?,
+            (Format::Text, None) => output::text(out, |text| {
+                crate::render::text::write_target(simulation, false, text);
+                resolve::write(simulation, text)
+            })?,
             (Format::Text, Some(why)) => output::text(out, |text| {
                 why.write(simulation, text);
                 if !simulation.boots() {

@@ -2,11 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::{Files, PathKind};
 use clap::Args;
 
+use super::team::TeamOptions;
 use super::{Failure, replay, runtime};
 use crate::exec::Record;
 use crate::exec::process::Process;
@@ -14,6 +16,7 @@ use crate::launch::Setup;
 use crate::launch::{Invocation, Launch, MAX_ARGFILE_SIZE, OptionKind, RefusalKind, Variables};
 use crate::releases;
 use crate::simulation::Simulation;
+use crate::target::{self, Target};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Launch")]
@@ -30,6 +33,15 @@ pub struct Selection {
     /// Take them from a file that record or exec --report wrote, or from each such file in a directory
     #[arg(long, value_name = "PATH", conflicts_with = "pid")]
     pub replay: Option<PathBuf>,
+    /// Work the launch out from a jar, a WAR, a distribution or a container image
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["pid", "replay", "cwd"])]
+    pub target: Option<PathBuf>,
+    /// Choose among a target's launches, or name its main class
+    #[arg(long, value_name = "NAME")]
+    pub launch: Option<String>,
+    /// A jar or directory of the application's own, any of whose classes may run; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub own_code: Vec<PathBuf>,
     /// Read relative paths as if from DIR
     #[arg(long, value_name = "DIR")]
     pub cwd: Option<PathBuf>,
@@ -48,6 +60,22 @@ pub struct Selection {
     /// The JVM is yet to read the argfiles, so one that is a pipe must be left alone.
     #[arg(skip)]
     pub leaves_pipes: bool,
+    #[arg(skip)]
+    pub team: Arc<TeamOptions>,
+}
+
+// For the commands that take no other names.
+#[derive(Args, Clone)]
+pub struct BareTarget {
+    /// A jar, a WAR, a distribution or a container image, in place of a command line
+    #[arg(value_name = "TARGET", conflicts_with_all = ["target", "pid", "replay", "cwd"])]
+    artifact: Option<PathBuf>,
+}
+
+impl BareTarget {
+    pub fn or(&self, outer: Selection) -> Selection {
+        Selection { target: self.artifact.clone().or(outer.target), ..outer }
+    }
 }
 
 // A doc comment here would become the summary of each command that has this.
@@ -70,6 +98,10 @@ impl Selection {
             release,
             pid,
             replay,
+            target: self.target.or(outer.target),
+            launch: self.launch.or(outer.launch),
+            own_code: [self.own_code, outer.own_code].concat(),
+            team: outer.team,
             cwd: self.cwd.or(outer.cwd),
             layers: self.layers.or(outer.layers),
             layers_properties: self.layers_properties.or(outer.layers_properties),
@@ -81,8 +113,8 @@ impl Selection {
 
     /// Opens the runtime for a command line, which may start with the `java` to run.
     pub fn setup(&self, line: &[OsString]) -> Result<Setup, Failure> {
-        if !line.is_empty() && (self.pid.is_some() || self.replay.is_some()) {
-            return Err("--pid and --replay give the command line, so none may follow".into());
+        if !line.is_empty() && self.names_launch() {
+            return Err("a target, --pid and --replay give the command line, so none may follow".into());
         }
         let mut recording = None;
         let mut setup = match (self.pid, &self.replay) {
@@ -93,8 +125,12 @@ impl Selection {
                     Record::read_with_recording(&replay::only_launch(report)?, self.cwd.as_deref())?;
                 self.of_record(record)?
             }
-            _ => self.of_line(line)?,
+            _ => self.target.as_ref().map_or_else(|| self.of_line(line), |path| self.of_target(path))?,
         };
+        // A module that has no class yet has no directory for them either.
+        setup
+            .own_code
+            .extend(self.own_code.iter().filter_map(|path| setup.files.real(path)).collect::<Vec<_>>());
         setup.shows_secrets = self.show_secrets;
         self.read_pipes(&setup)?;
         let setup = setup.with_layer_file(self.layers.as_deref(), self.layers_properties.as_deref())?;
@@ -166,6 +202,28 @@ impl Selection {
         Ok(Setup::new(runtime.into(), Files::new(cwd), invocation))
     }
 
+    fn names_launch(&self) -> bool {
+        self.pid.is_some() || self.replay.is_some() || self.target.is_some()
+    }
+
+    fn of_target(&self, path: &Path) -> Result<Setup, Failure> {
+        // Nothing is left on the disk if the command is interrupted.
+        if path.is_dir() || !path.extension().is_some_and(|end| end == "jar" || end == "war") {
+            let _ = ctrlc::set_handler(|| {
+                let _no_more = target::remove_unpacked();
+                std::process::exit(130)
+            });
+        }
+        let target = Target::open(path, self.launch.as_deref())?;
+        let runtime = self.runtime(|| match target.runtime() {
+            Some(home) => Ok(Runtime::open(home)?),
+            None => runtime::default(None, Path::new(".")),
+        })?;
+        let beside_layers =
+            self.layers.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.into()));
+        Ok(target.setup(runtime.into(), &Vec::from_iter(beside_layers)))
+    }
+
     fn of_record(&self, record: Record) -> Result<Setup, Failure> {
         // A report may come from another machine.
         let runtime = self.runtime(|| match record.jdk.as_deref().filter(|home| home.exists()) {
@@ -204,8 +262,20 @@ fn either<A, B>(first: (Option<A>, Option<B>), second: (Option<A>, Option<B>)) -
 }
 
 impl LaunchArgs {
+    fn selection(&self, outer: Selection) -> Selection {
+        let selection = self.selection.clone().or(outer);
+        if selection.names_launch() || !self.line.is_empty() {
+            return selection;
+        }
+        Selection {
+            target: selection.team.target.clone(),
+            replay: selection.team.replay.clone(),
+            ..selection
+        }
+    }
+
     pub fn setup(&self, outer: Selection) -> Result<Setup, Failure> {
-        self.selection.clone().or(outer).setup(&self.line)
+        self.selection(outer).setup(&self.line)
     }
 
     /// Each recorded launch with its file, if `--replay` names a directory.
@@ -213,7 +283,7 @@ impl LaunchArgs {
         &self,
         outer: &Selection,
     ) -> Result<Option<Vec<(PathBuf, &'static Simulation)>>, Failure> {
-        let selection = self.selection.clone().or(outer.clone());
+        let selection = self.selection(outer.clone());
         let Some(directory) =
             selection.replay.as_deref().filter(|path| path.is_dir() && selection.write_layers.is_none())
         else {

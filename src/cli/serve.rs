@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use super::selection::LaunchArgs;
+use super::selection::{BareTarget, LaunchArgs};
 use super::{Failure, Outcome, Selection, output};
 use crate::serve::{self, Options, Token};
 
@@ -31,6 +31,8 @@ pub struct Serve {
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     #[command(flatten)]
+    target: BareTarget,
+    #[command(flatten)]
     launch: LaunchArgs,
 }
 
@@ -38,7 +40,7 @@ impl ServeCommand {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let Self::Serve(command) = self;
         let options = Options { token: command.token()?, roots: command.roots()? };
-        let (setup, listener) = (command.launch.setup(outer)?, command.listener()?);
+        let (setup, listener) = (command.launch.setup(command.target.or(outer))?, command.listener()?);
         let warnings = [
             (options.token.is_short(), "a token of fewer than 16 characters can be guessed"),
             (

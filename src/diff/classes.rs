@@ -40,7 +40,10 @@ pub struct Whereabouts<'s> {
     pub system: bool,
 }
 
-pub fn compare<'s>(simulations: Pair<&'s Simulation>) -> Vec<ClassChange<'s>> {
+pub fn compare<'s>(
+    simulations: Pair<&'s Simulation>,
+    counterparts: &super::Counterparts,
+) -> Vec<ClassChange<'s>> {
     let system = simulations.map(|side| {
         let modules = side.jvm().modules().filter(|module| module.reference.site == Site::System);
         let runtime = &side.setup.runtime;
@@ -60,7 +63,14 @@ pub fn compare<'s>(simulations: Pair<&'s Simulation>) -> Vec<ClassChange<'s>> {
             });
             let [before, after] = [place.before, place.after].map(|at| at.map(|at| Whereabouts::of(at, "")));
             let is_churn = [&before, &after].iter().all(|at| at.as_ref().is_some_and(|at| at.system));
-            (before != after && !is_churn).then(|| ClassChange {
+            let has_stayed = before.as_ref().zip(after.as_ref()).is_some_and(|(old, new)| {
+                (old.loader, old.module, &old.entry) == (new.loader, new.module, &new.entry)
+                    && counterparts.are_alike(
+                        simulations.before.short(old.location),
+                        simulations.after.short(new.location),
+                    )
+            });
+            (before != after && !is_churn && !has_stayed).then(|| ClassChange {
                 name: name.replace('/', "."),
                 asked,
                 place: place.map(|at| at.map(|at| Whereabouts::of(at, &entry))),

@@ -4,7 +4,7 @@ use bootlayer_modules::origin::Origin;
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::{Delta, Pair};
+use super::{Counterparts, Delta, Pair};
 use crate::analysis::check;
 use crate::analysis::link::{Cache, Options, UnknownEntry};
 use crate::analysis::linkage;
@@ -26,10 +26,12 @@ pub struct Reported {
     json: serde_json::Value,
 }
 
-/// A finding that becomes worse counts as added, and one that becomes milder as removed.
+/// A finding that becomes worse, or has a new or surer fault, counts as added, and one that becomes milder as removed.
 pub fn compare(
     simulations: Pair<&Simulation>,
     options: Options<'_>,
+    policy: &Policy,
+    counterparts: &Counterparts,
     unchecked: &mut Vec<String>,
 ) -> Result<Delta<Reported>, UnknownEntry> {
     let own_cache = Cache::default();
@@ -69,10 +71,21 @@ pub fn compare(
         }
     }
     let Pair { before, after } = found.map(settle);
-    Ok(Delta {
-        added: only_in(simulations.after, &after, &before),
-        removed: only_in(simulations.before, &before, &after),
-    })
+    let earlier = |subject: &str| counterparts.earlier_subject(subject);
+    let mut added = only_in(&after, &earlier, &before, &str::to_owned);
+    let removed = only_in(&before, &str::to_owned, &after, &earlier).into_iter();
+    let is_still_there = |gone: &Finding| {
+        added.iter().any(|new| new.code == gone.code && earlier(&new.subject) == gone.subject)
+    };
+    let removed = Vec::from_iter(removed.filter(|gone| !is_still_there(gone)));
+    policy.excuse(&mut added, simulations.after.runs());
+    policy.harden(&mut added);
+    let reported = |simulation, findings: Vec<Finding>| {
+        Vec::from_iter(
+            findings.into_iter().map(|finding| Reported { json: finding.to_json(simulation), finding }),
+        )
+    };
+    Ok(Delta { added: reported(simulations.after, added), removed: reported(simulations.before, removed) })
 }
 
 fn mended(simulation: &Simulation) -> Option<Simulation> {
@@ -81,14 +94,24 @@ fn mended(simulation: &Simulation) -> Option<Simulation> {
     Some(Setup { invocation, ..simulation.setup.clone() }.simulate())
 }
 
-fn only_in(simulation: &Simulation, these: &[Finding], others: &[Finding]) -> Vec<Reported> {
-    let others: HashMap<_, _> = others.iter().map(|other| (other.key(), other.severity)).collect();
-    let is_own = |finding: &&Finding| {
+/// Each side comes with the way to write its subjects, so that a jar has one name in both.
+fn only_in(
+    these: &[Finding],
+    subject: &dyn Fn(&str) -> String,
+    others: &[Finding],
+    other_subject: &dyn Fn(&str) -> String,
+) -> Vec<Finding> {
+    let others: HashMap<_, _> =
+        others.iter().map(|other| ((other.code, other_subject(&other.subject)), other)).collect();
+    let is_own = |finding: &Finding| {
+        let is_worse = |other: &&Finding| {
+            let is_news = |(fault, reach)| other.faults.get(fault).is_none_or(|was| reach < was);
+            finding.severity < other.severity
+                || finding.severity != Severity::Note && finding.faults.iter().any(is_news)
+        };
         // These say what was not looked at, which is no change to the launch.
         ![code::MEMBERS_NOT_CHECKED, code::NOTHING_TO_LINK].contains(&finding.code)
-            && others.get(&finding.key()).is_none_or(|&severity| finding.severity < severity)
+            && others.get(&(finding.code, subject(&finding.subject))).is_none_or(is_worse)
     };
-    let reported =
-        |finding: &Finding| Reported { finding: finding.clone(), json: finding.to_json(simulation) };
-    these.iter().filter(is_own).map(reported).collect()
+    these.iter().filter(|one| is_own(one)).cloned().collect()
 }

@@ -4,6 +4,7 @@
 
 mod classes;
 mod findings;
+mod libraries;
 mod modules;
 mod text;
 
@@ -14,10 +15,13 @@ use serde::Serialize;
 use crate::analysis::check;
 use crate::analysis::link::{Options, UnknownEntry};
 use crate::finding::Severity;
+use crate::finding::policy::Policy;
 use crate::query::RuntimeInfo;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, WorkedOut};
 pub use classes::{ClassChange, Whereabouts};
 pub use findings::Reported;
+use libraries::Counterparts;
+pub use libraries::{LibraryChange, LibraryJar};
 pub use modules::{ModuleChange, Modules};
 
 /// The answer of `diff`. It serialises to its JSON.
@@ -27,6 +31,10 @@ pub struct Diff<'s> {
     pub runtime: Pair<RuntimeInfo>,
     /// Whether each starts, or boots if it has no main class.
     pub starts: Pair<bool>,
+    /// How the launch of each came about, if it is an artifact's.
+    pub target: Pair<Option<WorkedOut>>,
+    /// The libraries that come, go or change. One that only moved or was renamed is none.
+    pub libraries: Vec<LibraryChange>,
     /// The findings of `check` and `link` that come and go, worst first.
     pub findings: Delta<Reported>,
     /// The classes that the application has or uses, and that come from elsewhere or from nowhere.
@@ -84,7 +92,18 @@ impl<'s> Diff<'s> {
         after: &'s Simulation,
         options: Options<'_>,
     ) -> Result<Self, UnknownEntry> {
+        Self::under(before, after, options, &Policy::default())
+    }
+
+    /// The same, where a policy says which of the new findings count.
+    pub fn under(
+        before: &'s Simulation,
+        after: &'s Simulation,
+        options: Options<'_>,
+        policy: &Policy,
+    ) -> Result<Self, UnknownEntry> {
         let simulations = Pair { before, after };
+        let counterparts = Counterparts::of(simulations);
         let described = [before, after].into_iter().filter(|side| side.setup.runtime.home.is_none());
         let mut unchecked: Vec<String> = described
             .map(|side| {
@@ -97,16 +116,25 @@ impl<'s> Diff<'s> {
             })
             .collect();
         unchecked.dedup();
+        let findings = findings::compare(simulations, options, policy, &counterparts, &mut unchecked)?;
         Ok(Self {
             runtime: simulations.map(RuntimeInfo::of),
             starts: simulations.map(Simulation::runs),
-            findings: findings::compare(simulations, options, &mut unchecked)?,
-            classes: classes::compare(simulations),
+            target: simulations.map(Simulation::worked_out),
+            libraries: counterparts.changes(&findings.added),
+            findings,
+            classes: classes::compare(simulations, &counterparts),
             patches: changed_patches(simulations),
-            modules: modules::compare(simulations),
+            modules: modules::compare(simulations, &counterparts),
             unchecked,
             simulations,
         })
+    }
+
+    /// The new findings as a SARIF log.
+    pub fn to_sarif(&self) -> serde_json::Value {
+        let added = self.findings.added.iter().map(|added| (self.simulations.after, &added.finding));
+        crate::render::sarif::sarif(Some(self.simulations.after), added.collect(), self.starts.after)
     }
 
     /// Whether the second launch has no error that the first lacks.

@@ -40,7 +40,7 @@ pub struct ModuleChange {
     pub opens: Delta<String>,
 }
 
-pub fn compare(simulations: Pair<&Simulation>) -> Modules {
+pub fn compare(simulations: Pair<&Simulation>, counterparts: &super::Counterparts) -> Modules {
     let Pair { before, after } = simulations.map(|simulation| {
         let key = |row: &ModuleRow<'_>| match row.layer {
             "boot" => row.name.to_owned(),
@@ -82,8 +82,11 @@ pub fn compare(simulations: Pair<&Simulation>) -> Modules {
             ("location", rows.map(|row| row.location)),
             ("loader", rows.map(|row| row.loader)),
         ];
-        let differing =
-            properties.into_iter().filter(|(_, values)| !is_system && values.before != values.after);
+        let has_stayed = counterparts
+            .are_alike(simulations.before.short(before.location), simulations.after.short(after.location));
+        let differing = properties.into_iter().filter(|(key, values)| {
+            !is_system && values.before != values.after && !(has_stayed && *key == "location")
+        });
         let properties: BTreeMap<_, _> =
             differing.map(|(key, values)| (key, values.map(String::from))).collect();
         if !(properties.is_empty() && reads.is_empty() && exports.is_empty() && opens.is_empty()) {

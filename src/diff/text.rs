@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Delta, Diff, ModuleChange, Pair, Reported, Whereabouts};
-use crate::finding::{Finding, Severity};
+use super::{Delta, Diff, LibraryChange, ModuleChange, Pair, Reported, Whereabouts};
+use crate::finding::{Finding, Severity, code};
+use crate::render::summary::{self, Summary};
+use crate::render::text::{target_lines, write_target};
 use crate::simulation::Simulation;
 use crate::text::{Text, counted, some_of};
 
@@ -21,17 +23,9 @@ impl Diff<'_> {
     pub fn write(&self, verbose: bool, text: &mut Text) {
         let (most_items, most_names) =
             if verbose { (usize::MAX, usize::MAX) } else { (MOST_ITEMS, MOST_NAMES) };
-        let Pair { before, after } = self.simulations.map(Simulation::runtime_name);
-        let verdict = match (self.starts.before, self.starts.after) {
-            (true, true) => "both start",
-            (true, false) => "the first starts, and the second does not",
-            (false, true) => "the second starts, and the first does not",
-            (false, false) => "neither starts",
-        };
-        let new = finding_items(&self.findings.added, true, verbose);
-        let runtimes =
-            if before == after { format!("on {before}") } else { format!("from {before} to {after}") };
-        let verdict = format!("{runtimes}: {verdict}{}", self.news());
+        let (verdict, new) = (self.verdict(), finding_items(&self.findings.added, true, verbose));
+        write_target(self.simulations.before, verbose, text);
+        write_target(self.simulations.after, verbose, text);
         text.line(&verdict);
         let patches = self
             .patches
@@ -42,6 +36,7 @@ impl Diff<'_> {
             changes.into_iter().flat_map(|change| self.module_items(change, most_names)).collect()
         };
         let sections = [
+            ("libraries", self.library_items()),
             (NEW_FINDINGS, new),
             ("patches whose originals have changed", patches.collect()),
             ("classes", self.class_items(most_names)),
@@ -71,6 +66,67 @@ impl Diff<'_> {
         text.line(verdict);
     }
 
+    /// The comparison for Markdown and HTML.
+    pub fn summary(&self) -> Summary {
+        let added = &self.findings.added;
+        let item = |cause: &Finding| {
+            let follows = |one: &&Finding| {
+                one.caused_by.as_ref().is_some_and(|(code, subject)| (*code, &**subject) == cause.key())
+            };
+            summary::Item::new(
+                cause,
+                &Vec::from_iter(added.iter().map(|one| &one.finding).filter(follows)),
+                None,
+            )
+        };
+        let gone = causes(&self.findings.removed).filter(|one| one.severity != Severity::Note);
+        let targets =
+            [self.simulations.before, self.simulations.after].map(|side| target_lines(side, false)).concat();
+        let unchecked = self.unchecked.iter().map(|what| format!("not checked: {what}"));
+        Summary {
+            verdict: self.verdict(),
+            lists: vec![(
+                "Libraries that changed",
+                self.library_items().iter().map(|lines| lines.join(",").replace("    ", " ")).collect(),
+            )],
+            items: causes(added).map(item).collect(),
+            remarks: targets
+                .into_iter()
+                .chain(unchecked)
+                .chain(gone.map(|one| format!("mended: {}", one.message)))
+                .collect(),
+        }
+    }
+
+    fn verdict(&self) -> String {
+        let Pair { before, after } = self.simulations.map(Simulation::runtime_name);
+        let starts = match (self.starts.before, self.starts.after) {
+            (true, true) => "both start",
+            (true, false) => "the first starts, and the second does not",
+            (false, true) => "the second starts, and the first does not",
+            (false, false) => "neither starts",
+        };
+        let runtimes =
+            if before == after { format!("on {before}") } else { format!("from {before} to {after}") };
+        format!("{runtimes}: {starts}{}", self.news())
+    }
+
+    /// Each change with the first thing that it breaks.
+    fn library_items(&self) -> Vec<Item> {
+        let item = |change: &LibraryChange| {
+            let broken = change.breaks.iter().map(|&at| &self.findings.added[at].finding);
+            let first =
+                broken.clone().find(|one| one.code != code::LIBRARY_MISMATCH).or(broken.clone().next());
+            let more = broken.filter(|one| one.code != code::LIBRARY_MISMATCH).count().saturating_sub(1);
+            let more = if more > 0 { format!(" (and {more} more)") } else { String::new() };
+            [change.to_string()]
+                .into_iter()
+                .chain(first.map(|one| format!("    which breaks: {}{more}", one.message)))
+                .collect()
+        };
+        self.libraries.iter().map(item).collect()
+    }
+
     /// What the second launch does once it has started, if that is new.
     fn news(&self) -> String {
         let count =
@@ -82,12 +138,13 @@ impl Diff<'_> {
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, kind)| counted(*count, &format!("new {kind}"))),
         );
-        let outcome = match count(Severity::Error) {
-            _ if counts.is_empty() => return String::new(),
-            _ if !self.starts.after => "",
-            0 => ", and the second can fail later",
-            _ => ", and the second then fails",
-        };
+        let outcome =
+            match causes(&self.findings.added).filter(|one| one.own_severity() == Severity::Error).count() {
+                _ if counts.is_empty() => return String::new(),
+                _ if !self.starts.after => "",
+                0 => ", and the second can fail later",
+                _ => ", and the second then fails",
+            };
         format!("{outcome}: {}", counts.join(", "))
     }
 
@@ -113,7 +170,7 @@ impl Diff<'_> {
 
     /// The location tells most places apart; `in_full` is for those that it doesn't.
     fn place(&self, place: &Whereabouts<'_>, in_full: bool) -> String {
-        let location = self.simulations.before.short(place.location);
+        let location = self.simulations.after.short(self.simulations.before.short(place.location));
         if !in_full {
             return location.into();
         }

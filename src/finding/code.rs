@@ -9,6 +9,41 @@ pub struct Code {
     pub summary: &'static str,
 }
 
+/// The manual's page is the one source of each code's example and fix.
+const PAGE: &str = include_str!("../../docs/findings.md");
+
+impl Code {
+    /// An example that gives it, and the usual fix, in Markdown.
+    pub fn example_and_fix(self) -> (&'static str, &'static str) {
+        let start = format!("| `{self}` | ");
+        let row = PAGE.lines().find_map(|line| line.strip_prefix(&start)).unwrap_or_default();
+        let mut cells = row.split(" |").map(str::trim);
+        (cells.next().unwrap_or_default(), cells.next().unwrap_or_default())
+    }
+
+    /// Whether it is one of those that `link` gives, as against `check`.
+    pub(crate) fn is_of_linkage(self) -> bool {
+        ALL.iter().skip_while(|&&code| code != LIBRARY_MISMATCH).any(|&code| code == self)
+    }
+
+    /// Whether `link` can give it though it is one of `check`'s.
+    pub(crate) fn is_also_of_linkage(self) -> bool {
+        [
+            MODULE_NOT_READ,
+            PACKAGE_NOT_EXPORTED,
+            CLASS_NOT_LOADABLE,
+            CLASS_VERSION_TOO_NEW,
+            SEALED_PACKAGE_SPLIT,
+            SERVICE_PROVIDER_BROKEN,
+            INVALID_JAR,
+            ENTRY_IGNORED,
+            PATCH_PACKAGE_NOT_EXPORTED,
+            PROHIBITED_PACKAGE,
+        ]
+        .contains(&self)
+    }
+}
+
 impl std::fmt::Display for Code {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.name)
@@ -97,6 +132,7 @@ codes! {
     NATIVE_ACCESS = "native-access": "Code loads a native library without --enable-native-access",
     MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description of format 1, so uses of its fields and methods are not checked",
     NOTHING_TO_LINK = "nothing-to-link": "The launch has no class of its own, so `link` has checked nothing",
+    ALLOWANCE_UNUSED = "allowance-unused": "An allowance in bootlayer.toml matches no finding",
     NOT_EXPLAINED = "not-explained": "`explain` can't tell whether this launch would throw the error",
     NOT_REPRODUCED = "not-reproduced": "This launch would not throw the error that `explain` was given",
 }

@@ -74,6 +74,8 @@ pub struct Finding {
     pub reach: Option<Reach>,
     /// The method and line where it fails, with the jar.
     pub place: Option<String>,
+    /// The source file, from the root of its packages, and the line where the application's own code leads there.
+    pub source: Option<(String, u16)>,
     /// The calls that lead there from a starting point, the first one first.
     pub chain: Vec<String>,
     /// The jars and directories at fault, by their files' names, the likeliest first.
@@ -112,6 +114,7 @@ impl Finding {
             class: None,
             reach: None,
             place: None,
+            source: None,
             chain: Vec::new(),
             libraries: Vec::new(),
             is_allowed: false,

@@ -11,6 +11,9 @@ use crate::text::some_of;
 pub struct Allowance {
     code: Code,
     subject: Option<String>,
+    /// The file and line that have it.
+    place: Option<String>,
+    reason: Option<String>,
 }
 
 impl std::str::FromStr for Allowance {
@@ -27,11 +30,23 @@ impl std::str::FromStr for Allowance {
                 near.map(|near| format!("; did you mean {near}?")).unwrap_or_default()
             )
         })?;
-        Ok(Self { code, subject })
+        Ok(Self { code, subject, place: None, reason: None })
+    }
+}
+
+impl std::fmt::Display for Allowance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.code)?;
+        self.subject.iter().try_for_each(|subject| write!(f, "={subject}"))
     }
 }
 
 impl Allowance {
+    /// The same as it stands in a file, where it is reported once it matches nothing.
+    pub fn written_at(self, place: String, reason: Option<String>) -> Self {
+        Self { place: Some(place), reason, ..self }
+    }
+
     /// A subject that names several things, with commas between them, is matched by any of them too.
     fn covers(&self, finding: &Finding) -> bool {
         let matches = |subject: &String| {
@@ -64,9 +79,13 @@ impl Policy {
             }
             let is_known = self.baseline.as_ref().is_some_and(|baseline| baseline.lists(finding));
             let news = self.baseline.as_ref().map(|baseline| baseline.news(finding)).unwrap_or_default();
+            let reasons =
+                self.allowed.iter().filter(|one| one.covers(finding)).filter_map(|one| one.reason.as_ref());
+            let reasons: Vec<String> = reasons.map(|reason| format!("allowed: {reason}")).collect();
             if is_allowed || (is_tolerable && (is_known || cause_is_allowed)) {
                 finding.severity = Severity::Note;
                 finding.is_allowed = true;
+                finding.notes.extend(reasons);
             } else if !news.is_empty() {
                 let note = format!("new, or surer than in the baseline: {}", some_of(news, 3));
                 finding.notes.push(note);
@@ -90,6 +109,23 @@ impl Policy {
             self.excuse(&mut findings, simulation.runs());
         }
         findings
+    }
+
+    /// A note for each allowance in a file that matches none of the findings of `link`, or else of `check`.
+    pub fn unused(&self, findings: &[&Finding], are_of_link: bool) -> Vec<Finding> {
+        let would_show =
+            |one: &&Allowance| one.code.is_of_linkage() == are_of_link && !one.code.is_also_of_linkage();
+        let unused = self
+            .allowed
+            .iter()
+            .filter(would_show)
+            .filter(|one| !findings.iter().any(|finding| one.covers(finding)));
+        let note = |one: &Allowance| {
+            let written = one.to_string();
+            let message = format!("{} allows {written}, which matches no finding", one.place.as_ref()?);
+            Some(Finding::new(code::ALLOWANCE_UNUSED, Severity::Note, written, message).fix("take it out"))
+        };
+        unused.filter_map(note).collect()
     }
 
     /// Turns warnings into errors, if they are denied.

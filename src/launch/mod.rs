@@ -33,7 +33,7 @@ pub use argfile::{MAX_ARGFILE_SIZE, Quirk, split_argfile};
 pub use option_kind::OptionKind;
 pub(crate) use secrets::{Secrets, has_stand_in, is_made_of_words, options_without_secrets, shown_variable};
 pub use setting::{Input, Setting};
-pub use setup::Setup;
+pub use setup::{Artifact, Setup};
 pub(crate) use wildcard::is_jar_name;
 pub use words::Word;
 

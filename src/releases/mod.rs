@@ -11,6 +11,7 @@
 //! # Ok::<(), bootlayer::releases::Error>(())
 //! ```
 
+mod container_api;
 mod format;
 mod members;
 mod outline;
@@ -25,6 +26,7 @@ use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
 
 use crate::text::some_of;
+pub(crate) use container_api::ContainerApi;
 pub use format::MAGIC;
 pub use write::{describe, describe_all};
 

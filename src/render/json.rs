@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use crate::finding::{Finding, Reach, Severity};
 use crate::fix::Change;
 use crate::query::RuntimeInfo;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, WorkedOut};
 use crate::verdict::{Extent, Report};
 
 /// Each finding on a path would else repeat all of it. Of a longer one, only the part at fault is given.
@@ -40,6 +40,10 @@ pub fn json_of_all(files: &[PathBuf], reports: &[Report<'_>]) -> serde_json::Res
 pub struct Document<'r> {
     /// The runtime that it holds for.
     runtime: RuntimeInfo,
+    /// How the launch of an artifact came about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(inline)]
+    target: Option<WorkedOut>,
     /// Whether `java --dry-run` would succeed.
     starts: bool,
     /// Worst first, and each cause before what follows from it.
@@ -170,6 +174,7 @@ impl Serialize for Report<'_> {
         let unchecked = launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown()));
         let document = Document {
             runtime: RuntimeInfo::of(simulation),
+            target: simulation.worked_out(),
             starts: self.starts,
             findings: self.findings.iter().map(|finding| finding.row(simulation)).collect(),
             fixed_args: self

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
+use super::summary::{Item, Summary};
 use crate::analysis::check::PatchAudit;
 use crate::analysis::link::BlindSpot;
 use crate::finding::{Finding, Severity, code};
 use crate::fix::{Change, Fixed};
 use crate::launch::Input;
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, WorkedOut};
 use crate::text::{Text, counted, printable, some_of, without_root};
 use crate::verdict::{Extent, Report};
 
@@ -79,7 +80,40 @@ impl Report<'_> {
         after.as_str().lines().for_each(|line| painter.line(line, &mut text));
         let mut verdict = String::new();
         painter.line(&self.verdict(shows_all || options.lists_notes), &mut verdict);
-        if text.is_empty() { verdict } else { format!("{verdict}\n{}\n\n{verdict}", text.trim_end()) }
+        let mut start = Text::default();
+        write_target(self.simulation, options.verbose, &mut start);
+        let start = start.as_str();
+        if text.is_empty() {
+            format!("{start}{verdict}")
+        } else {
+            format!("{start}{verdict}\n{}\n\n{verdict}", text.trim_end())
+        }
+    }
+
+    /// The report for Markdown and HTML.
+    pub fn summary(&self) -> Summary {
+        let item = |group: &[Finding]| {
+            let setting =
+                self.simulation.launch.setting(group[0].origin).filter(|one| one.input != Input::Default);
+            Item::new(
+                &group[0],
+                &Vec::from_iter(&group[1..]),
+                setting.map(|one| format!("{}: {}", one.place(), one.flag())),
+            )
+        };
+        let mut remarks = Text::default();
+        if let Extent::Linked { classes, blind_spots, .. } = &self.extent {
+            remarks.line(format_args!("{} linked", counted(*classes, "class")));
+            write_blind_spots(blind_spots, true, &mut remarks);
+        }
+        let mut fix = String::new();
+        self.fixed.iter().for_each(|fixed| write_fixed(fixed, TextOptions::default(), &mut fix));
+        Summary {
+            verdict: self.verdict(true),
+            lists: vec![("Launch", target_lines(self.simulation, false))],
+            items: self.groups().filter(|group| !is_allowed(group)).map(item).collect(),
+            remarks: fix.lines().chain(remarks.as_str().lines()).map(String::from).collect(),
+        }
     }
 
     /// Each cause with what follows from it.
@@ -148,6 +182,7 @@ impl Report<'_> {
             (true, _) if simulation.start_is_in_doubt() => "may start",
             (true, _) => "starts",
             (false, true) => "does not start",
+            (false, false) if simulation.layers.container_api.is_some() => "is a web application",
             (false, false) => "boots, with no main class,",
         };
         let worst = self.findings.iter().map(Finding::own_severity).min().unwrap_or(Severity::Note);
@@ -166,6 +201,36 @@ impl Report<'_> {
             (Extent::Linked { .. }, Severity::Note) => (", and no call that was followed fails to link", ""),
         };
         format!("{start} on {}{later}: {counts}{limit}", simulation.runtime_name())
+    }
+}
+
+/// The command line that was worked out for an artifact, and what was assumed.
+pub fn target_lines(simulation: &Simulation, in_full: bool) -> Vec<String> {
+    let Some(WorkedOut { path, args, assumptions }) = simulation.worked_out() else { return Vec::new() };
+    let shown = |word: &String| match word.floor_char_boundary(LONGEST_SNIPPET) {
+        end if end < word.len() && !in_full => format!(" {}...", quoted(&word[..end])),
+        _ => format!(" {}", quoted(word)),
+    };
+    let line = if args.is_empty() {
+        "in a container".into()
+    } else {
+        format!("as java{}", args.iter().map(shown).collect::<String>())
+    };
+    [format!("{path} runs {line}")]
+        .into_iter()
+        .chain(assumptions.iter().map(|one| format!("assumed: {one}")))
+        .collect()
+}
+
+/// The same at the start of a text.
+pub fn write_target(simulation: &Simulation, in_full: bool, text: &mut Text) {
+    let lines = target_lines(simulation, in_full);
+    lines
+        .iter()
+        .enumerate()
+        .for_each(|(at, line)| text.line(format_args!("{}{line}", if at == 0 { "" } else { "  " })));
+    if !lines.is_empty() {
+        text.line("");
     }
 }
 

@@ -14,13 +14,14 @@ use std::sync::OnceLock;
 use bootlayer_modules::boot::{self, Boot};
 use bootlayer_modules::define;
 use bootlayer_modules::fault::Fault;
-use bootlayer_modules::jvm::Jvm;
+use bootlayer_modules::jvm::{Jvm, is_jdk_module};
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::origin::Origin;
 use bootlayer_modules::release::Release;
 use serde::Serialize;
 
-use crate::launch::{Launch, Secrets, Setup};
+use crate::launch::{Launch, Secrets, Setup, Target};
+use crate::releases::ContainerApi;
 pub use layer_error::{LayerError, LayerErrorKind};
 pub use layers::Built;
 
@@ -36,6 +37,17 @@ pub struct Simulation {
     pub layers: Built,
     contested: OnceLock<Vec<(LoaderId, String)>>,
     libraries: libraries::KnownLibraries,
+}
+
+/// How the launch of an artifact came about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
+pub struct WorkedOut {
+    /// The artifact.
+    pub path: String,
+    /// The command line, less secrets and the application's arguments.
+    pub args: Vec<String>,
+    /// What was assumed.
+    pub assumptions: Vec<String>,
 }
 
 /// Something that keeps the JVM or a layer from coming up, in the JVM's words.
@@ -68,6 +80,12 @@ impl Setup {
         let mut launch = Launch::read_with(&self.invocation, &self.runtime, &self.files, secrets);
         self.files = self.files.with_overlays_up_to(launch.newest_overlay);
         let mut boot = boot::boot(&self.runtime, &self.files, &launch.boot);
+        boot.jvm.has_application_in_image = match launch.target.as_ref().map(|target| &target.value) {
+            Some(Target::Module { module, .. }) => {
+                !is_jdk_module(module) && self.runtime.modules.iter().any(|one| one.name() == module)
+            }
+            other => other.is_none() && self.artifact.is_some(),
+        };
         let refusal = start::security_manager::refusal(&mut launch, &boot.jvm);
         launch.refusals.extend(refusal);
         let layers = layers::build(&self, &mut launch, &mut boot);
@@ -160,6 +178,30 @@ impl Simulation {
         refusals.chain(errors).collect()
     }
 
+    /// For an artifact: the command line that was worked out, without secrets, and what was assumed.
+    pub fn worked_out(&self) -> Option<WorkedOut> {
+        let artifact = self.setup.artifact.as_ref()?;
+        let written = self
+            .launch
+            .settings
+            .iter()
+            .filter(|setting| setting.words.is_some() && !setting.value.starts_with('@'));
+        let mut written = Vec::from_iter(written);
+        written.sort_by_key(|setting| setting.words.as_ref().map(|words| words.start));
+        written.dedup_by_key(|setting| setting.words.clone());
+        let api = self.layers.container_api.map(|api| match api {
+            ContainerApi::Servlet => "its container provides the Servlet API, as Tomcat or Jetty does".into(),
+            ContainerApi::Platform => {
+                "its container provides all of Jakarta EE, since its classes use more than servlets".into()
+            }
+        });
+        Some(WorkedOut {
+            path: artifact.path.display().to_string(),
+            args: written.iter().flat_map(|setting| setting.with_value(&setting.value)).collect(),
+            assumptions: artifact.assumptions.iter().cloned().chain(api).collect(),
+        })
+    }
+
     /// A location as people like to read it: from the working directory, if it lies within.
     pub fn short<'a>(&self, location: &'a str) -> &'a str {
         match std::path::Path::new(location)
@@ -169,7 +211,12 @@ impl Simulation {
         {
             Some("") => ".",
             Some(rest) if self.setup.files.cwd().parent().is_some() => rest,
-            _ => location,
+            _ => self
+                .setup
+                .files
+                .root()
+                .and_then(|root| location.strip_prefix(root.to_str()?))
+                .unwrap_or(location),
         }
     }
 }

@@ -24,6 +24,7 @@ pub mod maven;
 pub mod oracle;
 pub mod process;
 pub mod project;
+pub mod shop;
 pub mod transcript;
 
 pub use class::Class;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
@@ -33,6 +33,8 @@ type Wrapper = Box<dyn Fn(Directory) -> Arc<dyn Source> + Send + Sync>;
 #[derive(Clone)]
 pub struct Files {
     cwd: PathBuf,
+    /// What stands for the root of the file system, and then the directories that keep their own paths.
+    confinement: Arc<[PathBuf]>,
     gate: Option<Arc<Gate>>,
     wrapper: Option<Arc<Wrapper>>,
     jars: Arc<Mutex<HashMap<PathBuf, Arc<Jar>>>>,
@@ -54,7 +56,11 @@ impl Files {
     pub fn fork(&self, gate: Option<Gate>) -> Arc<Self> {
         let mut jars = lock(&self.jars).clone();
         jars.retain(|_, jar| jar.is_current());
-        Arc::new(Self { piped: self.piped.clone(), ..Self::with_gate(self.cwd.clone(), gate, jars) })
+        Arc::new(Self {
+            piped: self.piped.clone(),
+            confinement: self.confinement.clone(),
+            ..Self::with_gate(self.cwd.clone(), gate, jars)
+        })
     }
 
     /// The same files, which open no jar that `other` has open, and the other way round.
@@ -70,6 +76,7 @@ impl Files {
         Arc::new(Self {
             wrapper: Some(wrapper.into()),
             piped: self.piped.clone(),
+            confinement: self.confinement.clone(),
             ..Self::with_gate(self.cwd.clone(), Some(gate), jars)
         })
     }
@@ -78,6 +85,7 @@ impl Files {
         let (gate, jars) = (gate.map(Arc::new), Arc::new(Mutex::new(jars)));
         Self {
             cwd,
+            confinement: Arc::default(),
             gate,
             wrapper: None,
             jars,
@@ -86,6 +94,16 @@ impl Files {
             piped: Arc::default(),
             earlier_shortages: shortages(),
         }
+    }
+
+    /// The files as a container sees them: no path leads out of `root`, but one within a directory of `outside`.
+    pub fn confined_to(&self, root: &Path, outside: Vec<PathBuf>) -> Arc<Self> {
+        Arc::new(Self { confinement: [root.into()].into_iter().chain(outside).collect(), ..self.clone() })
+    }
+
+    /// The directory that stands for the root of the file system, if the files are confined.
+    pub fn root(&self) -> Option<&Path> {
+        self.confinement.first().map(PathBuf::as_path)
     }
 
     /// The same files, in whose multi-release jars no overlay above `newest` counts.
@@ -105,7 +123,11 @@ impl Files {
 
     /// The path from the root, without `.` parts. Symbolic links and `..` stay.
     pub fn absolute(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.cwd.join(path).components().collect()
+        let path = self.cwd.join(path);
+        let Some(root) = self.root() else { return path.components().collect() };
+        let within =
+            self.confinement.iter().find_map(|top| Some(within_root(top, path.strip_prefix(top).ok()?)));
+        within.unwrap_or_else(|| within_root(root, &path))
     }
 
     /// The path with symbolic links resolved, if it exists.
@@ -211,6 +233,19 @@ impl Files {
         lock(&self.probed).insert(path.clone());
         if self.allows(&path) { Ok(path) } else { Err(io::ErrorKind::PermissionDenied.into()) }
     }
+}
+
+/// A path as it reads where `root` is the root of the file system, above which `..` does not lead.
+pub fn within_root(root: &Path, path: &Path) -> PathBuf {
+    let mut inner = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => inner.push(name),
+            Component::ParentDir => _ = inner.pop(),
+            _ => {}
+        }
+    }
+    root.iter().chain(&inner).collect()
 }
 
 impl Throwable {

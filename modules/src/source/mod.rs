@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use std::io;
 
 pub use directory::Directory;
-pub use files::{Files, PathKind};
+pub use files::{Files, PathKind, within_root};
 pub use image::ImageModule;
 pub use jar::{Jar, MANIFEST};
 pub use manifest::{Manifest, ManifestError, ManifestProblem};

@@ -99,8 +99,10 @@ pub(crate) fn analyse<R>(
         UnscannedFiles::of(earlier.iter().fold(classes, |classes, link| classes.after(&link.run)));
     let (jdk, providers) = (Jdk::default(), services::declared(jvm));
     let starts = entries::starts(simulation, &classes);
-    let has_entries =
-        !starts.is_empty() || !options.entries.is_empty() || simulation.setup.recording.is_some();
+    let has_entries = !starts.is_empty()
+        || !options.entries.is_empty()
+        || simulation.setup.recording.is_some()
+        || !simulation.setup.own_code.is_empty();
     let scanner = Scanner { classes: &classes, jdk: &jdk, providers: &providers, has_entries };
     let progress = options.progress.unwrap_or(&drop);
     let scans = scanner.scan_all(simulation.contested(), &unscanned, earlier.as_ref(), progress);
@@ -110,8 +112,10 @@ pub(crate) fn analyse<R>(
     }
     let loaded = recorded::loaded(simulation, &classes);
     let mut graph = Graph::new(&classes, &jdk, &scans);
-    let (own, table) =
-        (OwnCode::of(&classes, &starts), options.starting_points.unwrap_or(StartingPoints::built_in()));
+    let (own, table) = (
+        OwnCode::of(simulation, &classes, &starts),
+        options.starting_points.unwrap_or(StartingPoints::built_in()),
+    );
     let entries = || {
         vec![
             (EntryKind::Frame, entries::of_frames(&classes, &scans, frames)),

@@ -18,6 +18,7 @@ use super::graph::EntryKind;
 use super::lookups::Matters;
 use super::reach::RankedError;
 use crate::finding::Reach;
+use crate::known::known;
 use crate::text::looks_like_a_class;
 
 /// The application selects a back end if a fault lies no more steps than this from its own code.
@@ -54,7 +55,12 @@ struct Jars<'a, 'j> {
 /// a look-up that a library makes for a feature of its own.
 pub fn weigh(cx: &Context<'_, '_>, own: &OwnCode<'_>, faults: &mut [RankedError]) {
     let (declared, mut asked_for) = (declared_needs(cx, faults), HashMap::new());
+    let is_quarkus = cx.simulation.layers.is_quarkus;
     for (fault, declared) in faults.iter_mut().zip(declared) {
+        if is_quarkus && is_not_run_by_quarkus(cx, fault) {
+            fault.reach = fault.reach.max(Reach::Guarded);
+            continue;
+        }
         let is_selected =
             fault.chain.iter().rev().take(NEAR + 1).any(|node| own.has(cx.classes.get(node.class)));
         if let Some(lookup) = fault.site.lookup.as_ref().filter(|_| fault.reach == Reach::Possible) {
@@ -83,6 +89,12 @@ pub fn weigh(cx: &Context<'_, '_>, own: &OwnCode<'_>, faults: &mut [RankedError]
         }
         fault.need = Some(need);
     }
+}
+
+fn is_not_run_by_quarkus(cx: &Context<'_, '_>, fault: &RankedError) -> bool {
+    let user =
+        fault.site.from.map_or(fault.site.fault.class.to_string(), |from| cx.user(from, fault.site.method));
+    known().not_run_by_quarkus.iter().any(|start| user.starts_with(start))
 }
 
 fn absence<'f>(cx: &'f Context<'_, '_>, fault: &'f RankedError) -> Option<Absence<'f>> {

@@ -1,7 +1,9 @@
 //! Adding what a description says to a JVM that has booted.
 
+mod quarkus;
 mod spring_boot;
 mod tomcat;
+mod war;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -36,6 +38,9 @@ pub struct Built {
     pub application: Option<LoaderId>,
     /// What else came of Spring Boot's launcher.
     pub(crate) spring_boot: Option<SpringBoot>,
+    pub(crate) is_quarkus: bool,
+    /// What a WAR is taken to get from its container.
+    pub(crate) container_api: Option<crate::releases::ContainerApi>,
 }
 
 struct Builder<'a> {
@@ -50,6 +55,12 @@ pub(crate) fn build(setup: &Setup, launch: &mut Launch, boot: &mut Boot) -> Buil
     let mut builder = Builder { setup, launch, boot, built: Built::default() };
     builder.add_spring_boot();
     let is_described = setup.layers.file.is_some() || setup.recording.is_some();
+    if !is_described {
+        builder.add_quarkus();
+    }
+    if let Some(war) = setup.artifact.as_ref().and_then(|artifact| artifact.war.as_ref()) {
+        builder.add_war(war);
+    }
     let of_tomcat = if is_described { Vec::new() } else { builder.tomcat() };
     for entry in of_tomcat.iter().chain(&setup.layers.entries) {
         match &entry.definition {

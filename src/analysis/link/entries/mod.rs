@@ -4,6 +4,8 @@
 mod frameworks;
 mod table;
 
+use std::path::PathBuf;
+
 use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
 use bootlayer_modules::define::{Class, ClassId, Classes, MemberInfo};
@@ -124,11 +126,20 @@ pub fn of_frames(classes: &Classes<'_>, scans: &Scans, frames: &[String]) -> Vec
 /// Tells the application's own classes from those of its libraries.
 pub struct OwnCode<'j> {
     pub main_class: Option<&'j Class<'j>>,
+    /// The jars and directories that were named as its own.
+    named: &'j [PathBuf],
 }
 
 impl<'j> OwnCode<'j> {
-    pub fn of(classes: &'j Classes<'_>, starts: &[Start]) -> Self {
-        Self { main_class: starts.last().map(|start| classes.get(start.class)) }
+    pub fn of(simulation: &'j Simulation, classes: &'j Classes<'_>, starts: &[Start]) -> Self {
+        Self {
+            main_class: starts.last().map(|start| classes.get(start.class)),
+            named: &simulation.setup.own_code,
+        }
+    }
+
+    fn is_named(&self, root: &Root) -> bool {
+        self.named.iter().any(|path| path.as_os_str() == root.location())
     }
 
     /// Whether a root is the one with the main class.
@@ -147,7 +158,10 @@ impl<'j> OwnCode<'j> {
                     && (main.package.is_empty() || has_same_domain())
         };
         let root = class.place.root;
-        !class.is_the_runtimes() && (root.source.as_jar().is_none() || self.main_class.is_some_and(is_beside))
+        !class.is_the_runtimes()
+            && (root.source.as_jar().is_none() && !root.location().starts_with("jrt:")
+                || self.is_named(root)
+                || self.main_class.is_some_and(is_beside))
     }
 }
 
@@ -174,6 +188,10 @@ pub fn by_reflection(
     let system_loader = launch.system_loader.iter().filter_map(|given| load(LoaderId::APP, &given.value));
     let named = Vec::from_iter(names.filter_map(|name| load(loader, name)).chain(system_loader));
     nodes.extend(named.iter().flat_map(|&id| with_methods(classes, id, |method| method.is(PUBLIC))));
+    let named_own = graph.scans.sorted(classes, |one| own.is_named(classes.get(one.id).place.root));
+    nodes.extend(
+        named_own.into_iter().flat_map(|one| with_methods(classes, one.id, |method| !method.is(PRIVATE))),
+    );
     nodes.extend(Frameworks { graph, table, own }.nodes(named));
     nodes
 }
@@ -211,7 +229,8 @@ pub fn implied(
             .place
             .module
             .is_some_and(|module| classes.jvm().module(module).reference.site == Site::System);
-        one.is_test || is_in_jdk && !class.is_the_runtimes()
+        one.is_test
+            || is_in_jdk && !class.is_the_runtimes() && !class.place.root.location().starts_with("jrt:")
     };
     let others = graph
         .scans

@@ -213,9 +213,10 @@ impl<'a, 'j> Context<'a, 'j> {
             let from = one.site.from.map(|from| self.user(from, one.site.method));
             json!({"from": from, "to": target(&one.site), "exception": exception(&one.site), "reach": one.reach})
         });
+        let source = self.own_source(site, chain).filter(|_| *reach <= Reach::Possible);
         let (severity, chain, exception) =
             (reach.severity(), self.chain(chain), exception(site).map(String::from));
-        Finding { notes, severity, place, chain, exception, ..finding }
+        Finding { notes, severity, place, source, chain, exception, ..finding }
             .detail("jvm_message", site.lookup.is_none().then_some(&*fault.throwable.message))
             .about(&*fault.class)
             .detail("member", fault.member.as_ref().map(ToString::to_string))

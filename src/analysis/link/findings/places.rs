@@ -2,6 +2,7 @@
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::{Class, ClassId};
+use bootlayer_modules::source::class_entry;
 
 use super::Context;
 use crate::analysis::link::reach::RankedError;
@@ -36,6 +37,39 @@ impl<'j> Context<'_, 'j> {
         let file = ClassFile::parse(&bytes).ok()?;
         let line = file.methods().nth(site.method?.into())?.code()?.line(site.offset.into())?;
         Some((file.source_file()?.into(), line))
+    }
+
+    /// The source of the last class on the way to a site that lies where the way starts, or in a directory. The line is
+    /// that of the site, or else of the call that leads on.
+    pub(super) fn own_source(&self, site: &ErrorSite, chain: &[Node]) -> Option<(String, u16)> {
+        let root = |id| self.classes.get(id).place.root;
+        let first = chain.first().map(|node| node.class).or(site.from)?;
+        let is_own = |id| {
+            std::ptr::eq(root(id), root(first))
+                || root(id).source.as_jar().is_none() && !self.is_the_runtimes(id)
+        };
+        let path = |id, file: &str| {
+            class_entry(&self.classes.get(id).package)
+                .replace(".class", "/")
+                .trim_start_matches('/')
+                .to_owned()
+                + file
+        };
+        if let Some(((file, line), id)) = self.source_line(site).zip(site.from.filter(|&id| is_own(id))) {
+            return Some((path(id, &file), line));
+        }
+        let method_of = |node: &Node| if let Part::Method(index) = node.part() { Some(index) } else { None };
+        let at = chain.iter().rposition(|node| is_own(node.class) && method_of(node).is_some())?;
+        let (id, next) = (chain[at].class, chain.get(at + 1).map(|node| self.classes.get(node.class)));
+        let bytes = self.classes.get(id).bytes().ok()?;
+        let file = ClassFile::parse(&bytes).ok()?;
+        let code = file.methods().nth(method_of(&chain[at])?.into())?.code()?;
+        let leads_on = |offset: &u32| {
+            let called = code.constant_use(*offset).and_then(|used| file.pool().member(used.index));
+            called.zip(next).is_some_and(|(member, next)| *member.owner == *next.name)
+        };
+        let offset = (0..code.bytes().len() as u32).find(leads_on).unwrap_or(0);
+        Some((path(id, &file.source_file()?), code.line(offset).unwrap_or(1)))
     }
 
     /// As a stack trace would have it, and the jar.
