@@ -37,6 +37,8 @@ mod fix;
 
 mod verdict;
 
+pub mod project;
+
 mod query;
 
 mod render;
@@ -72,7 +74,7 @@ pub mod link {
     };
     pub use crate::analysis::linkage::{Linkage, link};
     pub use crate::finding::Reach;
-    pub use crate::verdict::link as report;
+    pub use crate::verdict::{link as report, link_without_fix as report_without_fix};
 }
 
 /// The cause of an error that a JVM printed.

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use crate::analysis::check::{self as checks, PatchAudit};
 use crate::analysis::explain::{self as causes, Thrown};
 use crate::analysis::link::{BlindSpot, Cache, Options, UnknownEntry};
-use crate::analysis::linkage;
+use crate::analysis::linkage::{self, Linkage};
 use crate::finding::policy::Policy;
 use crate::finding::{Finding, Severity, code, settle};
 use crate::fix::{self, Fixed};
@@ -62,6 +62,11 @@ impl<'s> Report<'s> {
         policy.excuse(&mut findings, runs);
         policy.harden(&mut findings);
         Self { simulation, starts: runs && simulation.launch.has_purpose(), findings, fixed, extent }
+    }
+
+    fn of_linkage(simulation: &'s Simulation, linkage: Linkage, policy: &Policy) -> Self {
+        let Linkage { findings, classes, jdk_modules, blind_spots, .. } = linkage;
+        Self::new(simulation, findings, policy, None, Extent::Linked { classes, jdk_modules, blind_spots })
     }
 
     /// Whether no finding is an error.
@@ -122,12 +127,16 @@ pub fn link<'s>(
             .map_or_else(|_| all.clone(), |linked| with(attempt, &linked, &checked))
     };
     let fixed = fix::mend(simulation, &all, &again);
-    let extent = Extent::Linked {
-        classes: linkage.classes,
-        jdk_modules: linkage.jdk_modules,
-        blind_spots: linkage.blind_spots,
-    };
-    Ok(Report::new(simulation, linkage.findings, policy, fixed, extent))
+    Ok(Report { fixed, ..Report::of_linkage(simulation, linkage, policy) })
+}
+
+/// The same for a launch whose command line the user does not write.
+pub fn link_without_fix<'s>(
+    simulation: &'s Simulation,
+    options: Options<'_>,
+    policy: &Policy,
+) -> Result<Report<'s>, UnknownEntry> {
+    Ok(Report::of_linkage(simulation, linkage::link(simulation, options)?, policy))
 }
 
 /// The whole answer of `explain`, with a command line that mends what options can.

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::findings::FindingArgs;
+use super::plugin::{self, Plugin};
 use super::selection::{BareTarget, LaunchArgs};
 use super::{Outcome, Selection, output};
 use crate::finding::policy::Policy;
 use crate::launch::Setup;
 use crate::simulation::Simulation;
 use crate::text::some_of;
-use crate::verdict;
+use crate::verdict::{self, Report};
 use crate::watch::{Footprint, Snapshot, Watcher};
 
 /// Find every problem of a launch at once, and a command line that works
@@ -24,6 +25,9 @@ pub struct Check {
     /// Check again whenever a file of the launch changes, until interrupted
     #[arg(long, conflicts_with = "write_baseline")]
     watch: bool,
+    /// Read a project from a build tool's plugin, on standard input
+    #[arg(long, conflicts_with_all = ["artifact", "target", "replay", "pid", "line"])]
+    project: bool,
     #[command(flatten)]
     report: FindingArgs,
     #[command(flatten)]
@@ -37,6 +41,11 @@ impl Check {
         let (policy, outer) = (self.report.settle(&outer.team)?, self.target.or(outer));
         if self.watch {
             self.keep_checking(self.launch.setup(outer)?, &policy, out)
+        } else if self.project {
+            let (project, simulation) = plugin::simulate(&self.launch, outer)?;
+            let mut report = Report { fixed: None, ..verdict::check_at_once(simulation, &policy) };
+            project.advise(&mut report, Default::default(), &mut Plugin);
+            self.report.print(report, out)
         } else if let Some(launches) = self.launch.recorded(&outer)? {
             let reports =
                 launches.into_iter().map(|(file, launch)| (file, verdict::check(launch, &policy).0));

@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::findings::FindingArgs;
+use super::plugin::{self, Plugin};
 use super::selection::{BareTarget, LaunchArgs};
 use super::{Failure, Outcome, Selection, output};
 use crate::analysis::explain;
@@ -42,6 +43,9 @@ pub struct Link {
     /// Print only the JDK's modules that the launch needs, as jlink's --add-modules takes them
     #[arg(long, conflicts_with = "format")]
     print_module_deps: bool,
+    /// Read a project from a build tool's plugin, on standard input
+    #[arg(long, conflicts_with_all = ["artifact", "target", "replay", "pid", "line"])]
+    project: bool,
     #[command(flatten)]
     report: FindingArgs,
     #[command(flatten)]
@@ -100,6 +104,13 @@ impl Link {
         self.entry.extend_from_slice(&outer.team.entry);
         let outer = self.target.or(outer);
         let asked = Options { entries: &self.entry, starting_points: Some(&table), ..Options::default() };
+        if self.project {
+            let (project, simulation) = plugin::simulate(&self.launch, outer)?;
+            let options = Options { cache: Some(Box::leak(Box::default())), ..asked };
+            let mut report = verdict::link_without_fix(simulation, options, &policy)?;
+            project.advise(&mut report, options, &mut Plugin);
+            return self.report.print(report, out);
+        }
         if let Some(launches) = self.launch.recorded(&outer)?.filter(|_| !self.print_module_deps) {
             return self.link_all(launches, asked, &policy, out);
         }

@@ -12,6 +12,7 @@ mod jmod;
 mod link;
 mod manual;
 mod output;
+mod plugin;
 mod record;
 mod replay;
 mod resolve;
@@ -135,7 +136,7 @@ fn run(Cli { mut selection, config, no_config, command }: Cli) -> Outcome {
     if let Some(file) = config.or(default) {
         selection = selection.or(team::TeamOptions::read(&file)?.selection());
     }
-    let stdout = output::MayClose(io::stdout().lock());
+    let stdout = output::MayClose(io::stdout());
     let mut out: Box<dyn Write> = match stands_in {
         true => Box::new(io::BufWriter::with_capacity(1 << 16, stdout)),
         false => Box::new(output::NamingArchives(stdout, Vec::new())),

@@ -172,7 +172,7 @@ impl Selection {
     }
 
     /// The runtime that `--jdk` or `--release` names, or else the one that `default` opens.
-    fn runtime(&self, default: impl FnOnce() -> Result<Runtime, Failure>) -> Result<Runtime, Failure> {
+    pub fn runtime(&self, default: impl FnOnce() -> Result<Runtime, Failure>) -> Result<Runtime, Failure> {
         match (&self.jdk, self.release) {
             (Some(path), _) => runtime::open(path),
             (_, Some(release)) => Ok(releases::built_in(release)?),
