@@ -45,6 +45,8 @@ mod render;
 
 pub mod diff;
 
+pub mod plan;
+
 pub mod exec;
 
 #[cfg(feature = "cli")]

@@ -15,9 +15,11 @@ use crate::analysis::link::{Cache, Options, Progress, StartingPoints};
 use crate::analysis::linkage;
 use crate::finding::code;
 use crate::finding::policy::Policy;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Severity};
+use crate::plan::jlink::RuntimePlan;
+use crate::plan::unused;
 use crate::simulation::Simulation;
-use crate::verdict;
+use crate::verdict::{self, Report};
 
 /// Shorter runs are over before a bar could be read.
 const WORTH_A_BAR: usize = 10_000;
@@ -43,6 +45,9 @@ pub struct Link {
     /// Print only the JDK's modules that the launch needs, as jlink's --add-modules takes them
     #[arg(long, conflicts_with = "format")]
     print_module_deps: bool,
+    /// Also report the jars, and the --add-opens, --add-exports, --add-reads and --add-modules, that nothing needs
+    #[arg(long, conflicts_with = "print_module_deps")]
+    unused: bool,
     /// Read a project from a build tool's plugin, on standard input
     #[arg(long, conflicts_with_all = ["artifact", "target", "replay", "pid", "line"])]
     project: bool,
@@ -119,13 +124,38 @@ impl Link {
             let linkage = with_progress(asked, |options| linkage::link(simulation, options))?;
             output::ensure_unchanged(simulation)?;
             refuse_on(code::NOTHING_TO_LINK, &linkage.findings)?;
-            output::text(out, |text| text.line(linkage.jdk_modules.join(",")))?;
+            let plan = RuntimePlan::of(simulation, asked);
+            let more = plan.map(|plan| plan.beyond(&simulation.setup.runtime, &linkage.jdk_modules));
+            let mut modules = [linkage.jdk_modules, more.unwrap_or_default()].concat();
+            modules.sort_unstable();
+            output::text(out, |text| text.line(modules.join(",")))?;
             return Ok(true);
         }
-        let report = with_progress(asked, |options| verdict::link(simulation, options, &policy))?;
+        let report = self.link(simulation, asked, &policy)?;
         output::ensure_unchanged(simulation)?;
         refuse_on(code::NOTHING_TO_LINK, &report.findings)?;
         self.report.print(report, out)
+    }
+
+    fn link<'s>(
+        &self,
+        simulation: &'s Simulation,
+        asked: Options<'_>,
+        policy: &Policy,
+    ) -> Result<Report<'s>, Failure> {
+        with_progress(asked, |options| {
+            let mut unused = if self.unused { unused::findings(simulation, options)? } else { Vec::new() };
+            policy.excuse(&mut unused, true);
+            policy.harden(&mut unused);
+            let mut report = verdict::link(simulation, options, policy)?;
+            let at = report
+                .findings
+                .iter()
+                .position(|one| one.caused_by.is_none() && one.severity == Severity::Note);
+            let at = at.unwrap_or(report.findings.len());
+            report.findings.splice(at..at, unused);
+            Ok(report)
+        })
     }
 
     /// Some launches of a build run only the JDK's own tools.
@@ -138,7 +168,7 @@ impl Link {
     ) -> Outcome {
         let (mut reports, mut refusal) = (Vec::new(), None);
         for (file, launch) in launches {
-            let report = with_progress(asked, |options| verdict::link(launch, options, policy))?;
+            let report = self.link(launch, asked, policy)?;
             match refuse_on(code::NOTHING_TO_LINK, &report.findings) {
                 Ok(()) => reports.push((file, report)),
                 Err(failure) => refusal = Some(failure),

@@ -9,9 +9,11 @@ mod findings;
 pub mod image;
 mod java;
 mod jmod;
+mod jvm_timing;
 mod link;
 mod manual;
 mod output;
+mod plan;
 mod plugin;
 mod record;
 mod replay;
@@ -74,6 +76,8 @@ enum Command {
     #[command(flatten)]
     Serve(serve::ServeCommand),
     Diff(diff::Diff),
+    Modularize(plan::Modularize),
+    Jlink(plan::Jlink),
     Record(record::Record),
     Exec(exec::Exec),
     Shim(exec::Shim),
@@ -149,6 +153,8 @@ fn run(Cli { mut selection, config, no_config, command }: Cli) -> Outcome {
         Command::Serve(command) => command.run(selection, &mut out),
         Command::Java(command) => command.run(selection, &mut out),
         Command::Diff(command) => command.run(selection, &mut out),
+        Command::Modularize(command) => command.run(selection, &mut out),
+        Command::Jlink(command) => command.run(selection, &mut out),
         Command::Record(command) => command.run(),
         Command::Exec(command) => command.run(selection),
         Command::Shim(command) => command.run(selection, &mut out),

@@ -26,8 +26,8 @@ impl Code {
         ALL.iter().skip_while(|&&code| code != LIBRARY_MISMATCH).any(|&code| code == self)
     }
 
-    /// Whether `link` can give it though it is one of `check`'s.
-    pub(crate) fn is_also_of_linkage(self) -> bool {
+    /// Whether its absence from one command's report says nothing, since the other command or an option gives it too.
+    pub(crate) fn is_given_elsewhere(self) -> bool {
         [
             MODULE_NOT_READ,
             PACKAGE_NOT_EXPORTED,
@@ -39,6 +39,7 @@ impl Code {
             ENTRY_IGNORED,
             PATCH_PACKAGE_NOT_EXPORTED,
             PROHIBITED_PACKAGE,
+            UNUSED,
         ]
         .contains(&self)
     }
@@ -132,6 +133,7 @@ codes! {
     NATIVE_ACCESS = "native-access": "Code loads a native library without --enable-native-access",
     MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description of format 1, so uses of its fields and methods are not checked",
     NOTHING_TO_LINK = "nothing-to-link": "The launch has no class of its own, so `link` has checked nothing",
+    UNUSED = "unused": "Nothing needs a jar or an option",
     ALLOWANCE_UNUSED = "allowance-unused": "An allowance in bootlayer.toml matches no finding",
     NOT_EXPLAINED = "not-explained": "`explain` can't tell whether this launch would throw the error",
     NOT_REPRODUCED = "not-reproduced": "This launch would not throw the error that `explain` was given",

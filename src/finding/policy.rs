@@ -114,7 +114,7 @@ impl Policy {
     /// A note for each allowance in a file that matches none of the findings of `link`, or else of `check`.
     pub fn unused(&self, findings: &[&Finding], are_of_link: bool) -> Vec<Finding> {
         let would_show =
-            |one: &&Allowance| one.code.is_of_linkage() == are_of_link && !one.code.is_also_of_linkage();
+            |one: &&Allowance| one.code.is_of_linkage() == are_of_link && !one.code.is_given_elsewhere();
         let unused = self
             .allowed
             .iter()

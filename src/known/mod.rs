@@ -12,6 +12,7 @@ pub struct Known {
     pub shared_packages: Vec<String>,
     pub configuration_files: Vec<String>,
     pub merged_by_their_readers: Vec<String>,
+    pub first_provider_wins: Vec<String>,
     pub not_run_by_quarkus: Vec<String>,
     pub left_the_jdk: Vec<LeftTheJdk>,
     pub jdk_providers: Vec<JdkProvider>,

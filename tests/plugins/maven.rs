@@ -86,11 +86,11 @@ fn the_printed_entry_mends_what_mediation_broke() {
             "new com.fasterxml.jackson.databind.ObjectMapper().readTree(\"[1]\")",
         ),
         (
-            ["com.google.inject:guice:4.0", "com.google.truth:truth:1.4.4"],
-            "com.google.common.truth.Truth.assertThat(java.util.List.of(1)).containsExactly(1) != null",
+            ["org.reflections:reflections:0.9.10", "com.google.inject:guice:5.1.0"],
+            "com.google.inject.Guice.createInjector()",
         ),
         (
-            ["io.prometheus:simpleclient_protobuf:0.0.1", "com.google.protobuf:protobuf-java-util:3.25.5"],
+            ["org.apache.hbase:hbase-protocol:1.2.6", "com.google.protobuf:protobuf-java-util:3.25.5"],
             "com.google.protobuf.util.Timestamps.toString(com.google.protobuf.util.Timestamps.fromMillis(1))",
         ),
     ] {

@@ -22,6 +22,7 @@ mod reach;
 pub(crate) mod recorded;
 mod scan;
 mod services;
+pub(crate) mod usage;
 
 use bootlayer_modules::define::Classes;
 use hashbrown::HashSet;
@@ -81,6 +82,7 @@ pub(crate) struct Analysis<'a, 'j> {
     pub faults: Vec<RankedError>,
     pub lookups: Lookups<'a, 'j>,
     pub graph: &'a Graph<'a, 'j>,
+    own: &'a OwnCode<'a>,
     /// None where there is no starting point.
     paths: Option<&'a Paths<'a, 'a, 'j>>,
 }
@@ -149,7 +151,8 @@ pub(crate) fn analyse<R>(
     recorded::weigh(&cx, &loaded, &mut faults);
     let faults = likeliest_first(faults);
     cx.learn_from(&faults);
-    let conclusion = conclude(&Analysis { cx: &cx, faults, lookups, graph: &graph, paths: paths.as_ref() });
+    let conclusion =
+        conclude(&Analysis { cx: &cx, faults, lookups, graph: &graph, own: &own, paths: paths.as_ref() });
     if let Some(cache) = options.cache {
         cache.keep(classes, scans, has_entries);
     }

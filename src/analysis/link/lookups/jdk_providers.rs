@@ -64,8 +64,21 @@ impl Facility {
 impl Lookups<'_, '_> {
     /// The modules that reachable code asks a service of, each with the first class that does and what it wants.
     pub fn jdk_providers(&self) -> BTreeMap<&'static str, (ClassId, String)> {
+        self.jdk_providers_or(|_, _| false)
+    }
+
+    /// The same, with the requests of each class that `counts` too.
+    pub fn jdk_providers_or(
+        &self,
+        counts: impl Fn(ClassId, Facility) -> bool,
+    ) -> BTreeMap<&'static str, (ClassId, String)> {
+        let asking = self.graph.scans.sorted(self.cx.classes, |one| !one.lookups.is_empty());
+        let all = asking.into_iter().flat_map(|one| one.lookups.iter().map(|lookup| (one.id, lookup)));
+        let others = all.filter(
+            |(id, lookup)| matches!(lookup.request, Request::Facility(facility, _) if counts(*id, facility)),
+        );
         let mut needed = BTreeMap::new();
-        for &(id, lookup) in &self.reached {
+        for (id, lookup) in self.reached.iter().copied().chain(others) {
             let Request::Facility(facility, name) = &lookup.request else { continue };
             // A name that is not known can be any.
             let may_need = |one: &&JdkProvider| {

@@ -89,6 +89,8 @@ pub struct MethodScan {
     pub loads_by_name: bool,
     /// It calls `exit`, or has no instruction that returns.
     pub may_never_return: bool,
+    /// How many members it makes accessible that are known by name.
+    pub known_openings: u8,
     /// It makes a class loader or a layer.
     pub makes_loader: bool,
     /// It catches some of the failures that are predicted.

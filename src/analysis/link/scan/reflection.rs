@@ -122,7 +122,10 @@ impl CodeScanner<'_, '_, '_> {
                 self.probe_if_caught(NO_FIELD);
                 self.members_of(id, name, rest.first().copied())
             }
-            (_, "setAccessible", &[Hidden(id, name), True]) => self.open(id, name),
+            (_, "setAccessible", &[Hidden(id, name), True]) => {
+                self.method_scan.known_openings = self.method_scan.known_openings.saturating_add(1);
+                self.open(id, name)
+            }
             ("java/util/ServiceLoader", "load", &[Class(id), ..] | &[_, Class(id)]) => self.services(id),
             _ => None,
         }
