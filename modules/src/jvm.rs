@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::access::Grants;
 use crate::layer::Layer;
 use crate::loader::{Loader, LoaderId};
+use crate::platform::RealPath;
 use crate::release::Release;
 use crate::resolve::{Module, ModuleId};
 use crate::runtime::Runtime;
@@ -57,7 +58,7 @@ impl Jvm {
     ) -> Self {
         let (layers, loaders) = (vec![Arc::new(boot_layer)], built_in.map(Arc::new).into());
         let legacy_home = runtime.home.as_ref().filter(|_| !runtime.release.has_modules());
-        let legacy_home = legacy_home.and_then(|home| home.canonicalize().ok()).map(Arc::from);
+        let legacy_home = legacy_home.and_then(|home| home.real_path().ok()).map(Arc::from);
         let module_layers = vec![0; layers[0].loaders.len()];
         Self {
             runtime,

@@ -10,12 +10,12 @@ use crate::classfile::ClassFile;
 use crate::ignored::{Ignored, PathRole, Skip};
 use crate::loader::{ClassPath, PathElement, PathStyle};
 use crate::origin::{Given, Origin};
+use crate::platform::{Platform, RealPath};
 use crate::release::Release;
 use crate::source::{Files, Jar, PathKind, Root, Source};
 
 const BOOT_JARS: [&str; 8] =
     ["resources", "rt", "sunrsasign", "jsse", "jce", "charsets", "jfr", /* Zulu's */ "cat"];
-const SHARED_EXTENSIONS: &str = "/usr/java/packages/lib/ext";
 const VERSION_CLASS: &str = "sun/misc/Version.class";
 const MAX_META_INDEX: u64 = 1 << 20;
 
@@ -35,11 +35,19 @@ impl LegacyPaths {
     /// The JRE of a JDK 8, which may be the home itself.
     pub fn jre_of(home: &Path) -> Option<PathBuf> {
         let jres = ["jre", "", "Contents/Home/jre", "Contents/Home"].map(|part| home.join(part));
-        jres.iter().find(|jre| jre.join("lib/rt.jar").is_file())?.canonicalize().ok()
+        jres.iter().find(|jre| jre.join("lib/rt.jar").is_file())?.real_path().ok()
     }
 
     /// Opens the jars of a JRE, and gives its release and version too.
     pub fn open(jre: &Path) -> Result<(Self, Release, String), String> {
+        Self::open_on(jre, Platform::host())
+    }
+
+    pub(crate) fn open_on(jre: &Path, platform: Platform) -> Result<(Self, Release, String), String> {
+        let [before, after] = platform.extension_directories();
+        let extensions = [before, vec![jre.join("lib/ext")], after].concat();
+        let extensions =
+            Vec::from_iter(extensions.into_iter().map(|path| Given::new(path, Origin::default())));
         let files = Files::new(jre);
         let rt = files.jar("lib/rt.jar", Release(8)).map_err(|cause| cause.message)?;
         let (release, version) = version_of(&rt).ok_or(format!("{VERSION_CLASS} is missing or damaged"))?;
@@ -57,7 +65,7 @@ impl LegacyPaths {
             endorsed: roots(&|opener| opener.add_children(&[given("lib/endorsed")], PathStyle::Boot)),
             boot: roots(&|opener| opener.add(boot.clone().collect(), PathStyle::Boot)),
             extensions: roots(&|opener| {
-                opener.add_children(&[given("lib/ext"), given(SHARED_EXTENSIONS)], PathStyle::Urls);
+                opener.add_children(&extensions, PathStyle::Urls);
             }),
         };
         Ok((paths, release, version))

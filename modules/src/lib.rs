@@ -24,6 +24,7 @@ pub mod origin;
 pub mod osgi;
 mod package_key;
 pub mod parallel;
+pub mod platform;
 pub mod release;
 pub mod resolve;
 pub mod roots;

@@ -40,6 +40,7 @@ impl Check {
     pub fn run(mut self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let (policy, outer) = (self.report.settle(&outer.team)?, self.target.or(outer));
         if self.watch {
+            bootlayer_modules::source::let_builds_replace_jars();
             self.keep_checking(self.launch.setup(outer)?, &policy, out)
         } else if self.project {
             let (project, simulation) = plugin::simulate(&self.launch, outer)?;

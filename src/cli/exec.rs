@@ -6,10 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use bootlayer_modules::platform::RealPath;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::findings::{Denied, FindingFormat};
+use super::hand_over::hand_over;
 use super::selection::LaunchArgs;
 use super::team::TeamOptions;
 use super::{Failure, Outcome, Selection, complain, output, runtime};
@@ -120,7 +122,7 @@ impl Shim {
 /// Does a shim's work, if this program is the `java` of one.
 pub fn as_shim() -> Option<Outcome> {
     let program = std::env::current_exe().ok().filter(|path| runtime::is_java(path.as_os_str()))?;
-    let program = program.canonicalize().ok()?;
+    let program = program.real_path().ok()?;
     let run = |shim: shim::Shim<Gate>| {
         let line: Vec<_> =
             [java_of(&shim.jdk).into()].into_iter().chain(std::env::args_os().skip(1)).collect();
@@ -159,7 +161,7 @@ impl Gate {
         if let Some(directory) = &selection.cwd {
             command.current_dir(directory);
         }
-        let error = hand_over(command.args(&line[1..]));
+        let error = hand_over(&mut command, &line[1..]);
         Err(format!("{} can't be run: {error}", Path::new(&line[0]).display()).into())
     }
 
@@ -212,18 +214,4 @@ fn print(report: &Report<'_>, format: FindingFormat) -> Result<(), Failure> {
         _ => format.render(report, TextOptions { colour, ..TextOptions::default() })?,
     };
     Ok(err.write_all(text.as_bytes())?)
-}
-
-#[cfg(unix)]
-pub fn hand_over(command: &mut Command) -> io::Error {
-    std::os::unix::process::CommandExt::exec(command)
-}
-
-/// Where no process can become another, this one waits and passes the exit status on.
-#[cfg(not(unix))]
-pub fn hand_over(command: &mut Command) -> io::Error {
-    match command.status() {
-        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
-        Err(error) => error,
-    }
 }

@@ -7,6 +7,7 @@ use super::Failure;
 use crate::exec::agent;
 use crate::exec::shim::java_of;
 use crate::launch::Variables;
+use crate::launch::foreign::argfile_bytes;
 use crate::plan::modularize::in_argfile;
 use crate::plan::probes::StartUp;
 use crate::simulation::Simulation;
@@ -23,7 +24,10 @@ pub fn measure(simulation: &Simulation, start_up: &mut StartUp) -> Result<(), Fa
     let mut commands = Vec::new();
     for (at, options) in start_up.options(simulation, scratch.path())?.iter().enumerate() {
         let (argfile, mut java) = (scratch.path().join(at.to_string()), Command::new(java_of(home)));
-        std::fs::write(&argfile, options.iter().map(|word| in_argfile(word)).collect::<String>())?;
+        std::fs::write(
+            &argfile,
+            argfile_bytes(&options.iter().map(|word| in_argfile(word)).collect::<String>()),
+        )?;
         java.arg(format!("@{}", argfile.display())).arg(format!("-Xbootclasspath/a:{}", timer.display()));
         java.arg("bootlayer.agent.LoadTimer").arg(&names).current_dir(simulation.setup.files.cwd());
         [Variables::FIRST, Variables::LAUNCHER, Variables::LAST]

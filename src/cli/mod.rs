@@ -6,6 +6,7 @@ mod describe;
 mod diff;
 mod exec;
 mod findings;
+mod hand_over;
 pub mod image;
 mod java;
 mod jmod;

@@ -6,11 +6,12 @@ use std::process::Command;
 
 use clap::Args;
 
-use super::exec::hand_over;
+use super::hand_over::hand_over;
 use super::{Failure, Outcome, Selection, complain, runtime};
 use crate::exec::agent;
 use crate::exec::shim::java_of;
 use crate::launch::{Launch, Variables};
+use bootlayer_modules::platform::RealPath;
 
 /// Run any command, and record the loaders, layers and classes of each JVM that it starts
 #[derive(Args)]
@@ -28,14 +29,16 @@ pub struct Record {
 
 impl Record {
     pub fn run(self) -> Outcome {
-        let output = std::fs::create_dir_all(&self.output).and_then(|()| self.output.canonicalize());
+        let output = std::fs::create_dir_all(&self.output).and_then(|()| self.output.real_path());
         let output = output.map_err(|error| format!("{}: {error}", self.output.display()))?;
-        let mut command = Command::new(&self.line[0]);
+        // On Windows, `mvn` is `mvn.cmd`.
+        let found = which::which(&self.line[0]).ok().filter(|_| cfg!(windows));
+        let mut command = Command::new(found.map_or(self.line[0].clone(), Into::into));
         match self.obstacle() {
             Some(obstacle) => complain(format_args!("this command runs unrecorded: {obstacle}")),
             None => _ = command.env(Variables::FIRST, options(&output)?),
         }
-        let error = hand_over(command.args(&self.line[1..]));
+        let error = hand_over(&mut command, &self.line[1..]);
         Err(format!("{} can't be run: {error}", Path::new(&self.line[0]).display()).into())
     }
 
@@ -43,7 +46,7 @@ impl Record {
     fn obstacle(&self) -> Option<String> {
         let beside = which::which(&self.line[0])
             .ok()
-            .and_then(|program| Some(java_of(program.canonicalize().ok()?.parent()?.parent()?)));
+            .and_then(|program| Some(java_of(program.real_path().ok()?.parent()?.parent()?)));
         // The launcher of a jlink image is a script beside its `java`.
         let line = match runtime::is_java(&self.line[0]) {
             true => self.line.clone(),
@@ -79,7 +82,7 @@ fn options(output: &Path) -> Result<OsString, Failure> {
     let jar = cached
         .map_or_else(|| agent::install(output), Ok)
         .map_err(|error| format!("{}: {error}", output.display()))?;
-    let mut options = OsString::from(agent::option(&jar, output, &std::env::current_dir()?.canonicalize()?));
+    let mut options = OsString::from(agent::option(&jar, output, &std::env::current_dir()?.real_path()?));
     options.extend(std::env::var_os(Variables::FIRST).into_iter().flat_map(|others| [" ".into(), others]));
     Ok(options)
 }

@@ -7,6 +7,7 @@ use super::Failure;
 use crate::exec::Record;
 use crate::launch::Setup;
 use crate::text::some_of;
+use bootlayer_modules::platform::RealPath;
 
 /// A file for each distinct launch that has a main class, in the order of their names.
 pub fn launches(directory: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -49,8 +50,7 @@ pub fn only_launch(path: &Path) -> Result<PathBuf, Failure> {
 
 /// The file is for editing, so one that is there is never replaced.
 pub fn write_layers(setup: &Setup, file: &Path) -> Result<(), Failure> {
-    let directory =
-        std::path::absolute(file)?.parent().map(Path::canonicalize).transpose()?.unwrap_or_default();
+    let directory = std::path::absolute(file)?.parent().map(Path::real_path).transpose()?.unwrap_or_default();
     let text = setup.layers.to_toml(&directory)?;
     Ok(std::fs::File::create_new(file)?.write_all(text.as_bytes())?)
 }

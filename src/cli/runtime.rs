@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::legacy::LegacyPaths;
+use bootlayer_modules::platform::RealPath;
 use bootlayer_modules::runtime::Runtime;
 
 use super::wrapper::home_behind;
@@ -14,9 +15,10 @@ use crate::releases;
 /// Whether the first word of a command line is the launcher, and not an option or a main class.
 pub fn is_java(word: &OsStr) -> bool {
     let name = Path::new(word).file_name().and_then(OsStr::to_str);
+    let name = name.map(|name| if cfg!(windows) { name.to_lowercase() } else { name.into() });
     !word.as_encoded_bytes().starts_with(b"-")
         && !word.as_encoded_bytes().starts_with(b"@")
-        && matches!(name, Some("java" | "java.exe" | "javaw" | "javaw.exe"))
+        && matches!(name.as_deref(), Some("java" | "java.exe" | "javaw" | "javaw.exe"))
 }
 
 /// Opens a home, or a description.
@@ -68,7 +70,7 @@ fn default_home(program: Option<&OsStr>, cwd: &Path) -> Result<Option<PathBuf>, 
     let find = |program: &OsStr| which::which_in(program, std::env::var_os("PATH"), cwd).ok();
     // A version manager's stub may go by the name that it is called by, so it is asked under that.
     let home_of = |found: &Path| {
-        let home = found.canonicalize().ok().and_then(|real| real.ancestors().nth(2).map(PathBuf::from));
+        let home = found.real_path().ok().and_then(|real| real.ancestors().nth(2).map(PathBuf::from));
         home.filter(|home| is_runtime(home)).or_else(|| home_behind(found, cwd))
     };
     let java_home = || std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);

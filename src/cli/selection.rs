@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::platform::RealPath;
+use bootlayer_modules::runtime::{Build, Runtime};
 use bootlayer_modules::source::{Files, PathKind};
 use clap::Args;
 
@@ -24,7 +25,7 @@ pub struct Selection {
     /// The runtime to simulate: a JDK, a JRE, a jlink image, or a file from describe-jdk [default: the command line's java, JAVA_HOME, java on PATH, or the newest built-in release]
     #[arg(long, value_name = "HOME")]
     pub jdk: Option<PathBuf>,
-    /// Simulate a built-in description of JDK 8, 11, 17, 21 or 25, which needs no JDK
+    /// Simulate a built-in description of JDK 8, 11, 17, 21, 25, 26 or 27, which needs no JDK
     #[arg(long, value_name = "N", conflicts_with = "jdk")]
     pub release: Option<u16>,
     /// Take the command line, directory, variables and JDK from a running JVM
@@ -182,7 +183,7 @@ impl Selection {
 
     fn directory(&self, default: &Path) -> Result<PathBuf, Failure> {
         match &self.cwd {
-            Some(given) if given.is_dir() => Ok(given.canonicalize()?),
+            Some(given) if given.is_dir() => Ok(given.real_path()?),
             Some(given) => Err(format!("--cwd {}: not a directory", given.display()).into()),
             None if default.is_dir() => Ok(default.into()),
             None => {
@@ -220,17 +221,23 @@ impl Selection {
             None => runtime::default(None, Path::new(".")),
         })?;
         let beside_layers =
-            self.layers.iter().filter_map(|file| Some(file.canonicalize().ok()?.parent()?.into()));
+            self.layers.iter().filter_map(|file| Some(file.real_path().ok()?.parent()?.into()));
         Ok(target.setup(runtime.into(), &Vec::from_iter(beside_layers)))
     }
 
     fn of_record(&self, record: Record) -> Result<Setup, Failure> {
-        // A report may come from another machine.
-        let runtime = self.runtime(|| match record.jdk.as_deref().filter(|home| home.exists()) {
-            Some(home) => runtime::open(home),
-            None => Ok(releases::built_in(record.release)?),
-        })?;
-        Ok(Setup::new(runtime.into(), Files::new(self.directory(&record.cwd)?), record.invocation()))
+        // A report may come from another machine, or another kind of system.
+        let (platform, home) = (record.platform(), record.jdk.as_deref().filter(|home| home.exists()));
+        let mut runtime =
+            self.runtime(|| home.map_or_else(|| Ok(releases::built_in(record.release)?), runtime::open))?;
+        let (cwd, record) = match platform.has_foreign_paths() {
+            true => (std::env::current_dir()?, record.made_relative()),
+            false => (record.cwd.clone(), record),
+        };
+        if platform.has_foreign_paths() != runtime.build.platform.has_foreign_paths() {
+            runtime.build = Build::plain(platform);
+        }
+        Ok(Setup::new(runtime.into(), Files::new(self.directory(&cwd)?), record.invocation()))
     }
 
     fn of_process(&self, pid: u32) -> Result<Setup, Failure> {

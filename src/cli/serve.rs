@@ -9,6 +9,7 @@ use clap::{Args, Subcommand};
 use super::selection::{BareTarget, LaunchArgs};
 use super::{Failure, Outcome, Selection, output};
 use crate::serve::{self, Options, Token};
+use bootlayer_modules::platform::RealPath;
 
 const TOKEN_VARIABLE: &str = "BOOTLAYER_TOKEN";
 
@@ -39,6 +40,7 @@ pub struct Serve {
 impl ServeCommand {
     pub fn run(self, outer: Selection, out: &mut dyn Write) -> Outcome {
         let Self::Serve(command) = self;
+        bootlayer_modules::source::let_builds_replace_jars();
         let options = Options { token: command.token()?, roots: command.roots()? };
         let (setup, listener) = (command.launch.setup(command.target.or(outer))?, command.listener()?);
         let warnings = [
@@ -72,7 +74,7 @@ impl Serve {
 
     fn roots(&self) -> Result<Vec<PathBuf>, String> {
         let real = |root: &PathBuf| {
-            let real = root.canonicalize().ok().filter(|real| real.is_dir());
+            let real = root.real_path().ok().filter(|real| real.is_dir());
             real.ok_or_else(|| format!("--root {}: not a directory", root.display()))
         };
         self.root.iter().map(real).collect()

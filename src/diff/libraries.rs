@@ -115,7 +115,13 @@ impl Counterparts {
 
     /// A subject of the second launch as the first would have it.
     pub fn earlier_subject(&self, subject: &str) -> String {
-        let earlier = |part| self.earlier.get(part).map_or(part, |(old, _)| old.as_str());
+        let earlier = |part: &str| {
+            let old = self
+                .earlier
+                .get(part)
+                .or_else(|| self.earlier.get(&part.replace('/', std::path::MAIN_SEPARATOR_STR)));
+            crate::finding::portable(old.map_or(part, |(old, _)| old).into())
+        };
         Vec::from_iter(subject.split(',').map(earlier)).join(",")
     }
 

@@ -108,7 +108,8 @@ impl Diff<'_> {
         };
         let runtimes =
             if before == after { format!("on {before}") } else { format!("from {before} to {after}") };
-        format!("{runtimes}: {starts}{}", self.news())
+        let caveat = self.simulations.after.caveat().map(|caveat| format!(". {caveat}")).unwrap_or_default();
+        format!("{runtimes}: {starts}{}{caveat}", self.news())
     }
 
     /// Each change with the first thing that it breaks.

@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::loader::LoaderId;
+use bootlayer_modules::platform::{Platform, System};
 use bootlayer_modules::release::Release;
-use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::runtime::{Build, Runtime};
 use bootlayer_modules::source::{Files, Source, class_of};
 use serde::{Deserialize, Serialize};
 
@@ -105,11 +106,31 @@ impl Record {
             home: None,
             version: String::new(),
             release: Release(self.release),
+            build: Build::plain(self.platform()),
             modules: Vec::new(),
             loader_map: Default::default(),
             legacy: Default::default(),
         };
         Launch::read(&self.invocation(), &runtime, &Files::new(&self.cwd)).target.is_some()
+    }
+
+    /// This machine's, with the kind of system that its working directory shows.
+    pub fn platform(&self) -> Platform {
+        let (cwd, host) = (self.cwd.to_string_lossy(), Platform::host());
+        match (cwd.get(1..3) == Some(":\\") || cwd.starts_with("\\\\"), host.system) {
+            (true, _) => Platform { system: System::Windows, ..host },
+            (false, System::Windows) => Platform { system: System::Linux, ..host },
+            (false, _) => host,
+        }
+    }
+
+    /// The same launch from another platform, with its paths counted from its working directory where they lie within.
+    pub fn made_relative(self) -> Self {
+        let separator = if self.platform().system == System::Windows { '\\' } else { '/' };
+        let start = format!("{}{separator}", self.cwd.to_string_lossy().trim_end_matches(separator));
+        let relative = |text: String| if start.len() > 3 { text.replace(&start, "") } else { text };
+        let variables = self.variables.into_iter().map(|(name, value)| (name, relative(value))).collect();
+        Self { args: self.args.into_iter().map(relative).collect(), variables, ..self }
     }
 
     /// The call of `java` that was recorded.
@@ -163,7 +184,7 @@ pub fn write_report(report: &Report<'_>, path: &Path) -> io::Result<PathBuf> {
     first.parent().map(fs::create_dir_all).transpose()?;
     let (mut candidate, mut attempt) = (first.clone(), 0);
     loop {
-        let mut file = OpenOptions::new().append(true).create(true).open(&candidate)?;
+        let mut file = OpenOptions::new().read(true).append(true).create(true).open(&candidate)?;
         file.lock()?;
         if file.metadata()?.len() == 0 {
             return file.write_all(format!("{json:#}\n").as_bytes()).map(|()| candidate);

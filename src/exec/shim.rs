@@ -7,6 +7,7 @@ use std::env::consts::EXE_EXTENSION;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use bootlayer_modules::platform::RealPath;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +43,7 @@ impl<Options: Serialize + DeserializeOwned> Shim<Options> {
             return Err(format!("{} has no bin/java to run", self.jdk.display()));
         }
         let real = real_path(directory).map_err(failed)?;
-        if real.starts_with(self.jdk.canonicalize().map_err(failed)?) {
+        if real.starts_with(self.jdk.real_path().map_err(failed)?) {
             return Err(format!("{} is inside the JDK, which is never written to", directory.display()));
         }
         if !real.join(SETTINGS).is_file() && fs::read_dir(&real).is_ok_and(|mut list| list.next().is_some()) {
@@ -71,7 +72,7 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
             real.pop();
         } else {
             real.push(component);
-            real = real.canonicalize().unwrap_or(real);
+            real = real.real_path().unwrap_or(real);
         }
     }
     Ok(real)
@@ -87,9 +88,9 @@ fn replace(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> io::Resu
 fn mirror(from: &Path, to: &Path, except: &Path) -> io::Result<()> {
     for old in fs::read_dir(to)? {
         let old = old?.path();
-        if old.is_symlink() {
-            // Windows counts a link to a directory as a directory.
-            fs::remove_file(&old).or_else(|_| fs::remove_dir(&old))?;
+        let is_a_copy = cfg!(windows) && old != except && !old.ends_with(SETTINGS);
+        if old.is_symlink() || is_a_copy {
+            fs::remove_file(&old).or_else(|_| fs::remove_dir_all(&old))?;
         }
     }
     for child in fs::read_dir(from)? {
@@ -107,8 +108,13 @@ fn link(target: &Path, path: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, path)
 }
 
+/// A symbolic link needs a privilege on Windows, and a hard link the same volume.
 #[cfg(windows)]
 fn link(target: &Path, path: &Path) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if target.is_dir() { symlink_dir(target, path) } else { symlink_file(target, path) }
+    if !target.is_dir() {
+        return fs::hard_link(target, path).or_else(|_| fs::copy(target, path).map(drop));
+    }
+    fs::create_dir(path)?;
+    fs::read_dir(target)?
+        .try_for_each(|child| child.and_then(|child| link(&child.path(), &path.join(child.file_name()))))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bootlayer_modules::platform::RealPath;
 use serde::{Deserialize, Serialize};
 
 use super::{Code, Finding, Reach, Severity, code};
@@ -123,7 +124,7 @@ impl Baseline {
         }
         let write = || {
             let mut file =
-                atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+                atomic_write_file::AtomicWriteFile::open(path.real_path().as_deref().unwrap_or(path))?;
             writeln!(file, "{}", serde_json::to_string_pretty(self)?)?;
             file.commit()
         };

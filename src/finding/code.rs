@@ -131,6 +131,7 @@ codes! {
     JDK_API_FOR_REMOVAL = "jdk-api-for-removal": "Code calls methods of the JDK that are marked for removal",
     UNSAFE_MEMORY_ACCESS = "unsafe-memory-access": "Code calls the memory access methods of sun.misc.Unsafe",
     NATIVE_ACCESS = "native-access": "Code loads a native library without --enable-native-access",
+    FINAL_FIELD_MUTATION = "final-field-mutation": "Code sets fields by reflection, which JDK 26 warns of if they are final",
     MEMBERS_NOT_CHECKED = "members-not-checked": "The runtime is a description of format 1, so uses of its fields and methods are not checked",
     NOTHING_TO_LINK = "nothing-to-link": "The launch has no class of its own, so `link` has checked nothing",
     UNUSED = "unused": "Nothing needs a jar or an option",

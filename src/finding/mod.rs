@@ -101,7 +101,7 @@ impl Finding {
         Self {
             code,
             severity,
-            subject: subject.into(),
+            subject: portable(subject.into()),
             message: message.into(),
             origin: Origin::default(),
             highlight: String::new(),
@@ -169,7 +169,7 @@ impl Finding {
 
     /// Marks this as following from the finding with this code and subject, if there is one.
     pub fn following_key(self, code: Code, subject: &str) -> Self {
-        Self { caused_by: Some((code, subject.into())), ..self }
+        Self { caused_by: Some((code, portable(subject.into()))), ..self }
     }
 
     /// Says what is thrown.
@@ -211,6 +211,11 @@ impl Finding {
     pub fn key(&self) -> (Code, &str) {
         (self.code, &self.subject)
     }
+}
+
+/// A subject with `/` in its paths, so that a baseline serves on every platform.
+pub(crate) fn portable(subject: String) -> String {
+    if cfg!(windows) { subject.replace('\\', "/") } else { subject }
 }
 
 /// Puts findings in the order of reports: worst first, and each cause before what follows from it.

@@ -21,8 +21,9 @@ impl std::str::FromStr for Allowance {
 
     /// Parses `CODE` or `CODE=SUBJECT`.
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, subject) =
-            text.split_once('=').map_or((text, None), |(name, subject)| (name, Some(subject.into())));
+        let (name, subject) = text
+            .split_once('=')
+            .map_or((text, None), |(name, subject)| (name, Some(super::portable(subject.into()))));
         let code = code::all().find(|code| code.name == name).ok_or_else(|| {
             let near = nearest(name, code::all().map(|code| code.name));
             format!(

@@ -32,7 +32,7 @@ impl Reader<'_> {
             let setting = Setting::new(
                 OptionKind::ClassPath,
                 "CLASSPATH=",
-                path,
+                self.local_path(path).unwrap_or(path.into()),
                 Input::Variable(Variables::CLASSPATH),
                 None,
             );

@@ -5,6 +5,7 @@
 
 mod argfile;
 mod boot_paths;
+pub(crate) mod foreign;
 mod jars;
 mod launcher;
 pub mod layers;
@@ -52,6 +53,8 @@ impl Variables {
     pub const LAST: &str = "_JAVA_OPTIONS";
     /// Where native libraries are sought, unless `java.library.path` is set.
     pub const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+    /// The locale of characters, from whichever of `LC_ALL`, `LC_CTYPE` and `LANG` decides it.
+    pub const LOCALE: &str = "LC_ALL";
     /// Read by Spring Boot's `PropertiesLauncher`.
     pub const OF_SPRING_BOOT: [&str; 5] =
         ["LOADER_PATH", "LOADER_MAIN", "LOADER_HOME", "LOADER_CONFIG_NAME", "LOADER_CONFIG_LOCATION"];
@@ -60,7 +63,10 @@ impl Variables {
     pub fn from_lookup(lookup: impl Fn(&str) -> Option<String>) -> Self {
         let names = [Self::CLASSPATH, Self::LAUNCHER, Self::FIRST, Self::LAST, Self::LIBRARY_PATH];
         let names = names.into_iter().chain(Self::OF_SPRING_BOOT);
-        Self(names.filter_map(|name| Some((name, lookup(name)?))).collect())
+        let locale =
+            [Self::LOCALE, "LC_CTYPE", "LANG"].into_iter().filter_map(&lookup).find(|name| !name.is_empty());
+        let given = names.filter_map(|name| Some((name, lookup(name)?)));
+        Self(given.chain(locale.map(|name| (Self::LOCALE, name))).collect())
     }
 
     /// Takes them from this process.

@@ -20,6 +20,7 @@ impl Reader<'_> {
             return Vec::new();
         };
         let record = |(number, (option, line)): (usize, (String, usize))| {
+            let option = self.local_word(None, &option).unwrap_or(option);
             let (meaning, prefix, value) = OptionKind::of(&option, self.runtime.release);
             let line = matches!(input, Input::File(_)).then_some(line);
             self.record_hiding(Setting::new(meaning, prefix, value, input.clone(), line), number)
@@ -36,7 +37,10 @@ impl Reader<'_> {
             return Vec::new();
         }
         match self.files.read(&path, MAX_ARGFILE_SIZE) {
-            Ok(bytes) => self.record_options(&String::from_utf8_lossy(&bytes), &Input::File(path.into())),
+            Ok(bytes) => {
+                let text = super::foreign::argfile_text(self.runtime.build.platform, &bytes);
+                self.record_options(&String::from_utf8_lossy(&text), &Input::File(path.into()))
+            }
             Err(error) => {
                 let message = format!("Could not open options file '{path}'");
                 let reason = format!("the options file {path} can't be read: {error}");

@@ -7,7 +7,7 @@ use bootlayer_modules::boot::{PATH_SEPARATOR, split_path};
 use bootlayer_modules::origin::{Given, Origin};
 
 use super::{IgnoredOptionKind, Input, OptionKind, Reader, RefusalKind, Setting, Stage, Target, Variables};
-use crate::launch::vm_options::{Verdict, judge_quoting};
+use crate::launch::vm_options::{Verdict, build, judge_quoting};
 
 /// The properties behind the module options, with their options. The JVM ignores them when they are set directly.
 const RESERVED_PROPERTIES: [(&str, &str); 8] = [
@@ -70,7 +70,8 @@ impl Reader<'_> {
         let settings = self.launch.options(OptionKind::Other);
         let (written, shown): (Vec<&str>, Vec<&str>) =
             settings.map(|(_, setting)| (setting.written_value(), setting.value.as_str())).unzip();
-        let verdicts = judge_quoting(self.runtime.release, &written, &shown);
+        let mut verdicts = judge_quoting(self.runtime.release, &written, &shown);
+        build::adjust(self.runtime, &written, &shown, &mut verdicts);
         let arguments = |replacement: Option<String>| {
             replacement.iter().flat_map(|text| text.split(' ')).map(String::from).collect()
         };

@@ -119,7 +119,10 @@ impl Reader<'_> {
                 word.text.remove(0);
                 self.push(word, progress);
             }
-            Some(path) => self.add_argfile(path, &word, progress),
+            Some(path) => {
+                let local = self.local_path(path).filter(|_| self.runtime.build.platform.has_foreign_paths());
+                self.add_argfile(local.as_deref().unwrap_or(path), &word, progress);
+            }
         }
     }
 
@@ -148,7 +151,8 @@ impl Reader<'_> {
             }
         };
         let input = Input::File(path.into());
-        let (arguments, quirks) = split_argfile(&bytes);
+        let (arguments, quirks) =
+            split_argfile(&super::foreign::argfile_text(self.runtime.build.platform, &bytes));
         for (quirk, line) in quirks {
             let origin =
                 self.launch.record(Setting::new(OptionKind::Launcher, "", "", input.clone(), Some(line)));
@@ -163,7 +167,11 @@ impl Reader<'_> {
         progress.has_target &= self.runtime.release.finds_target_in_argfiles();
     }
 
-    fn push(&mut self, word: Word, progress: &mut Progress) {
+    fn push(&mut self, mut word: Word, progress: &mut Progress) {
+        let before = self.launch.words.last().map(|last| &*last.text);
+        if let Some(local) = (!progress.has_target).then(|| self.local_word(before, &word.text)).flatten() {
+            word.text = local;
+        }
         let text = word.text.as_str();
         if text.starts_with('-') {
             let meaning = OptionKind::of_flag(text, self.runtime.release);

@@ -11,7 +11,7 @@ use super::{PlanError, ensure_runs, usage_of};
 use crate::analysis::link::Options;
 use crate::analysis::link::usage::Usage;
 use crate::query::RuntimeInfo;
-use crate::render::text::quoted;
+use crate::render::shell::quoted;
 use crate::simulation::Simulation;
 use crate::text::{Text, some_of};
 

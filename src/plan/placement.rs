@@ -90,6 +90,10 @@ impl<'s> Jar<'s> {
         let is_explicit = root.find("module-info.class").is_some();
         if root.source.as_jar().is_none() && !is_explicit {
             jar.stay("a directory is a module only with a module-info.class".into());
+        } else if let Some(package) =
+            jar.packages.iter().find(|name| !name.is_empty() && !is_qualified_name(name))
+        {
+            jar.stay(format!("no module can have its package {package}, whose name is not legal in Java"));
         } else if is_explicit {
             let path = [Given::new(root.location(), Default::default())];
             let (finder, faults) =

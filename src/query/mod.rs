@@ -26,6 +26,14 @@ pub struct RuntimeInfo {
     pub home: Option<String>,
     /// Whether it is a description.
     pub described: bool,
+    /// Its system and processor, such as `macos-arm64`.
+    pub platform: String,
+    /// Who built it, if its files say.
+    pub vendor: Option<String>,
+    /// Its virtual machine, such as `HotSpot` or `OpenJ9`.
+    pub vm: String,
+    /// Why answers for it are less sure, if they are.
+    pub caveat: Option<String>,
 }
 
 impl RuntimeInfo {
@@ -33,6 +41,15 @@ impl RuntimeInfo {
     pub fn of(simulation: &Simulation) -> Self {
         let runtime = &simulation.setup.runtime;
         let home = runtime.home.as_ref().map(|home| home.to_string_lossy().into_owned());
-        Self { version: runtime.version.clone(), release: runtime.release.0, described: home.is_none(), home }
+        Self {
+            version: runtime.version.clone(),
+            release: runtime.release.0,
+            described: home.is_none(),
+            home,
+            platform: runtime.build.platform.to_string(),
+            vendor: runtime.build.vendor.clone(),
+            vm: runtime.build.other_vm.unwrap_or("HotSpot").into(),
+            caveat: simulation.caveat(),
+        }
     }
 }

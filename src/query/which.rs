@@ -168,7 +168,9 @@ impl<'s> ClassRow<'s> {
 fn code_source(place: &Place<'_>) -> Option<String> {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'?');
     let location = Some(place.root.location()).filter(|_| place.loader != LoaderId::BOOT)?;
-    let path = utf8_percent_encode(location, ESCAPED);
+    let with_slashes = location.replace(std::path::MAIN_SEPARATOR, "/");
+    let before_drive = if with_slashes.starts_with('/') { "" } else { "/" };
+    let path = format!("{before_drive}{}", utf8_percent_encode(&with_slashes, ESCAPED));
     let slash = if place.root.source.as_jar().is_some() { "" } else { "/" };
     Some(match location {
         _ if !std::path::Path::new(location).is_absolute() => location.into(),

@@ -17,17 +17,20 @@ mod members;
 mod outline;
 mod read;
 mod source;
+mod unmeasured;
 mod write;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use bootlayer_modules::runtime::Runtime;
+use bootlayer_modules::platform::Platform;
+use bootlayer_modules::runtime::{Build, Runtime};
 use bootlayer_modules::source::Files;
 
 use crate::text::some_of;
 pub(crate) use container_api::ContainerApi;
 pub use format::MAGIC;
+pub use unmeasured::UNMEASURED;
 pub use write::{describe, describe_all};
 
 /// The releases that are built in, oldest first.
@@ -43,7 +46,7 @@ static DATA: &[u8] = include_bytes!("data/built-in.jdk");
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// No description of this release is built in.
-    #[error("JDK {0} is not built in, as {known} are: name one with --jdk", known = some_of(BUILT_IN, 9))]
+    #[error("JDK {0} is not built in, as {known} are: name one with --jdk", known = some_of(BUILT_IN.iter().chain(&UNMEASURED), 9))]
     NotBuiltIn(u16),
     /// A description, or an entry of the runtime to describe, can't be read.
     #[error("{place}: {cause}")]
@@ -55,11 +58,15 @@ pub enum Error {
     },
 }
 
-/// The built-in description of a release.
+/// The built-in description of a release, as a JDK for this machine.
 pub fn built_in(release: u16) -> Result<Runtime, Error> {
+    if UNMEASURED.contains(&release) {
+        return Ok(unmeasured::derived(built_in(NEWEST)?, release));
+    }
     let index = BUILT_IN.iter().position(|&known| known == release).ok_or(Error::NotBuiltIn(release))?;
-    read::runtime(Cow::Borrowed(DATA), index)
-        .map_err(|cause| Error::Unreadable { place: format!("the built-in JDK {release}"), cause })
+    let runtime = read::runtime(Cow::Borrowed(DATA), index)
+        .map_err(|cause| Error::Unreadable { place: format!("the built-in JDK {release}"), cause })?;
+    Ok(Runtime { build: Build::plain(Platform::host()), ..runtime })
 }
 
 /// Reads a file that [`describe`] made.

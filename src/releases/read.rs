@@ -7,7 +7,9 @@ use bootlayer_modules::descriptor::{Descriptor, Name};
 use bootlayer_modules::finder::{ModuleRef, Site};
 use bootlayer_modules::legacy::LegacyPaths;
 use bootlayer_modules::origin::Origin;
+use bootlayer_modules::platform::Platform;
 use bootlayer_modules::release::Release;
+use bootlayer_modules::runtime::Build;
 use bootlayer_modules::runtime::{JAVA_BASE, LoaderMap, Runtime};
 use bootlayer_modules::source::{Root, Source};
 
@@ -74,5 +76,10 @@ fn from_head(
         }
     }
     let is_whole = !release.has_modules() || modules.iter().any(|module| module.name() == JAVA_BASE);
-    is_whole.then_some(Runtime { home: None, version, release, modules, loader_map, legacy })
+    let target =
+        modules.iter().find_map(|module| module.descriptor.target_platform.as_deref()?.split_once('-'));
+    let build = Build::plain(
+        target.map_or_else(Platform::host, |(system, processor)| Platform::named(system, processor)),
+    );
+    is_whole.then_some(Runtime { home: None, version, release, build, modules, loader_map, legacy })
 }

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::descriptor::automatic_name;
+use bootlayer_modules::platform::RealPath;
 use hashbrown::HashMap;
 
 use crate::finding::Finding;
@@ -26,8 +27,7 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn around(simulation: &Simulation) -> Self {
-        let target =
-            simulation.setup.artifact.as_ref().and_then(|artifact| artifact.path.canonicalize().ok());
+        let target = simulation.setup.artifact.as_ref().and_then(|artifact| artifact.path.real_path().ok());
         let here = target.as_ref().and_then(|_| std::env::current_dir().ok());
         let here = here.unwrap_or_else(|| simulation.setup.files.cwd().into());
         let root = here.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&here).to_owned();
@@ -67,7 +67,7 @@ impl Checkout {
             Some((path.clone(), 1 + finding.libraries.iter().find_map(line_of).unwrap_or(0)))
         };
         let otherwise = || match (setting.map(|setting| &setting.input), &simulation.setup.artifact) {
-            (_, Some(artifact)) => artifact.path.canonicalize().unwrap_or_default(),
+            (_, Some(artifact)) => artifact.path.real_path().unwrap_or_default(),
             (Some(Input::File(path) | Input::Manifest(path)), _) => files.absolute(&**path),
             _ => files.cwd().into(),
         };

@@ -6,5 +6,6 @@ pub mod graph;
 pub mod json;
 pub mod launcher;
 pub mod sarif;
+pub mod shell;
 pub mod summary;
 pub mod text;

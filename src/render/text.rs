@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::diagnostic::{LONGEST_SNIPPET, Painter};
+use super::shell::quoted;
 use super::summary::{Item, Summary};
 use crate::analysis::check::PatchAudit;
 use crate::analysis::link::BlindSpot;
@@ -200,7 +201,8 @@ impl Report<'_> {
             (Extent::Linked { .. }, Severity::Warning) => (", and can fail later", ""),
             (Extent::Linked { .. }, Severity::Note) => (", and no call that was followed fails to link", ""),
         };
-        format!("{start} on {}{later}: {counts}{limit}", simulation.runtime_name())
+        let caveat = simulation.caveat().map(|caveat| format!(". {caveat}")).unwrap_or_default();
+        format!("{start} on {}{later}: {counts}{limit}{caveat}", simulation.runtime_name())
     }
 }
 
@@ -269,21 +271,6 @@ fn write_fixed(fixed: &Fixed, options: TextOptions, text: &mut String) {
         let option = arguments.iter().map(|argument| quoted(argument)).collect::<Vec<_>>().join(" ");
         let end = option.floor_char_boundary(if sign == '-' { LONGEST_SNIPPET } else { LONGEST_LINE });
         let _ = writeln!(text, "  {sign} {}{}", &option[..end], if end < option.len() { "..." } else { "" });
-    }
-}
-
-/// An argument as a POSIX shell reads it back. Control characters are spelt out, so that they stay text.
-pub fn quoted(argument: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_=+.,:/@%".contains(c);
-    if !argument.is_empty() && argument.chars().all(is_plain) {
-        argument.into()
-    } else if printable(argument) == argument {
-        format!("'{}'", argument.replace('\'', r"'\''"))
-    } else {
-        let spell = |byte: u8| {
-            if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("\\x{byte:02x}") }
-        };
-        format!("$'{}'", argument.bytes().map(spell).collect::<String>())
     }
 }
 

@@ -11,6 +11,7 @@ use crate::launch::Input;
 use crate::launch::Setup;
 use crate::simulation::Simulation;
 use crate::watch::{Footprint, Snapshot, Unreadable};
+use bootlayer_modules::platform::RealPath;
 
 /// Its paths have their symbolic links resolved.
 pub struct PathAllowlist {
@@ -98,7 +99,7 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     // No system takes a longer path, and trying each of its ancestors would be slow.
     const LONGEST: usize = 4096;
     let mut ancestors = Some(path).filter(|path| path.as_os_str().len() <= LONGEST)?.ancestors();
-    let (existing, real) = ancestors.find_map(|above| Some((above, above.canonicalize().ok()?)))?;
+    let (existing, real) = ancestors.find_map(|above| Some((above, above.real_path().ok()?)))?;
     let rest = path.strip_prefix(existing).ok()?;
     rest.iter().all(|part| part != "..").then(|| real.components().chain(rest.components()).collect())
 }

@@ -21,7 +21,7 @@ use bootlayer_modules::release::Release;
 use serde::Serialize;
 
 use crate::launch::{Launch, Secrets, Setup, Target};
-use crate::releases::ContainerApi;
+use crate::releases::{ContainerApi, UNMEASURED};
 pub use layer_error::{LayerError, LayerErrorKind};
 pub use layers::Built;
 
@@ -114,7 +114,24 @@ impl Simulation {
     /// The runtime as reports name it, such as `JDK 25.0.2`, or `JDK 25.0.2 as described` for a description.
     pub fn runtime_name(&self) -> String {
         let runtime = &self.setup.runtime;
-        format!("JDK {}{}", runtime.version, if runtime.home.is_none() { " as described" } else { "" })
+        let vm = runtime.build.other_vm.map(|name| format!(" with {name}")).unwrap_or_default();
+        format!("JDK {}{vm}{}", runtime.version, if runtime.home.is_none() { " as described" } else { "" })
+    }
+
+    /// What a verdict on this runtime has to say of itself, if it was not measured.
+    pub fn caveat(&self) -> Option<String> {
+        let (release, last) = (self.release().0, UNMEASURED[UNMEASURED.len() - 1]);
+        match self.setup.runtime.build.other_vm {
+            _ if release > last => Some(format!(
+                "JDK {release} is newer than any that this bootlayer knows, and is judged as JDK {last}"
+            )),
+            _ if UNMEASURED.contains(&release) => {
+                Some(format!("JDK {release} is known from its release notes, and was not measured"))
+            }
+            vm => vm.map(|name| {
+                format!("{name} is judged by the rules of HotSpot, and its options are not judged")
+            }),
+        }
     }
 
     /// The loader that the application's own classes come from.

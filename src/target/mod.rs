@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bootlayer_modules::loader::Archive;
+use bootlayer_modules::platform::RealPath;
 use bootlayer_modules::release::Release;
 use bootlayer_modules::runtime::Runtime;
 use bootlayer_modules::source::Files;
@@ -66,8 +67,7 @@ impl Found {
 impl Target {
     /// `launch` chooses among several launches, or names a main class. An archive is unpacked for as long as it is needed.
     pub fn open(path: &Path, launch: Option<&str>) -> Result<Self, TargetError> {
-        let opened =
-            path.canonicalize().map_err(|error| error.to_string()).and_then(|real| find(&real, launch));
+        let opened = path.real_path().map_err(|error| error.to_string()).and_then(|real| find(&real, launch));
         let (found, scratch) = opened.map_err(|reason| TargetError { path: path.into(), reason })?;
         Ok(Self { path: path.into(), found, scratch })
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use bootlayer_modules::platform::RealPath;
 use bootlayer_modules::source::{MANIFEST, within_root};
 use hashbrown::HashSet;
 use tar::EntryType;
@@ -74,7 +75,7 @@ enum Content<'a> {
 impl Scratch {
     pub fn new(archive: &Path) -> Result<Self, String> {
         let directory = TempDir::with_prefix("bootlayer-").map_err(|error| error.to_string())?;
-        let root = directory.path().canonicalize().map_err(|error| error.to_string())?;
+        let root = directory.path().real_path().map_err(|error| error.to_string())?;
         // The name goes into reports of every format as it is.
         let name =
             archive.to_string_lossy().replace(|c: char| !c.is_alphanumeric() && !"/._-+: ".contains(c), "_");
@@ -187,7 +188,7 @@ impl Scratch {
                 Content::Directory => fs::create_dir(&path),
                 Content::HardLink(other) => fs::hard_link(within_root(&self.root, &other), &path),
                 Content::Link(target) => {
-                    let real = parent.canonicalize()?;
+                    let real = parent.real_path()?;
                     let from_root = real.strip_prefix(&self.root).map_err(io::Error::other)?.join(target);
                     link(&within_root(&self.root, &from_root), &path)
                 }

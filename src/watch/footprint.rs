@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::listing::{Listed, Listing};
 use super::stamp::Stamp;
+use bootlayer_modules::platform::RealPath;
 
 /// Every path that a launch asked about, found or not, and all that lay in its directories of classes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl Footprint {
         let mut directories = BTreeSet::new();
         for (path, stamp) in &self.paths {
             // A link can change, and so can what it points to.
-            for path in [Some(path.clone()), path.canonicalize().ok()].into_iter().flatten() {
+            for path in [Some(path.clone()), path.real_path().ok()].into_iter().flatten() {
                 directories.extend(path.ancestors().skip(1).find(|above| above.is_dir()).map(PathBuf::from));
             }
             directories.extend(stamp.filter(|stamp| stamp.is_directory).map(|_| path.clone()));

@@ -56,9 +56,19 @@ fn explicit(root: &Root, release: Release) -> Result<Descriptor, Flaw> {
 pub(super) fn counts(root: &Root, name: &str) -> bool {
     let top = Path::new(root.location());
     root.source.as_jar().is_some()
-        || !(name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
-            || top.is_symlink()
-            || top.join(name).is_symlink())
+        || !(is_hidden(&top.join(name)) || top.is_symlink() || top.join(name).is_symlink())
+}
+
+#[cfg(windows)]
+fn is_hidden(file: &Path) -> bool {
+    const HIDDEN: u32 = 2;
+    file.metadata()
+        .is_ok_and(|found| std::os::windows::fs::MetadataExt::file_attributes(&found) & HIDDEN != 0)
+}
+
+#[cfg(not(windows))]
+fn is_hidden(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn automatic(jar: &Jar, root: &Root, release: Release) -> Result<Descriptor, Flaw> {

@@ -1,28 +1,25 @@
 //! The `osgi.native` capability, and the requirement that `Bundle-NativeCode` makes for it (OSGi Core, 3.10).
 
 use super::header::{self, Clause};
+use crate::platform::{Platform, Processor, System};
 
-const SYSTEMS: [(&str, &str); 3] = [
-    ("linux", "Linux"),
-    ("macos", "MacOSX,Mac OS X"),
-    ("windows", "Win32,Windows10,Windows 10,Windows11,Windows 11"),
-];
-const PROCESSORS: [(&str, &str); 3] = [
-    ("x86_64", "x86-64,amd64,em64t,x86_64"),
-    ("aarch64", "AArch64,ARM64"),
-    ("x86", "x86,pentium,i386,i486,i586,i686"),
-];
-
-/// The names are those of `std::env::consts`. The system is taken to be the newest of its kind.
-pub(super) fn capability(system: &str, processor: &str) -> String {
-    let aliases = |table: [(&str, &'static str); 3], name| {
-        table.into_iter().find(|(key, _)| *key == name).map_or(name, |(_, aliases)| aliases)
+/// The system is taken to be the newest of its kind.
+pub(super) fn capability(platform: Platform) -> String {
+    let systems = match platform.system {
+        System::Linux => "Linux",
+        System::MacOs => "MacOSX,Mac OS X",
+        System::Windows => "Win32,Windows10,Windows 10,Windows11,Windows 11",
+    };
+    let processors = match platform.processor {
+        Processor::X64 => "x86-64,amd64,em64t,x86_64",
+        Processor::Arm64 => "AArch64,ARM64",
+        Processor::Other => std::env::consts::ARCH,
     };
     format!(
         "osgi.native;osgi.native.osname:List<String>=\"{}\";osgi.native.processor:List<String>=\"{}\";\
          osgi.native.osversion:Version={};osgi.native.language=en",
-        aliases(SYSTEMS, system),
-        aliases(PROCESSORS, processor),
+        systems,
+        processors,
         i32::MAX
     )
 }

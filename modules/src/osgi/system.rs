@@ -52,7 +52,7 @@ pub(super) fn system_bundle(jvm: &Jvm, plan: &FrameworkPlan) -> Result<Headers, 
     let export = |path| Export { clause: Clause { path, ..Clause::default() }, version: Version::default() };
     exports.extend(runtime_packages(jvm).into_iter().map(export));
     exports.extend(Export::all_in(&plan.system_packages.join(","))?);
-    let native = super::native::capability(std::env::consts::OS, std::env::consts::ARCH);
+    let native = super::native::capability(jvm.runtime.build.platform);
     capabilities.extend(header::parse(&[&environments(jvm.release()), SERVICES, &native].concat())?);
     Ok(Headers { identity, version, exports, capabilities, ..Headers::default() })
 }

@@ -26,6 +26,8 @@ facts! {
     hides_reflection_fields: 12..,
     /// Loading native code draws a warning unless `--enable-native-access` names the module.
     restricts_native_loading: 24..,
+    /// Changing a final field by reflection gives a warning (JEP 500). Not measured.
+    restricts_final_field_mutation: 26..,
 
     /// A descriptor from a newer release is refused.
     refuses_newer_descriptors: 10..,

@@ -1,5 +1,6 @@
 //! A Java runtime: its release, its modules, and the loader that each of them gets.
 
+mod build;
 mod loader_map;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use crate::legacy::LegacyPaths;
 use crate::origin::Origin;
 use crate::release::Release;
 use crate::source::{ImageModule, Root};
+pub use build::Build;
 pub use loader_map::LoaderMap;
 
 /// The module that every other requires.
@@ -34,6 +36,8 @@ pub struct Runtime {
     pub version: String,
     /// Its feature release.
     pub release: Release,
+    /// Its platform, vendor and virtual machine.
+    pub build: Build,
     /// The system modules, by name.
     pub modules: Vec<Arc<ModuleRef>>,
     /// Which names go to the boot and platform loaders.
@@ -102,15 +106,23 @@ impl Runtime {
         let version = base.descriptor.version.as_deref().and_then(|version| version.split(['-', '+']).next());
         let version = version.map_or_else(|| release.to_string(), String::from);
         let home = path.ancestors().nth(2).map(PathBuf::from);
-        Ok(Self { home, version, release, modules, loader_map, legacy: LegacyPaths::default() })
+        let has_module = |name: &str| modules.iter().any(|module| module.name() == name);
+        let build = Build::read(
+            home.as_deref().unwrap_or(&path),
+            base.descriptor.target_platform.as_deref(),
+            has_module,
+        );
+        Ok(Self { home, version, release, build, modules, loader_map, legacy: LegacyPaths::default() })
     }
 
     fn open_legacy(home: &Path) -> Result<Self, RuntimeError> {
         let jre = LegacyPaths::jre_of(home).ok_or_else(|| RuntimeError::NotARuntime(home.into()))?;
         let damaged = |cause| RuntimeError::Damaged { path: jre.clone(), entry: "lib/rt.jar".into(), cause };
-        let (legacy, release, version) = LegacyPaths::open(&jre).map_err(damaged)?;
+        let top = jre.parent().filter(|parent| parent.join("release").is_file()).unwrap_or(&jre);
+        let build = Build::read(top, None, |_| false);
+        let (legacy, release, version) = LegacyPaths::open_on(&jre, build.platform).map_err(damaged)?;
         let (modules, loader_map) = Default::default();
-        Ok(Self { home: Some(home.into()), version, release, modules, loader_map, legacy })
+        Ok(Self { home: Some(home.into()), version, release, build, modules, loader_map, legacy })
     }
 
     /// False for a description that lacks the fields and methods of its classes.

@@ -11,6 +11,7 @@ use super::handles::{open_patiently, shortages};
 use super::zip::{Backing, Central};
 use super::{Directory, Jar, Root, Source};
 use crate::classfile::Throwable;
+use crate::platform::RealPath;
 use crate::release::Release;
 
 /// What a path names, with symbolic links followed.
@@ -132,7 +133,7 @@ impl Files {
 
     /// The path with symbolic links resolved, if it exists.
     pub fn real(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
-        self.probe(path.as_ref()).and_then(std::fs::canonicalize).ok()
+        self.probe(path.as_ref()).and_then(|path| path.real_path()).ok()
     }
 
     /// What the path names.

@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 /// Past this many open jars, a jar is opened for each read.
 const MOST_KEPT: usize = 400;
 static KEPT: AtomicUsize = AtomicUsize::new(0);
+static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 static SHORTAGES: AtomicUsize = AtomicUsize::new(0);
 
 /// A file that stays open.
@@ -38,7 +39,12 @@ fn leaves_enough(file: &File) -> bool {
 
 #[cfg(not(unix))]
 fn leaves_enough(_: &File) -> bool {
-    true
+    !IS_WATCHING.load(Relaxed)
+}
+
+/// For a process that outlives a build. On Windows, no jar then stays open, since a build could not replace it.
+pub fn let_builds_replace_jars() {
+    IS_WATCHING.store(true, Relaxed);
 }
 
 /// Opens a file or a directory. If no handle is free, it gives other threads time to close theirs.

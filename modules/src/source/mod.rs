@@ -16,6 +16,7 @@ use std::io;
 
 pub use directory::Directory;
 pub use files::{Files, PathKind, within_root};
+pub use handles::let_builds_replace_jars;
 pub use image::ImageModule;
 pub use jar::{Jar, MANIFEST};
 pub use manifest::{Manifest, ManifestError, ManifestProblem};

@@ -3,6 +3,8 @@
 use super::Context;
 use crate::finding::Severity::{Error, Note, Warning};
 use crate::finding::{Edit, Finding, code};
+use crate::launch::Variables;
+use crate::launch::foreign::MERE_SEPARATORS;
 use crate::launch::{OptionKind, Setting};
 use bootlayer_modules::ignored::PathRole;
 use bootlayer_modules::origin::Origin;
@@ -42,13 +44,25 @@ pub(super) fn missing(cx: &Context<'_, '_>, path: &Path, role: PathRole, origin:
         return unexpanded(cx, finding(severity, format!("{text} matches nothing")), &text, directory, role);
     }
     let unquoted = text.trim_matches(['"', '\'', ' ', '\r']);
-    let parts: Vec<&str> = text.split([';', ',']).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = text
+        .split([';', ',', ':', MERE_SEPARATORS[0], MERE_SEPARATORS[1]])
+        .filter(|part| !part.is_empty())
+        .collect();
     if unquoted != text && exists(unquoted) {
         absent().marking(&*text, "the quotes or spaces are part of the name").fix_by_writing(&text, unquoted)
     } else if parts != [&*text] && parts.iter().any(|part| exists(part.trim_end_matches('*'))) {
         let edit =
             Edit::ReplaceItem(origin, text.to_string(), parts.iter().map(|part| (*part).into()).collect());
-        absent().fix(format!("separate paths with {}", bootlayer_modules::boot::PATH_SEPARATOR)).edit(edit)
+        let platform = cx.simulation.setup.runtime.build.platform;
+        let (separator, is_of_other) = (platform.path_separator(), !text.contains(','));
+        let label = if is_of_other { "this separates paths only on another operating system" } else { "" };
+        let finding = absent().marking(&*text, label).fix(format!("separate paths with {separator}"));
+        finding.edits((!platform.has_foreign_paths()).then_some(edit))
+    } else if text.contains("??") && cx.simulation.setup.invocation.variables.get(Variables::LOCALE).is_some()
+    {
+        absent()
+            .marking(&*text, "under the locale C, the JVM reads each byte beyond ASCII as ?")
+            .fix("set LC_ALL=C.UTF-8")
     } else if text.contains('\\') && exists(&text.replace('\\', "/")) {
         absent().fix_by_writing(&text, &text.replace('\\', "/"))
     } else if text.starts_with('~') || text.contains(['$', '%']) {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bootlayer_modules::boot::PATH_SEPARATOR;
+use bootlayer_modules::platform::RealPath;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -102,10 +103,10 @@ impl Recording {
         let given = project.filter(|_| json["launch"]["cwd"] == PROJECT).map(PathBuf::from);
         let beside =
             file.parent().unwrap_or(Path::new("")).join(json["project"].as_str().unwrap_or_default());
-        let project = given.unwrap_or(beside).canonicalize().or_else(|_| std::env::current_dir());
+        let project = given.unwrap_or(beside).real_path().or_else(|_| std::env::current_dir());
         let [project, home] = [project.ok(), std::env::home_dir()]
             .map(|path| path.unwrap_or_default().to_string_lossy().into_owned());
-        fill_in(json, &|text| text.replace(PROJECT, &project).replace(HOME, &home));
+        fill_in(json, &|text| as_written_here(text).replace(PROJECT, &project).replace(HOME, &home));
         // A daemon works in a directory of its own making.
         if !json["launch"]["cwd"].as_str().is_some_and(|cwd| Path::new(cwd).is_dir())
             && json["launch"].is_object()
@@ -132,6 +133,15 @@ impl Recording {
             && self.layers.iter().enumerate().all(is_sound)
             && self.classes.iter().all(|&(loader, source, _)| loader < count && source < self.sources.len())
     }
+}
+
+/// A path or a list of them, from any platform. A path inside an archive has slashes everywhere.
+fn as_written_here(text: &str) -> String {
+    let (outer, inner) = text.split_at(text.find("!/").unwrap_or(text.len()));
+    let (start, paths) = outer.split_at(outer.find("${").unwrap_or(0));
+    let separator = format!("{PATH_SEPARATOR}${{");
+    let paths = paths.replace(['/', '\\'], std::path::MAIN_SEPARATOR_STR);
+    [start, &paths.replace(";${", &separator).replace(":${", &separator), inner].concat()
 }
 
 fn fill_in(json: &mut Value, filled: &dyn Fn(&str) -> String) {

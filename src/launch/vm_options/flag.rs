@@ -16,7 +16,7 @@ pub(super) struct Written<'a> {
     pub sign: &'a str,
     pub name: &'a str,
     /// The name and all after it.
-    text: &'a str,
+    pub text: &'a str,
     pub value: Option<&'a str>,
 }
 

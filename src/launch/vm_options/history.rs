@@ -72,6 +72,9 @@ use Life::{Absent, Inert, Unsure, Works};
 /// Options, separated by spaces, and the releases from which each stage of their life starts. Before the first
 /// they are absent. A final `*` stands for any text.
 const LIVES: &[(&str, &[(u16, Life)])] = &[
+    // JDK-8373481 and JEP 500, which were not measured.
+    ("-noverify -Xverify:none -verifyremote -noclassgc", &[(0, Works), (27, Absent)]),
+    ("--enable-final-field-mutation=* --illegal-final-field-mutation=*", &[(26, Works)]),
     (
         "-Xms* -Xmx* -Xmn* -Xss* -Xmaxjitcodesize* -Xminf* -Xmaxf* -Xloggc:* -Xverify* -Xcheck* -Xrun*",
         &[(0, Works)],
@@ -83,7 +86,7 @@ const LIVES: &[(&str, &[(u16, Life)])] = &[
     ("-Xshare:auto -Xshare:off -Xshare:on -Xshare:dump -agentlib:* -agentpath:*", &[(0, Works)]),
     ("-ea -ea:* -da -da:* -esa -dsa -enablesystemassertions -disablesystemassertions", &[(0, Works)]),
     ("-enableassertions -enableassertions:* -disableassertions -disableassertions:*", &[(0, Works)]),
-    ("-Xdebug -debug -noverify -verify -verifyremote -noclassgc -ms* -mx* -ss*", &[(0, Works), (26, Unsure)]),
+    ("-Xdebug -debug -verify -ms* -mx* -ss*", &[(0, Works), (28, Unsure)]),
     ("-Xincgc -Xnoincgc -prof -prof:*", &[(0, Works), (9, Absent)]),
     (
         "-Xoss* -oss* -Xsqnopause -Xoptimize -Xusealtsigs -Xboundthreads",

@@ -1,7 +1,8 @@
 //! Which VM options a release accepts, ignores or refuses. Options that bear on loading are judged elsewhere.
 //!
 //! Each option is judged alone (`flag` for `-XX`, `plain` for the rest), then beside the others (`conflict`),
-//! and a faulty one is given a replacement that passes both (`advice`). All of it describes HotSpot.
+//! and a faulty one is given a replacement that passes both (`advice`). All of it describes HotSpot on Linux x64,
+//! and `build` holds that to the runtime at hand.
 //!
 //! ```
 //! use bootlayer::vm_options::{Verdict, judge};
@@ -12,6 +13,7 @@
 //! ```
 
 mod advice;
+pub(crate) mod build;
 mod conflict;
 mod flag;
 pub(crate) mod harmless;

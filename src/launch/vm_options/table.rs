@@ -131,9 +131,14 @@ impl<'a> Row<'a> {
         MEASURED.into_iter().zip(self.cells).filter_map(works)
     }
 
+    /// Whether any measured release has the name.
+    pub fn is_known(&self) -> bool {
+        self.cells.iter().any(|&cell| cell != ABSENT)
+    }
+
     /// Whether a measured release knew the name and the newest has dropped it, so that later ones lack it too.
     pub fn is_retired(&self) -> bool {
-        self.cells.last() == Some(&ABSENT) && self.cells.iter().any(|&cell| cell != ABSENT)
+        self.cells.last() == Some(&ABSENT) && self.is_known()
     }
 }
 

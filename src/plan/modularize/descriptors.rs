@@ -62,6 +62,7 @@ impl Planner<'_> {
     pub(super) fn module_info(&self, at: usize, planned: &Simulation) -> Option<(String, String)> {
         let jar = &self.placement.jars[at];
         let usage = self.usage.roots.get(jar.root.location()).filter(|usage| usage.is_own)?;
+        (jar.module().is_some() || jar.root.source.as_jar().is_none()).then_some(())?;
         let has_legal_packages = jar.packages.iter().all(|package| is_qualified_name(package));
         (jar.root.find("module-info.class").is_none() && has_legal_packages).then_some(())?;
         let name = jar

@@ -9,7 +9,8 @@ use bootlayer_modules::descriptor::names::package_of;
 use bootlayer_modules::finder::Site;
 use hashbrown::{HashMap, HashSet};
 
-use crate::analysis::link::usage::{RootUsage, Usage};
+use crate::analysis::link::usage::{BUNDLE_CONTROL, RootUsage, Usage};
+use crate::known::publisher;
 use crate::launch::{Input, OptionKind, Setting, Target};
 use crate::plan::jlink::needed_modules;
 use crate::plan::placement::{Place, Placement};
@@ -29,7 +30,18 @@ pub struct Planner<'s> {
 }
 
 impl<'s> Planner<'s> {
-    pub fn new(simulation: &'s Simulation, placement: Placement<'s>, usage: &'s Usage) -> Self {
+    pub fn new(simulation: &'s Simulation, mut placement: Placement<'s>, usage: &'s Usage) -> Self {
+        let has_control = |location: &str| {
+            usage.roots.get(location).is_some_and(|root| root.words.contains(BUNDLE_CONTROL))
+        };
+        for jar in placement
+            .jars
+            .iter_mut()
+            .filter(|jar| jar.place != Place::Dropped && has_control(jar.root.location()))
+        {
+            jar.stay(format!("it uses {BUNDLE_CONTROL}, which throws in a named module"));
+        }
+        placement.settle();
         let jdk_modules = needed_modules(simulation, usage).into_keys().collect();
         Self { simulation, placement, usage, more_options: Vec::new(), jdk_modules }
     }
@@ -132,9 +144,10 @@ impl<'s> Planner<'s> {
                     .map(|module| format!("--patch-module={}={patches}", module.name)),
             );
         }
-        for (flag, path) in [("-p", module_path), ("-cp", path_of(Place::ClassPath))]
-            .into_iter()
-            .filter(|(_, path)| !path.is_empty())
+        let all = || jars.iter().map(|jar| self.shown(jar.root.location()).to_owned()).collect();
+        let class_path = if self.keeps_class_path() { all() } else { path_of(Place::ClassPath) };
+        for (flag, path) in
+            [("-p", module_path), ("-cp", class_path)].into_iter().filter(|(_, path)| !path.is_empty())
         {
             args.extend([flag.into(), path.join(&PATH_SEPARATOR.to_string())]);
         }
@@ -145,6 +158,18 @@ impl<'s> Planner<'s> {
         };
         args.extend(self.more_options.iter().filter(is_resolvable).cloned());
         [args, main].concat()
+    }
+
+    /// Whether the application itself reads `java.class.path`, as a compiler does. Its modules are then listed there too.
+    pub(super) fn keeps_class_path(&self) -> bool {
+        let Some(main) = self.main_class() else { return false };
+        self.placement.jars.iter().any(|jar| {
+            self.usage
+                .roots
+                .get(jar.root.location())
+                .is_some_and(|root| root.words.contains("java.class.path"))
+                && jar.packages.iter().any(|package| publisher(package) == publisher(package_of(&main)))
+        })
     }
 
     /// The dotted name of a main class on the class path.
@@ -257,6 +282,8 @@ impl<'s> Planner<'s> {
                 .iter()
                 .flat_map(|&module| module.packages.iter().map(move |package| (&**package, Some(module)))),
         );
+        let looking_up = self.users().filter(|(_, usage)| usage.words.contains("privateLookupIn"));
+        let looking_up: HashSet<&str> = looking_up.filter_map(|(module, _)| Some(&*module?.name)).collect();
         let mut all = BTreeMap::<String, BTreeSet<&str>>::new();
         for (user, usage) in self.users() {
             let (name, explicit) =
@@ -272,6 +299,12 @@ impl<'s> Planner<'s> {
                     && read.as_ref().is_some_and(|read| !read.contains(other))
                 {
                     all.entry(format!("--add-reads={name}")).or_default().insert(other);
+                }
+                // `privateLookupIn` works only if the library reads the module of the class that it is handed.
+                let is_reader =
+                    |module: &Descriptor| looking_up.contains(&*module.name) && !module.is_automatic();
+                if other != name && owner.is_some_and(is_reader) {
+                    all.entry(format!("--add-reads={other}")).or_default().insert(name);
                 }
                 let is_new = |module: &Descriptor| !of_jvm.iter().any(|old| std::ptr::eq(*old, module));
                 if other != name

@@ -14,13 +14,13 @@ use serde::Serialize;
 
 use super::placement::{Place, Placement};
 use super::{PlanError, ensure_runs};
-use crate::analysis::link::usage::{self, Usage};
+use crate::analysis::link::usage;
 use crate::analysis::link::{Options, Reach, analyse};
 use crate::analysis::{check, linkage};
 use crate::finding::{Edit, Finding, Severity};
 use crate::launch::{Invocation, Setup};
 use crate::query::RuntimeInfo;
-use crate::render::text::quoted;
+use crate::render::shell::quoted;
 use crate::simulation::Simulation;
 use crate::text::{Text, counted, file_name, some_of};
 pub(super) use line::Planner;
@@ -136,7 +136,7 @@ impl ModulePlan {
             needs_write: written.is_none()
                 && planner.placement.jars.iter().any(|jar| jar.module().is_some() && jar.link.is_some()),
             written: written.unwrap_or_default(),
-            doubts: doubts(simulation, &usage),
+            doubts: doubts(&planner),
         })
     }
 
@@ -174,7 +174,8 @@ impl ModulePlan {
     }
 }
 
-fn doubts(simulation: &Simulation, usage: &Usage) -> Vec<String> {
+fn doubts(planner: &Planner<'_>) -> Vec<String> {
+    let Planner { simulation, usage, .. } = planner;
     let readers = usage.roots.iter().filter(|(_, root)| root.words.contains("java.class.path"));
     let readers = some_of(readers.map(|(location, _)| simulation.brief(location)), 3);
     let narrowing = if simulation.setup.recording.is_some() {
@@ -186,10 +187,12 @@ fn doubts(simulation: &Simulation, usage: &Usage) -> Vec<String> {
         format!("an explicit module is closed to reflection and to look-ups of its resources, and names that are made at run time are not seen{narrowing}"),
         "modules have no order, so providers can come in another; and a package in a module has no version from its manifest".into(),
     ];
-    doubts.extend(
-        (!readers.is_empty())
-            .then(|| format!("java.class.path no longer lists the modules, and is read by {readers}")),
-    );
+    doubts.extend((!readers.is_empty()).then(|| match planner.keeps_class_path() {
+        true => format!(
+            "the modules are listed on the class path too, since java.class.path is read by {readers}"
+        ),
+        false => format!("java.class.path no longer lists the modules, and is read by {readers}"),
+    }));
     doubts
 }
 
@@ -226,19 +229,20 @@ impl Planner<'_> {
         known: &HashSet<String>,
     ) -> Result<Simulation, PlanError> {
         for _ in 0..MOST_LINKS {
-            let planned = self.start(links)?;
+            let mut planned = self.start(links)?;
+            while let Some((at, class)) = self.class_that_moves(&planned) {
+                self.demote(at, format!("in a module, it would change which copy of {class} loads"))?;
+                planned = self.start(links)?;
+            }
             let mut found = linkage::errors_and_warnings(&planned, options, &[])?;
             found.retain(|one| {
                 one.subject != "dependencies"
                     && faults(std::slice::from_ref(one)).any(|fault| !known.contains(fault))
             });
-            match self.class_that_moves(&planned) {
-                Some((at, class)) => {
-                    self.demote(at, format!("in a module, it would change which copy of {class} loads"))
-                }
-                None if found.is_empty() => return Ok(planned),
-                None => self.mend(&found)?,
+            if found.is_empty() {
+                return Ok(planned);
             }
+            self.mend(&found)?;
         }
         Err(PlanError::Unsuitable("each attempt brought a new fault".into()))
     }
@@ -269,7 +273,7 @@ impl Planner<'_> {
                 .min_by_key(|&at| self.placement.module_of(at).is_some_and(|module| module.is_automatic()))
             {
                 _ if !added.is_empty() => self.more_options.extend(added),
-                Some(at) => self.demote(at, format!("as a module it would fail: {}", finding.message)),
+                Some(at) => self.demote(at, format!("as a module it would fail: {}", finding.message))?,
                 None => continue,
             }
             is_changed = true;
@@ -278,9 +282,13 @@ impl Planner<'_> {
         is_changed.then_some(()).ok_or_else(|| PlanError::Unsuitable(format!("on the module path, {first}")))
     }
 
-    fn demote(&mut self, at: usize, why: String) {
+    fn demote(&mut self, at: usize, why: String) -> Result<(), PlanError> {
+        if self.placement.jars[at].place == Place::ClassPath {
+            return Err(PlanError::Unsuitable(format!("{} has no place: {why}", self.placement.name(at))));
+        }
         self.placement.jars[at].stay(why);
         self.placement.settle();
+        Ok(())
     }
 
     /// A jar that is in a module, and a class of it that would come from elsewhere than it does now.

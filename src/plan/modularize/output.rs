@@ -7,6 +7,7 @@ use std::{fs, io};
 use sha2::{Digest, Sha256};
 
 use super::Planner;
+use crate::launch::foreign::argfile_bytes;
 use crate::plan::PlanError;
 use crate::plan::placement::Placement;
 use crate::simulation::Simulation;
@@ -92,7 +93,12 @@ pub fn write(
     existing.iter().try_for_each(|(_, path)| fs::remove_file(path).map_err(failed(path)))?;
     for (path, text) in texts.iter().map(|(name, text)| (directory.join(name), text)) {
         fs::create_dir_all(path.parent().unwrap_or(directory))
-            .and_then(|()| fs::write(&path, text))
+            .and_then(|()| {
+                fs::write(
+                    &path,
+                    if path.ends_with(ARGFILE) { argfile_bytes(text) } else { text.as_bytes().into() },
+                )
+            })
             .map_err(failed(&path))?;
     }
     link_jars(&planner.placement, directory)?;

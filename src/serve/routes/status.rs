@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::Shared;
 use crate::launch::Launch;
-use crate::render::text::quoted;
+use crate::render::shell::quoted;
 use crate::serve::live::Reload;
 
 /// What is being served.

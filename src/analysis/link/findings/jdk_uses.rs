@@ -20,6 +20,8 @@ use crate::finding::{Edit, Finding};
 use crate::simulation::words::module_name;
 use crate::text::{some_of, without_root};
 
+const FIELD_MUTATION: &str = "--enable-final-field-mutation";
+
 /// All uses of one kind of one class of the JDK.
 #[derive(Default)]
 struct Uses<'a> {
@@ -44,9 +46,15 @@ pub fn jdk_uses(analysis: &Analysis<'_, '_>) -> Vec<Finding> {
         let user = cx.classes.get(scanned.id);
         let module = module_name(jvm, user.party());
         let is_allowed = !jvm.release().restricts_native_loading() || enabled.contains(&module);
-        for jdk_use in
-            scanned.jdk_uses.iter().filter(|jdk_use| jdk_use.kind != JdkUseKind::NativeLoading || !is_allowed)
-        {
+        let may_mutate = options
+            .iter()
+            .filter_map(|option| option.strip_prefix(FIELD_MUTATION))
+            .any(|names| names.split(['=', ',']).any(|name| name == module));
+        let is_news = |kind| {
+            !(kind == JdkUseKind::NativeLoading && is_allowed
+                || kind == JdkUseKind::FieldMutation && may_mutate)
+        };
+        for jdk_use in scanned.jdk_uses.iter().filter(|jdk_use| is_news(jdk_use.kind)) {
             let class = cx.classes.get(jdk_use.class);
             let uses = all.entry((jdk_use.kind, &class.name)).or_default();
             uses.jars.insert(cx.location(user));
@@ -85,6 +93,14 @@ fn note(kind: JdkUseKind, class: &str, uses: &Uses<'_>) -> Finding {
             code::UNSAFE_MEMORY_ACCESS,
             format!("memory access by {class} will be removed; used by {jars}"),
             "move to VarHandle or MemorySegment".into(),
+        ),
+        JdkUseKind::FieldMutation => (
+            code::FINAL_FIELD_MUTATION,
+            format!("{jars} sets fields by reflection, and the JVM warns if one is final"),
+            format!(
+                "if it warns, add {FIELD_MUTATION}={}",
+                Vec::from_iter(uses.modules.iter().copied()).join(",")
+            ),
         ),
         JdkUseKind::NativeLoading => {
             let modules = uses.modules.iter().copied().collect::<Vec<_>>().join(",");

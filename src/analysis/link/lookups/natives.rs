@@ -1,9 +1,9 @@
 //! `System.loadLibrary` on a constant name.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use bootlayer_modules::boot::split_path;
+use bootlayer_modules::platform::System;
 use bootlayer_modules::source::PathKind;
 
 use super::{Failure, Lookups, Matters, warning};
@@ -19,12 +19,15 @@ const RUNTIME_DIRECTORIES: [&str; 7] =
 
 impl Lookups<'_, '_> {
     pub(super) fn native_library(&self, name: &str) -> Option<Failure> {
-        let (simulation, file) = (self.cx.simulation, format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
+        let platform = self.cx.simulation.setup.runtime.build.platform;
+        let (simulation, file) = (self.cx.simulation, platform.library_file(name));
         // A recording has no property's value.
         simulation.setup.recording.is_none().then_some(())?;
         let (setup, given) = (&simulation.setup, simulation.launch.property("java.library.path"));
         let path: Vec<PathBuf> = match given {
             Some(path) => split_path(path).map(PathBuf::from).collect(),
+            // Other systems search PATH, or their own directories of extensions, which are not known here.
+            None if platform.system != System::Linux => return None,
             None => {
                 let inherited =
                     setup.invocation.variables.get(Variables::LIBRARY_PATH).into_iter().flat_map(split_path);

@@ -79,6 +79,13 @@ impl CodeScanner<'_, '_, '_> {
             ("java/lang/System" | "java/lang/Runtime", "load" | "loadLibrary") => {
                 Some(JdkUseKind::NativeLoading)
             }
+            ("java/lang/reflect/Field", _)
+                if name.starts_with("set")
+                    && name != "setAccessible"
+                    && classes.jvm().release().restricts_final_field_mutation() =>
+            {
+                Some(JdkUseKind::FieldMutation)
+            }
             _ if !facts.is_for_removal || facts.only_throws.is_some() => None,
             ("sun/misc/Unsafe", _) if descriptor.contains('J') => Some(JdkUseKind::UnsafeMemory),
             _ => Some(JdkUseKind::ForRemoval),

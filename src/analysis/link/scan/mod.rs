@@ -72,6 +72,7 @@ pub enum JdkUseKind {
     ForRemoval,
     UnsafeMemory,
     NativeLoading,
+    FieldMutation,
 }
 
 /// What is kept of a method.

@@ -20,7 +20,7 @@ use super::lookups::Request;
 use super::scan::{ClassScan, Part};
 use super::{Analysis, services};
 use crate::known::Facility;
-pub(crate) use names::is_about_the_jar;
+pub(crate) use names::{BUNDLE_CONTROL, is_about_the_jar};
 use names::{Named, OPENERS, in_class, in_text};
 
 /// A larger resource is data, and names no class.

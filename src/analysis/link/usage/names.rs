@@ -15,6 +15,8 @@ pub const TELLING_WORDS: [&str; 7] = [
     "loadLibrary",
     "java/lang/foreign/Linker",
 ];
+/// Stands for a call of `ResourceBundle.getBundle` with a `Control`.
+pub const BUNDLE_CONTROL: &str = "ResourceBundle.Control";
 const LONGEST_NAME: usize = 300;
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ pub fn in_class(file: &ClassFile<'_>, visit: &mut dyn FnMut(Named<'_>)) -> Vec<&
     }
     for bytes in pool.tags().filter_map(|(index, _)| pool.utf8_bytes(index)) {
         words.extend(TELLING_WORDS.iter().find(|word| word.as_bytes() == bytes));
+        words.extend(bytes.ends_with(b"$Control;)Ljava/util/ResourceBundle;").then_some(BUNDLE_CONTROL));
         if bytes.ends_with(b";") || bytes.starts_with(b"(") {
             // A signature has more than a descriptor, such as `La/B<TT;>;`.
             let parts = bytes.split(|byte| b";<".contains(byte));

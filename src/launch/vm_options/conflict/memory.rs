@@ -82,10 +82,8 @@ fn stack(settings: &Settings) -> Option<Conflict> {
         true => (136 * KB, "The Java thread stack size specified is too small. Specify at least 136k"),
         false => (228 * KB, "The stack size specified is too small, Specify at least 232k"),
     };
-    // Of the Linux ports, x64 needs the least. Sizes are rounded up to pages.
-    let refused = if cfg!(target_os = "linux") { least - 8 * KB } else { 32 * KB };
-    let enough =
-        if cfg!(all(target_os = "linux", target_arch = "x86_64")) { least + 16 * KB } else { 512 * KB };
+    // Sizes are rounded up to pages.
+    let (refused, enough) = (least - 8 * KB, least + 16 * KB);
     if (1..=refused).contains(&value) {
         return Some(too_small(position, message, "thread stack"));
     }
