@@ -21,7 +21,6 @@ class Crash:
     error: str
     rank: int | None
     """Where the cause stands among the errors and warnings, from 1."""
-    is_in_sight: bool
     new_findings: int
     """How many causes the breakage adds to the errors and warnings."""
     names_jar: bool
@@ -99,8 +98,6 @@ def score(application: Application, ask: Callable[..., Json], jdks: Path, seed: 
                     breakage,
                     errors[0],
                     rank=min((rank for rank, one in new if names_the_cause(one, broken, text)), default=None),
-                    # A packaged application reads its libraries through a loader of its own.
-                    is_in_sight=not application.package,
                     new_findings=len(new),
                     names_jar=bool(new) and jar in new[0][1].get("libraries", []),
                     is_explained=any(

@@ -19,8 +19,10 @@ const MOST_ROUNDS: usize = 12;
 pub struct Fixed {
     /// All the arguments of `java`.
     pub args: Vec<String>,
-    /// How its options differ from the launch's, without secrets.
+    /// How its options differ from the launch's, without secrets. Empty if a hidden word changes.
     pub changes: Vec<Change>,
+    /// Its options and its target as reports show them. Empty if a hidden word changes.
+    pub shown_args: Vec<String>,
     /// Whether `args` has arguments of the application, or another word that reports hide.
     pub holds_secrets: bool,
 }
@@ -184,7 +186,13 @@ fn fixable<'a>(
 
 impl Fixed {
     fn of(original: &Simulation, fixed: &Simulation) -> Self {
-        let [before, after] = [original, fixed].map(|side| side.launch.shown_options().collect::<Vec<_>>());
+        let [mut before, mut after] =
+            [original, fixed].map(|side| Vec::from_iter(side.launch.shown_options()));
+        // A change that can't be shown can't be followed, and the others do not work without it.
+        let known: HashSet<&str> = original.launch.words.iter().map(|word| &*word.text).collect();
+        if fixed.launch.words.iter().any(|word| word.shown() != word.text && !known.contains(&*word.text)) {
+            (before, after) = Default::default();
+        }
         let only_in = |these: &[Vec<String>], those: &[Vec<String>]| {
             let those: HashSet<_> = those.iter().collect();
             these.iter().filter(|option| !those.contains(option)).cloned().collect::<Vec<_>>()
@@ -197,6 +205,6 @@ impl Fixed {
                 && (word.shown() != word.text || launch.application_arguments.contains(&position))
         };
         let holds_secrets = !fixed.setup.shows_secrets && launch.words.iter().enumerate().any(is_secret);
-        Self { args: fixed.setup.invocation.args.clone(), changes, holds_secrets }
+        Self { args: fixed.setup.invocation.args.clone(), changes, shown_args: after.concat(), holds_secrets }
     }
 }

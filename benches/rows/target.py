@@ -33,7 +33,9 @@ def image(setting: Setting) -> Row:
         output(["tar", "czhf", saved / f"{name}.tgz", renaming, "--ignore-failed-read", "-C", directory, "."])
     config = {"Env": ["PATH=/jdk/bin"], "Cmd": ["java", "-cp", "/jars/*", launch(SPARK, Path())[-1]]}
     (saved / "config.json").write_text(json.dumps({"config": config}))
-    (saved / "manifest.json").write_text(json.dumps([{"Config": "config.json", "Layers": ["jdk.tgz", "jars.tgz"]}]))
+    (saved / "manifest.json").write_text(
+        json.dumps([{"Config": "config.json", "Layers": ["jdk.tgz", "jars.tgz"]}])
+    )
     output(["tar", "cf", archive, "-C", saved, "."])
 
     def empty() -> None:
@@ -42,7 +44,9 @@ def image(setting: Setting) -> Row:
 
     theirs = Side(["sh", "-c", UNPACK, "sh", unpacked, archive], lambda run: run.status, prepare=empty)
     ours = Side([setting.binary, "check", archive], lambda run: run.status)
-    work = f"`check` on a container image of {archive.stat().st_size // 10**6} MB, beside unpacking it with tar"
+    work = (
+        f"`check` on a container image of {archive.stat().st_size // 10**6} MB, beside unpacking it with tar"
+    )
     return Row(work, theirs, ours, 5)
 
 

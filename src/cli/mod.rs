@@ -7,6 +7,7 @@ mod diff;
 mod exec;
 mod findings;
 mod hand_over;
+mod help;
 pub mod image;
 mod java;
 mod jmod;
@@ -51,6 +52,7 @@ type Outcome = Result<bool, Failure>;
     override_usage = "bootlayer COMMAND TARGET [OPTIONS]\n       \
                       bootlayer COMMAND [NAME...] [OPTIONS] -- [java] <the java command line>",
     after_help = "Example:\n  bootlayer link app.jar\n  bootlayer resolve -- java -p mods -m app/app.Main\n\n\
+                  `bootlayer help CODE` explains a finding, and `bootlayer help findings` lists the codes.\n\n\
                   Exit status: 0 no error; 1 the launch has an error or a name was not found; 2 bootlayer can't do its job"
 )]
 struct Cli {
@@ -116,6 +118,13 @@ fn parse() -> Cli {
     let is_separated = words.iter().skip_while(|word| *word != "--").nth(1).is_some_and(is_launcher);
     let parsed = (!is_separated).then(|| separated.next()).flatten();
     parsed.or_else(|| Cli::try_parse().ok()).unwrap_or_else(|| {
+        if let [_, command, topic] = &words[..]
+            && command == "help"
+            && let Some(text) = help::about(&topic.to_string_lossy())
+        {
+            let _ = io::stdout().write_all(text.as_str().as_bytes());
+            std::process::exit(0);
+        }
         let mut whole = Cli::command();
         whole.build();
         Cli::from_arg_matches(&whole.get_matches()).unwrap_or_else(|error| error.exit())

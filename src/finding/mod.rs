@@ -80,6 +80,8 @@ pub struct Finding {
     pub chain: Vec<String>,
     /// The jars and directories at fault, by their files' names, the likeliest first.
     pub libraries: Vec<String>,
+    /// The locations of the jars and directories whose code would fail.
+    pub users: Vec<String>,
     /// Whether `--allow` or the baseline has made this a note.
     pub is_allowed: bool,
     /// The classes, members or providers that a run can fail on for this cause, each with how surely.
@@ -117,6 +119,7 @@ impl Finding {
             source: None,
             chain: Vec::new(),
             libraries: Vec::new(),
+            users: Vec::new(),
             is_allowed: false,
             faults: BTreeMap::new(),
             is_denied_warning: false,

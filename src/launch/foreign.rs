@@ -92,7 +92,7 @@ impl Reader<'_> {
         let local = |element: &str| {
             let element =
                 element.replace(PATH_SEPARATOR, &MERE_SEPARATORS[usize::from(cfg!(windows))].to_string());
-            let element = element.replace(['/', '\\'], &MAIN_SEPARATOR.to_string());
+            let element = element.replace(['/', '\\'], std::path::MAIN_SEPARATOR_STR);
             let end = if element.ends_with(MAIN_SEPARATOR) { "/" } else { "" };
             if platform.system == System::Windows {
                 as_on_disk(self.files, Path::new(&element)).to_string_lossy().into_owned() + end

@@ -62,6 +62,12 @@ pub struct ModuleRow<'s> {
     pub reason: String,
     /// The resolved modules that it declares a dependence on.
     pub requires: Vec<&'s str>,
+    /// The modules that it requires at run time, and that are not resolved.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<&'s str>,
+    /// The layer of each module that it reads or requires, where that is not the boot layer.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub layers_of_others: BTreeMap<&'s str, &'s str>,
     /// Its packages.
     pub packages: Vec<&'s str>,
     /// The other modules that it reads, and `ALL-UNNAMED`.
@@ -96,6 +102,13 @@ fn sorted_modules(jvm: &Jvm) -> Vec<&Module> {
     modules
 }
 
+/// The names of the modules that one requires at run time, and does not get.
+pub(crate) fn missing_modules<'j>(jvm: &'j Jvm, module: &'j Module) -> impl Iterator<Item = &'j str> {
+    let configuration = &jvm.layer_of(module.id).configuration;
+    let needed = module.descriptor().requires.iter().filter(|requires| !requires.is_static);
+    needed.map(|requires| &*requires.name).filter(|name| configuration.find(name).is_none())
+}
+
 fn names(jvm: &Jvm, parties: impl IntoIterator<Item = ModuleOrUnnamed>) -> Vec<&str> {
     let mut names: Vec<&str> = parties.into_iter().map(|party| module_name(jvm, party)).collect();
     names.sort_unstable();
@@ -116,7 +129,14 @@ impl<'s> ModuleRow<'s> {
         };
         let required =
             descriptor.requires.iter().filter_map(|requires| layer.configuration.find(&requires.name));
+        let read = jvm.read_by(module.id).filter_map(|other| match other {
+            ModuleOrUnnamed::Module(id) => Some(jvm.module(id)),
+            _ => None,
+        });
+        let layers = read.chain(required.clone()).map(|other| (other.name(), &*jvm.layer_of(other.id).name));
         Self {
+            missing: missing_modules(jvm, module).collect(),
+            layers_of_others: layers.filter(|(_, layer)| *layer != "boot").collect(),
             layer: &layer.name,
             name: module.name(),
             version: descriptor.version.as_deref(),

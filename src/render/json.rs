@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::finding::{Finding, Reach, Severity};
+use crate::finding::{Edit, Finding, Reach, Severity};
 use crate::fix::Change;
 use crate::query::RuntimeInfo;
 use crate::simulation::{Simulation, WorkedOut};
@@ -53,6 +53,9 @@ pub struct Document<'r> {
     /// The same as options to `add` and to `remove`, without secrets.
     #[schema(value_type = Option<Vec<Object>>)]
     fixed_options: Option<&'r [Change]>,
+    /// In place of `fixed_args`: the line with hidden values masked, and without the application's arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed_masked_args: Option<&'r [String]>,
     /// The options that were not judged.
     unchecked_options: Vec<String>,
     #[serde(flatten)]
@@ -81,6 +84,10 @@ struct FindingRow<'r> {
     label: &'r str,
     /// What to do.
     fix: &'r str,
+    /// The arguments to add to the command line, where that is the whole fix.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    add_args: Vec<&'r String>,
     /// The class of what is thrown. A finding of `link` has this and `class` even where they are null.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
@@ -137,6 +144,8 @@ impl Finding {
 
     fn row(&self, simulation: &Simulation) -> FindingRow<'_> {
         let setting = simulation.launch.setting(self.origin);
+        let added =
+            self.edits.iter().map(|edit| if let Edit::Add(words) = edit { Some(words) } else { None });
         FindingRow {
             code: self.code.name,
             severity: self.severity,
@@ -145,6 +154,7 @@ impl Finding {
             notes: &self.notes,
             label: &self.label,
             fix: &self.fix,
+            add_args: added.collect::<Option<Vec<_>>>().into_iter().flatten().flatten().collect(),
             exception: Some(self.exception.as_deref()).filter(|name| name.is_some() || self.reach.is_some()),
             class: Some(self.class.as_deref()).filter(|name| name.is_some() || self.reach.is_some()),
             reach: self.reach,
@@ -172,6 +182,7 @@ impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (simulation, launch) = (self.simulation, &self.simulation.launch);
         let unchecked = launch.unchecked.iter().filter_map(|&origin| Some(launch.setting(origin)?.shown()));
+        let followable = self.fixed.as_ref().filter(|fixed| !fixed.shown_args.is_empty());
         let document = Document {
             runtime: RuntimeInfo::of(simulation),
             target: simulation.worked_out(),
@@ -182,7 +193,8 @@ impl Serialize for Report<'_> {
                 .as_ref()
                 .filter(|fixed| !fixed.holds_secrets)
                 .map(|fixed| fixed.args.as_slice()),
-            fixed_options: self.fixed.as_ref().map(|fixed| fixed.changes.as_slice()),
+            fixed_options: followable.map(|fixed| fixed.changes.as_slice()),
+            fixed_masked_args: followable.filter(|fixed| fixed.holds_secrets).map(|fixed| &*fixed.shown_args),
             unchecked_options: unchecked.collect(),
             extent: &self.extent,
         };

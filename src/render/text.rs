@@ -262,6 +262,10 @@ fn write_fixed(fixed: &Fixed, options: TextOptions, text: &mut String) {
         let _ = writeln!(text, "with the fixes that options can make:\n  java {line}");
         return;
     }
+    if fixed.changes.is_empty() {
+        return text
+            .push_str("the fixed command line changes a hidden value, so only --print-args prints it\n");
+    }
     text.push_str("the fixes that options can make (--print-args prints the whole line):\n");
     for change in &fixed.changes {
         let (sign, arguments) = match change {

@@ -8,7 +8,7 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use super::allowlist::PathAllowlist;
-use super::completion::ClassNames;
+use super::completion::Names;
 use super::limits;
 use super::rows::Rows;
 use crate::simulation::Simulation;
@@ -27,7 +27,8 @@ pub struct Generation {
     /// Entries of jars and of the runtime, by the path of the request.
     pub entries: Cache<String, Arc<Entry>, BySize>,
     pub rows: Rows,
-    pub class_names: OnceLock<ClassNames>,
+    pub class_names: OnceLock<Names>,
+    pub resource_names: OnceLock<Names>,
     pub reports: Reports,
 }
 
@@ -44,6 +45,7 @@ pub struct Reports {
     pub resolve: OnceLock<Option<Bytes>>,
     pub check: OnceLock<Option<Bytes>>,
     pub link: OnceLock<Option<Bytes>>,
+    pub libraries: OnceLock<Option<Bytes>>,
 }
 
 /// Weighs what is cached in bytes, with an allowance for the cache's own records.
@@ -70,6 +72,7 @@ impl Generation {
             entries: Cache::with_weighter(10_000, limits::ENTRY_CACHE, BySize),
             rows: Rows::default(),
             class_names: OnceLock::new(),
+            resource_names: OnceLock::new(),
             reports: Reports::default(),
         }
     }

@@ -14,6 +14,7 @@ use super::generation::Generation;
 use super::metrics::Metrics;
 use super::problem::Problem;
 use super::{damage, limits};
+use crate::finding::policy::Policy;
 use crate::launch::Setup;
 use crate::launch::layers::Description;
 use crate::text::{printable, some_of};
@@ -31,6 +32,9 @@ pub struct Reload {
     pub changed: Vec<String>,
     /// Why the last good generation stays, if it does.
     pub error: Option<String>,
+    /// What `check` says of the refused change.
+    #[serde(skip)]
+    pub report: Option<Arc<serde_json::Value>>,
 }
 
 pub struct Live {
@@ -132,13 +136,20 @@ impl Live {
         let changed = changed.iter().take(MOST_CHANGES).map(short).collect();
         let Attempt { footprint, outcome } = self.attempt(&current, &layers.own, layers.edited.as_ref());
         self.watched.store(footprint);
+        let mut report = None;
         let next = outcome.map_err(|problem| problem.error).and_then(|(snapshot, allowlist)| {
             let damage = damage::newly_broken(&current.snapshot, &snapshot);
+            if damage.is_some() {
+                let checked = crate::verdict::check_at_once(&snapshot.simulation, &Policy::default());
+                report = serde_json::to_value(checked).ok().map(Arc::new);
+            }
             damage.map_or_else(|| Ok(Generation::new(current.number + 1, snapshot, allowlist)), Err)
         });
         match next {
             Ok(next) => drop(self.switch(next, changed)),
-            Err(error) => self.announce(Reload { generation: current.number, changed, error: Some(error) }),
+            Err(error) => {
+                self.announce(Reload { generation: current.number, changed, error: Some(error), report })
+            }
         }
     }
 
@@ -171,7 +182,7 @@ impl Live {
     fn switch(&self, next: Generation, changed: Vec<String>) -> Arc<Generation> {
         let next = Arc::new(next);
         self.current.store(next.clone());
-        self.announce(Reload { generation: next.number, changed, error: None });
+        self.announce(Reload { generation: next.number, changed, error: None, report: None });
         next
     }
 

@@ -8,3 +8,4 @@ mod support;
 mod built_in;
 mod files;
 mod jmod;
+mod others;

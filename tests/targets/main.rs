@@ -8,6 +8,7 @@ mod support;
 mod archives;
 mod built;
 mod gate;
+mod plans;
 mod reports;
 mod scripts;
 mod team;

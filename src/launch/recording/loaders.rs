@@ -319,7 +319,7 @@ impl Describer<'_> {
             let has_rival = ancestors.iter().any(|&other| other != definer && self.has(other, class));
             if !ancestors.contains(&definer) {
                 fallbacks.insert(definer);
-            } else if !has_rival && !(is_child_first && self.has(id, class)) {
+            } else if !(has_rival || is_child_first && self.has(id, class)) {
                 continue;
             }
             let first = (own.contains(package_of(class)) && !self.has(id, class)).then(|| names[id].clone());

@@ -282,14 +282,20 @@ impl<'s> Planner<'s> {
                 .iter()
                 .flat_map(|&module| module.packages.iter().map(move |package| (&**package, Some(module)))),
         );
-        let looking_up = self.users().filter(|(_, usage)| usage.words.contains("privateLookupIn"));
-        let looking_up: HashSet<&str> = looking_up.filter_map(|(module, _)| Some(&*module?.name)).collect();
         let mut all = BTreeMap::<String, BTreeSet<&str>>::new();
         for (user, usage) in self.users() {
             let (name, explicit) =
                 (user.map_or(UNNAMED, |module| &module.name), user.filter(|module| !module.is_automatic()));
             let read =
                 explicit.map(|module| self.closure(module.requires.iter().map(|one| &*one.name), true));
+            // `privateLookupIn` needs a read of the module of any class that it is handed. Only open ones allow it.
+            if let Some(read) = read.as_ref().filter(|_| usage.words.contains("privateLookupIn")) {
+                let open = self.users().filter(|(other, _)| other.is_none_or(Descriptor::is_automatic));
+                let open = open.map(|(other, _)| other.map_or(UNNAMED, |module| &module.name));
+                for other in open.filter(|other| !read.contains(other)) {
+                    all.entry(format!("--add-reads={name}")).or_default().insert(other);
+                }
+            }
             for (package, owner) in
                 usage.packages.keys().filter_map(|package| Some((package, *owners.get(&**package)?)))
             {
@@ -299,12 +305,6 @@ impl<'s> Planner<'s> {
                     && read.as_ref().is_some_and(|read| !read.contains(other))
                 {
                     all.entry(format!("--add-reads={name}")).or_default().insert(other);
-                }
-                // `privateLookupIn` works only if the library reads the module of the class that it is handed.
-                let is_reader =
-                    |module: &Descriptor| looking_up.contains(&*module.name) && !module.is_automatic();
-                if other != name && owner.is_some_and(is_reader) {
-                    all.entry(format!("--add-reads={other}")).or_default().insert(name);
                 }
                 let is_new = |module: &Descriptor| !of_jvm.iter().any(|old| std::ptr::eq(*old, module));
                 if other != name

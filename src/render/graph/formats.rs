@@ -20,6 +20,7 @@ impl Node {
             NodeKind::Automatic | NodeKind::ClassPath => 0xfef3c7,
             NodeKind::Patched => 0xf3e8ff,
             NodeKind::Runtime | NodeKind::Folded => 0xf1f5f9,
+            NodeKind::Missing | NodeKind::Unresolved => 0xfecaca,
         }
     }
 }
@@ -43,7 +44,11 @@ impl Graph {
             dot += &format!("  {id} [label=\"{label}\", fillcolor=\"#{:06x}\"];\n", node.fill());
         }
         for edge in &self.edges {
-            let style = if edge.kind == EdgeKind::Bound { " [style=dashed]" } else { "" };
+            let style = match edge.kind {
+                EdgeKind::Broken => " [color=red]",
+                EdgeKind::Direct => "",
+                EdgeKind::Bound => " [style=dashed]",
+            };
             dot += &format!("  {} -> {}{style};\n", ids[edge.from], ids[edge.to]);
         }
         dot + "}\n"
@@ -61,7 +66,11 @@ impl Graph {
                 &format!("  n{index}[\"{}\"]\n", node.lines().map(escaped).collect::<Vec<_>>().join("<br>"));
         }
         for edge in &self.edges {
-            let arrow = if edge.kind == EdgeKind::Bound { "-.->" } else { "-->" };
+            let arrow = match edge.kind {
+                EdgeKind::Broken => "--x",
+                EdgeKind::Direct => "-->",
+                EdgeKind::Bound => "-.->",
+            };
             mermaid += &format!("  n{} {arrow} n{}\n", edge.from, edge.to);
         }
         mermaid

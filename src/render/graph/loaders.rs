@@ -20,7 +20,8 @@ pub fn graph(simulation: &Simulation) -> Graph {
             homes.for_each(|home| graph.connect(at(loader), at(home), EdgeKind::Bound));
         }
     }
-    for bundle in simulation.layers.frameworks.iter().flat_map(|framework| &framework.bundles) {
+    let bundles = || simulation.layers.frameworks.iter().flat_map(|framework| &framework.bundles);
+    for bundle in bundles() {
         let wired = bundle.imports.values().chain(&bundle.required);
         wired.for_each(|&other| graph.connect(at(bundle.loader), at(other), EdgeKind::Bound));
     }
@@ -43,6 +44,10 @@ pub fn graph(simulation: &Simulation) -> Graph {
             path,
         });
         loader.parent.into_iter().for_each(|parent| graph.connect(at(id), at(parent), EdgeKind::Direct));
+    }
+    for bundle in bundles().filter(|bundle| bundle.failure.is_some()) {
+        let node = &mut graph.nodes[at(bundle.loader)];
+        (node.kind, node.detail) = (NodeKind::Unresolved, "bundle, not resolved".into());
     }
     graph
 }

@@ -1,6 +1,7 @@
-//! The modules or the loaders of a launch as nodes and edges, for documents and for the explorer.
+//! The modules, loaders or libraries of a launch as nodes and edges, for documents and for the explorer.
 
 mod formats;
+mod libraries;
 mod loaders;
 mod modules;
 mod svg;
@@ -8,6 +9,8 @@ mod svg;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::analysis::link::Options;
+use crate::analysis::{check, linkage};
 use crate::simulation::Simulation;
 pub use svg::TooLarge;
 
@@ -21,6 +24,8 @@ pub enum Subject {
     Modules,
     /// Each loader, and its parent
     Loaders,
+    /// Each jar and directory, and those whose classes it uses
+    Libraries,
 }
 
 /// Which of the runtime's modules get a node. A patched one always does.
@@ -46,7 +51,7 @@ pub struct Graph {
     pub edges: Vec<Edge>,
 }
 
-/// A module or a loader.
+/// A module, a loader or a library.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Node {
     /// Its name.
@@ -59,6 +64,14 @@ pub struct Node {
     pub detail: String,
     /// A loader's own jars and directories.
     pub path: Vec<String>,
+}
+
+impl Node {
+    /// One that belongs to no layer and has no files.
+    fn apart(name: String, kind: NodeKind) -> Self {
+        let detail = if kind == NodeKind::Missing { "missing" } else { "" };
+        Self { name, kind, layer: None, detail: detail.into(), path: Vec::new() }
+    }
 }
 
 /// The kinds of [`Node`].
@@ -77,6 +90,10 @@ pub enum NodeKind {
     Folded,
     /// The unnamed module of the application's loader.
     ClassPath,
+    /// What is needed and not there.
+    Missing,
+    /// A bundle that does not resolve.
+    Unresolved,
 }
 
 /// An arrow between two nodes, by their indices.
@@ -96,7 +113,9 @@ pub struct Edge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum EdgeKind {
-    /// A `requires` clause, or a loader's parent.
+    /// A need that is not met.
+    Broken,
+    /// A `requires` clause, a loader's parent, or a use of a library's classes.
     Direct,
     /// A service that brought its provider in, or a loader that is asked for another layer's or bundle's packages.
     Bound,
@@ -105,7 +124,21 @@ pub enum EdgeKind {
 impl Graph {
     /// JDK 8 has no modules, so its graph is always that of the loaders.
     pub fn of(simulation: &Simulation, subject: Subject, jdk: JdkModules) -> Self {
+        Self::with(simulation, subject, jdk, Options::default())
+    }
+
+    /// The same, with the options by which libraries are linked.
+    pub(crate) fn with(
+        simulation: &Simulation,
+        subject: Subject,
+        jdk: JdkModules,
+        options: Options<'_>,
+    ) -> Self {
         let mut graph = match subject {
+            Subject::Libraries => {
+                let linked = linkage::errors_and_warnings(simulation, options, &check::findings(simulation));
+                libraries::graph(simulation, &linked.unwrap_or_default())
+            }
             Subject::Modules if simulation.release().has_modules() => modules::graph(simulation, jdk),
             _ => loaders::graph(simulation),
         };
@@ -113,7 +146,7 @@ impl Graph {
         graph.edges.sort_unstable();
         graph.edges.dedup_by_key(|edge| (edge.from, edge.to));
         // In a cycle every edge could count as implied.
-        if simulation.boots() {
+        if simulation.boots() && subject != Subject::Libraries {
             graph.mark_implied();
         }
         graph

@@ -7,6 +7,7 @@ use bootlayer_modules::runtime::JAVA_BASE;
 use hashbrown::{HashMap, HashSet};
 
 use super::{EdgeKind, Graph, JdkModules, Node, NodeKind};
+use crate::query::resolve::missing_modules;
 use crate::simulation::Simulation;
 use crate::text::counted;
 
@@ -41,7 +42,15 @@ pub fn graph(simulation: &Simulation, jdk: JdkModules) -> Graph {
             graph.connect(fold + 1, fold, EdgeKind::Direct);
         }
     }
+    let mut missing = HashMap::new();
     for (at, module) in drawn.iter().enumerate() {
+        for name in missing_modules(simulation.jvm(), module) {
+            let to = *missing.entry(name).or_insert_with(|| {
+                graph.nodes.push(Node::apart(name.into(), NodeKind::Missing));
+                graph.nodes.len() - 1
+            });
+            graph.connect(at, to, EdgeKind::Broken);
+        }
         // Every module requires java.base, so that is drawn only for one that declares nothing else.
         let has_others =
             module.descriptor().is_automatic() || required(module).any(|other| other.name() != JAVA_BASE);
@@ -90,5 +99,5 @@ fn node(simulation: &Simulation, module: &Module) -> Node {
 }
 
 fn group(name: String, kind: NodeKind, detail: String) -> Node {
-    Node { name, kind, layer: None, detail, path: Vec::new() }
+    Node { detail, ..Node::apart(name, kind) }
 }

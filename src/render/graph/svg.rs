@@ -47,8 +47,11 @@ impl Graph {
             )));
         }
         for edge in &self.edges {
-            let line_style =
-                if edge.kind == EdgeKind::Bound { LineStyleKind::Dashed } else { LineStyleKind::Normal };
+            let line_style = match edge.kind {
+                EdgeKind::Broken => LineStyleKind::Dotted,
+                EdgeKind::Direct => LineStyleKind::Normal,
+                EdgeKind::Bound => LineStyleKind::Dashed,
+            };
             picture.add_edge(
                 Arrow { line_style, look: look(None), ..Arrow::default() },
                 handles[edge.from],

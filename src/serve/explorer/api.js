@@ -7,21 +7,29 @@
  * @typedef {Record<string, string[]>} Grants
  * @typedef {{layer: string, name: string, version: string | null, automatic: boolean, system: boolean,
  *   loader: string, location: string, patches: string[], reason: string, requires: string[],
+ *   missing?: string[], layers_of_others?: Record<string, string>,
  *   packages: string[], reads: string[], exports: Grants, opens: Grants}} Module
- * @typedef {{runtime: {version: string, release: number}, boots: boolean, modules: Module[],
+ * @typedef {{loader: string, version: string, reason: string | null, imports: Record<string, string>,
+ *   requires: string[]}} Bundle
+ * @typedef {{bundles?: Bundle[], runtime: {version: string, release: number}, boots: boolean, modules: Module[],
  *   errors: {exception: string | null, message: string}[], layers: {name: string, parents: string[]}[],
  *   loaders: {name: string, kind: string, parent: string | null}[]}} Resolution
  * @typedef {{code: string, severity: string, subject: string, message: string, notes: string[], fix: string,
  *   origin: {input: string, line: number | null, text: string} | null, caused_by: string | null,
- *   from?: string | null, chain?: string[]}} Finding
+ *   libraries: string[], add_args?: string[], from?: string | null, chain?: string[]}} Finding
  * @typedef {{module: string, path: string, replaces: string[], adds: string[], ignored: string[]}} Patch
- * @typedef {{starts: boolean, findings: Finding[], patches?: Patch[], modules?: string[],
+ * @typedef {{starts: boolean, findings: Finding[], patches?: Patch[],
+ *   fixed_args: string[] | null, fixed_masked_args?: string[],
  *   fixed_options: {add?: string[], remove?: string[]}[] | null}} Report
+ * @typedef {{findings: {added: Finding[], removed: Finding[]},
+ *   modules: {added: string[], removed: string[], changed: {name: string}[]},
+ *   classes: {name: string, before: {location: string} | null, after: {location: string} | null}[],
+ *   libraries: {before: {file: string} | null, after: {file: string} | null}[]}} Diff
  * @typedef {{loader: string, asks: string | null, found: boolean, text: string}} Step
  * @typedef {{error?: string | null, message?: string | null, reason?: string, loader: string | null,
  *   module: string | null, location: string | null, entry: string | null, steps?: Step[],
  *   other_copies?: {fate: string, text: string}[]}} Row
- * @typedef {{generation: number, cwd: string, line: string,
+ * @typedef {{generation: number, cwd: string, line: string, refused_report: Report | null,
  *   refused: {changed: string[], error: string} | null}} Launch
  */
 
@@ -59,12 +67,13 @@ export const launch = () => remembered("launch");
 export const resolution = () => remembered("resolve");
 /** @type {(command: "check" | "link") => Promise<Report>} */
 export const report = (command) => remembered(command);
-/** @type {(of: "modules" | "loaders", jdk?: string) => Promise<Graph>} */
+/** @type {(of: "modules" | "loaders" | "libraries", jdk?: string) => Promise<Graph>} */
 export const graph = (of, jdk = "folded") => remembered(`graph?${new URLSearchParams({ of, jdk })}`);
-/** @type {(typed: string) => Promise<string[]>} */
-export const names = (q) => request(`names?${new URLSearchParams({ q })}`);
+/** @type {(typed: string, kind: string) => Promise<string[]>} */
+export const names = (q, kind) => request(`names?${new URLSearchParams({ q, kind })}`);
 /** @type {(name: string, loader: string, kind: string) => Promise<Row[]>} */
 export const which = (name, loader, kind) =>
   request(`which?${new URLSearchParams({ name, loader, kind, steps: "true" })}`);
-/** @type {(line: string) => Promise<Report>} */
-export const trial = (line) => request("try", { method: "POST", body: JSON.stringify({ line }) });
+/** @type {(line: string) => Promise<Report & {diff: Diff, other_java?: string}>} */
+export const trial = (line) =>
+  request("try", { method: "POST", body: JSON.stringify({ line, compare: true }) });

@@ -71,6 +71,18 @@ export function section(title, items) {
   return items.length > 0 && html("details", { open: items.length <= 12 && "" }, summary, list);
 }
 
+/**
+ * A part that folds, and is built when it first opens.
+ * @param {string} title
+ * @param {boolean} isOpen
+ * @param {() => Node[]} build
+ */
+export function fold(title, isOpen, build) {
+  const element = html("details", { open: isOpen && "" }, html("summary", {}, title), isOpen && build());
+  if (!isOpen) element.addEventListener("toggle", () => element.append(...build()), { once: true });
+  return element;
+}
+
 /** @param {Record<string, Child>} rows */
 export function facts(rows) {
   const known = Object.entries(rows).filter(([, value]) => value);

@@ -1,10 +1,12 @@
 // The explorer: shows the view that the URL names, and again after each hot swap.
 
 import * as api from "./api.js";
-import { failure, find, html } from "./dom.js";
+import { failure, find } from "./dom.js";
 import { here } from "./place.js";
 import { startSearch } from "./search.js";
+import { showServerDown, showStatus } from "./status.js";
 import { findingsView } from "./views/findings.js";
+import { librariesView } from "./views/libraries.js";
 import { loadersView } from "./views/loaders.js";
 import { modulesView } from "./views/modules.js";
 import { trialView } from "./views/trial.js";
@@ -12,6 +14,7 @@ import { whichView } from "./views/which.js";
 
 const views = new Map([
   ["modules", modulesView],
+  ["libraries", librariesView],
   ["loaders", loadersView],
   ["findings", findingsView],
   ["try", trialView],
@@ -21,48 +24,47 @@ const views = new Map([
 /** Counts renderings, so that a slow one does not replace a later one. */
 let turn = 0;
 
-/** A launch with no modules of its own has more to show in its loaders. */
+/** The view with the most to show. */
 async function firstView() {
-  const { modules } = await api.resolution();
-  return modules.some((module) => !module.system) ? "modules" : "loaders";
+  const { modules, loaders } = await api.resolution();
+  if (modules.some((module) => !module.system)) return "modules";
+  return loaders.some((loader) => loader.kind !== "built-in") ? "loaders" : "libraries";
+}
+
+/**
+ * Shows for how long the server has been at work, until the result is called.
+ * @param {number} mine
+ */
+function showProgress(mine) {
+  const [start, line] = [Date.now(), find("#progress")];
+  const timer = setInterval(() => {
+    if (mine !== turn) return;
+    line.hidden = false;
+    find("#progress span").textContent =
+      `Reading and linking classes: ${((Date.now() - start) / 1000).toFixed(1)} s`;
+  }, 300);
+  return () => {
+    clearInterval(timer);
+    if (mine === turn) line.hidden = true;
+  };
 }
 
 async function render() {
   const [mine, place, main] = [++turn, here(), find("main")];
   main.setAttribute("aria-busy", "true");
+  const hideProgress = showProgress(mine);
   const name = place.view ?? (await firstView().catch(() => "loaders"));
   const content = await (views.get(name) ?? modulesView)({ ...place, view: name }).catch(failure);
+  hideProgress();
   if (mine !== turn) return;
   const focused = main.contains(document.activeElement) && document.activeElement?.id;
+  content.dispatchEvent(new Event("shown"));
   main.replaceChildren(content);
   main.removeAttribute("aria-busy");
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   for (const link of find("nav").querySelectorAll("a"))
     link.ariaCurrent = link.dataset.view === name ? "page" : null;
   document.title = `${place.name ?? place.module ?? name} · bootlayer`;
-}
-
-/** @param {string | undefined} text */
-function warn(text) {
-  Object.assign(find("#banner"), { textContent: text ?? "", hidden: !text });
-}
-
-async function showStatus() {
-  const [{ generation, refused }, { runtime, boots, errors }] = await Promise.all([
-    api.launch(),
-    api.resolution(),
-  ]);
-  const verdict = html("b", { class: boots ? "good" : "bad" }, boots ? "boots" : "does not boot");
-  find("#status").replaceChildren(verdict, ` on JDK ${runtime.version} · generation ${generation}`);
-  const stays =
-    refused && `Generation ${generation} stays, though ${refused.changed[0]} changed: ${refused.error}`;
-  warn(stays ?? (errors[0] && [errors[0].exception, errors[0].message].filter(Boolean).join(": ")));
-  const { findings } = await api.report("check");
-  const serious = findings.filter((finding) => finding.severity !== "note");
-  Object.assign(find("#count"), {
-    textContent: serious.length || "",
-    className: `badge ${serious[0]?.severity}`,
-  });
 }
 
 function refresh() {
@@ -88,7 +90,7 @@ function startTheme() {
 function listen() {
   const events = new EventSource("api/events");
   for (const name of ["open", "reload", "refused"]) events.addEventListener(name, refresh);
-  events.addEventListener("error", () => warn("The server does not answer. This is what it last said."));
+  events.addEventListener("error", showServerDown);
   const whenHidden = () => {
     events.close();
     document.addEventListener("visibilitychange", listen, { once: true });
@@ -99,5 +101,5 @@ function listen() {
 
 startTheme();
 startSearch();
-addEventListener("hashchange", render);
+addEventListener("popstate", render);
 listen();

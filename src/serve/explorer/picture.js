@@ -6,11 +6,11 @@ import { layOut } from "./layout.js";
 /**
  * @import {Graph, GraphNode} from "./api.js"
  * @import {Box, Layout, Point} from "./layout.js"
- * @typedef {{link: (node: GraphNode) => string, selected?: GraphNode, isOnWay?: (node: GraphNode) => boolean}} Marks
+ * @typedef {{link: (node: GraphNode) => string, selected?: GraphNode, way?: Graph}} Marks
  */
 
 /** Below this scale names can't be read, so a picture that does not fit scrolls. */
-const READABLE = 0.66;
+const READABLE = 0.9;
 
 /**
  * The last layout, and how it was looked at. Choosing a node must not move the picture.
@@ -52,9 +52,10 @@ export function picture(graph, shown, marks) {
     zoom(view.scale ?? Math.max(fitting(), READABLE));
     canvas.scrollTo(view.left ?? 0, view.top ?? 0);
     const where = isNew ? "center" : "nearest";
-    // The corner of a large picture is often empty, so a fresh one opens on its median node.
+    // The corner of a large picture is often empty, so a fresh one opens on its busiest node.
     const nodes = [...drawing.querySelectorAll(".node")];
-    const start = drawing.querySelector(".selected") ?? (isNew ? nodes[median(view.layout)] : undefined);
+    const start =
+      drawing.querySelector(".selected") ?? (isNew ? nodes[busiest(graph, view.layout)] : undefined);
     start?.scrollIntoView({ block: where, inline: where });
   });
   canvas.addEventListener("scroll", () =>
@@ -77,25 +78,36 @@ export function picture(graph, shown, marks) {
   return html("div", { class: "picture" }, html("div", { class: "zoom" }, controls), canvas);
 }
 
+/** @type {(graph: Graph, centre: GraphNode) => Graph} */
+export function neighbours(graph, centre) {
+  const at = graph.nodes.indexOf(centre);
+  const edges = graph.edges.filter((edge) => edge.from === at || edge.to === at);
+  const near = new Set([at, ...edges.flatMap((edge) => [edge.from, edge.to])]);
+  return { nodes: graph.nodes.filter((_, index) => near.has(index)), edges };
+}
+
 /**
- * The index of the box that is nearest to all the others.
- * @param {Layout} layout
+ * The position of the box with the most arrows.
+ * @type {(graph: Graph, layout: Layout) => number}
  */
-function median(layout) {
-  const boxes = [...layout.boxes.values()];
-  const distances = boxes.map((a) => boxes.reduce((sum, b) => sum + Math.hypot(a.x - b.x, a.y - b.y), 0));
-  return distances.indexOf(Math.min(...distances));
+function busiest(graph, layout) {
+  const ends = [...layout.routes.keys()].flatMap((edge) => [edge.from, edge.to]);
+  const arrows = Map.groupBy(ends, (end) => graph.nodes[end]);
+  const counts = [...layout.boxes.keys()].map((node) => arrows.get(node)?.length ?? 0);
+  return counts.indexOf(Math.max(...counts));
 }
 
 /** @type {(graph: Graph, layout: Layout, marks: Marks) => SVGElement} */
-function draw(graph, layout, { link, selected, isOnWay }) {
+function draw(graph, layout, { link, selected, way }) {
   const edges = [...layout.routes].map(([edge, points]) => {
     const ends = [graph.nodes[edge.from], graph.nodes[edge.to]];
-    const isLit = isOnWay ? ends.every((end) => end && isOnWay(end)) : ends.includes(selected);
+    const isLit = way
+      ? way.edges.some(({ from, to }) => from === edge.from && to === edge.to)
+      : ends.includes(selected);
     return svg("path", { class: `edge ${edge.kind}${isLit ? " lit" : ""}`, d: curve(points) });
   });
   const nodes = [...layout.boxes].map(([node, box]) => {
-    const state = node === selected ? " selected" : isOnWay?.(node) ? " lit" : "";
+    const state = node === selected ? " selected" : way?.nodes.includes(node) ? " lit" : "";
     const name = svg("text", { x: box.x, y: box.y + (node.detail ? -3 : 4.5) }, node.name);
     const detail = node.detail && svg("text", { class: "detail", x: box.x, y: box.y + 13 }, node.detail);
     const attributes = {

@@ -1,4 +1,4 @@
-// Where the reader is. All of it stands in the URL's fragment, so that a link shows the same to someone else.
+// Where the reader is. It stands in the URL's fragment, so that a link shows the same to someone else.
 
 import { html } from "./dom.js";
 
@@ -17,6 +17,49 @@ export function address(place) {
 /** @param {Place} place */
 export function go(place) {
   location.hash = address(place);
+}
+
+/**
+ * A line can hold secrets, so it goes into the tab's history and not into the URL.
+ * @param {string | undefined} line
+ */
+export function tryLine(line) {
+  history.pushState(line === undefined ? null : { line, at: Date.now() }, "", address({ view: "try" }));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** @type {() => {line: string, at: number} | null} */
+export const triedLine = () => history.state;
+
+/**
+ * A box that sets the place's filter, and what passes it. Every word must occur, in any case.
+ * @param {string} label
+ * @param {(matches: (text: string) => boolean) => import("./dom.js").Child[]} build
+ */
+export function filtered(label, build) {
+  const input = html("input", {
+    id: "filter",
+    value: here().filter,
+    placeholder: "Filter",
+    "aria-label": label,
+  });
+  const results = html("div");
+  const fill = () => {
+    const words = input.value.toLowerCase().split(/\s+/);
+    results.replaceChildren(
+      html(
+        "div",
+        {},
+        build((text) => words.every((word) => text.toLowerCase().includes(word))),
+      ),
+    );
+  };
+  input.addEventListener("input", () => {
+    history.replaceState(null, "", address({ ...here(), filter: input.value || undefined }));
+    fill();
+  });
+  fill();
+  return [input, results];
 }
 
 /** @type {(name: string, layer?: string) => HTMLElement} */

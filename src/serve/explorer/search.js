@@ -1,64 +1,113 @@
-// The search box, which completes class names.
+// The search box, which completes the names of classes and resources.
 
 import * as api from "./api.js";
 import { find, html } from "./dom.js";
 import { go, here } from "./place.js";
 
+/** @typedef {{name: string, kind: "class" | "resource"}} Entry */
+
+/** @type {(typed: string) => string} */
+const asClass = (typed) => typed.replace(/^\/|\.class$/g, "").replaceAll("/", ".");
+
+/**
+ * What completes the text. `meant` is the one that it names in full or by its last parts, and comes first.
+ * @param {string} typed
+ */
+async function completions(typed) {
+  /** @type {(kind: Entry["kind"]) => Promise<Entry[]>} */
+  const of = async (kind) => (await api.names(typed, kind).catch(() => [])).map((name) => ({ name, kind }));
+  const all = typed ? (await Promise.all([of("class"), of("resource")])).flat() : [];
+  /** @type {(fits: (name: string, wanted: string) => boolean) => Entry | undefined} */
+  const first = (fits) =>
+    all.find(({ name, kind }) =>
+      kind === "class"
+        ? fits(`.${name}`, `.${asClass(typed)}`)
+        : fits(`/${name}`, `/${typed.replace(/^\//, "")}`),
+    );
+  const meant =
+    first((name, wanted) => name === wanted) ??
+    first((name, wanted) => name.toLowerCase().endsWith(wanted.toLowerCase())) ??
+    (/[./]/.test(typed) ? undefined : all[0]);
+  return { meant, all: meant ? [meant, ...all.filter((entry) => entry !== meant)] : all };
+}
+
+/**
+ * A name that nothing has is taken at its word, since what is missing is often the point.
+ * @param {string} typed
+ * @returns {Entry}
+ */
+function literally(typed) {
+  const isFile = !typed.endsWith(".class") && /\.[a-z][a-z0-9]*$|^\/?META-INF\//.test(typed);
+  return isFile
+    ? { name: typed.replace(/^\//, ""), kind: "resource" }
+    : { name: asClass(typed), kind: "class" };
+}
+
 export function startSearch() {
   const input = /** @type {HTMLInputElement} */ (find("#search"));
   const list = find("#completions");
-  /** @type {string[]} */
-  let names = [];
+  /** @type {Entry[]} */
+  let entries = [];
   let active = -1;
+  /** Counts what was typed and chosen, so that a late answer opens no list. */
+  let turn = 0;
 
-  /** @type {(offered: string[], index: number) => void} */
+  /** @type {(offered: Entry[], index: number) => void} */
   const offer = (offered, index) => {
-    [names, active] = [offered, index];
-    const option = (/** @type {string} */ name, /** @type {number} */ at) => {
+    [entries, active] = [offered, index];
+    const option = (/** @type {Entry} */ { name, kind }, /** @type {number} */ at) => {
       const attributes = { role: "option", id: `completion-${at}`, "aria-selected": String(at === active) };
-      const dot = name.lastIndexOf(".") + 1;
+      const last = name.lastIndexOf(kind === "class" ? "." : "/") + 1;
       const element = html(
         "div",
         attributes,
-        html("span", { class: "muted" }, name.slice(0, dot)),
-        name.slice(dot),
+        html("span", { class: "muted" }, name.slice(0, last)),
+        name.slice(last),
       );
-      element.addEventListener("mousedown", () => choose(name));
+      element.addEventListener("mousedown", () => choose({ name, kind }));
       return element;
     };
-    list.replaceChildren(...names.map(option));
-    list.hidden = names.length === 0;
+    list.replaceChildren(...entries.map(option));
+    list.hidden = entries.length === 0;
     list.children[active]?.scrollIntoView({ block: "nearest" });
     input.setAttribute("aria-expanded", String(!list.hidden));
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `completion-${active}`);
   };
-  /** @param {string} name */
-  const choose = (name) => {
-    input.value = "";
+  const close = () => {
+    turn++;
     offer([], -1);
-    go({ view: "which", name, loader: here().loader, kind: name.includes("/") ? "resource" : undefined });
+  };
+  /** @param {Entry} entry */
+  const choose = ({ name, kind }) => {
+    close();
+    go({ view: "which", name, loader: here().loader, kind });
+  };
+  const submit = async () => {
+    const typed = input.value.trim();
+    choose(entries[active] ?? (await completions(typed)).meant ?? literally(typed));
   };
 
   input.addEventListener("input", async () => {
-    const typed = input.value;
+    const mine = ++turn;
     active = -1;
-    const offered = typed.trim() ? await api.names(typed).catch(() => []) : [];
-    // A dotted name is taken at its word, since the class that is missing is often the one of interest.
-    if (input.value === typed) offer(offered, typed.includes(".") ? -1 : 0);
+    const { meant, all } = await completions(input.value.trim());
+    if (mine === turn) offer(all, meant ? 0 : -1);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && names.length > 0) offer(names, (Math.max(active + step, -1) + names.length) % names.length);
-    else if (event.key === "Enter" && input.value.trim()) choose(names[active] ?? input.value.trim());
-    else if (event.key === "Escape") offer([], -1);
+    if (step && entries.length > 0)
+      offer(entries, (Math.max(active + step, -1) + entries.length) % entries.length);
+    else if (event.key === "Enter" && input.value.trim()) submit();
+    else if (event.key === "Escape") close();
     else return;
     event.preventDefault();
   });
-  input.addEventListener("blur", () => offer([], -1));
+  input.addEventListener("blur", close);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || (event.target instanceof Element && event.target.matches("input, textarea")))
       return;
     event.preventDefault();
+    input.select();
     input.focus();
   });
 }

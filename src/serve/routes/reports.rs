@@ -54,7 +54,7 @@ pub async fn resolve(service: Shared) -> Response {
 pub async fn check(service: Shared) -> Result<Response, Problem> {
     let make =
         |snapshot: &Snapshot| to_json(&crate::verdict::check(&snapshot.simulation, &Policy::default()).0);
-    findings(service, |reports| &reports.check, make).await
+    made_once(service, |reports| &reports.check, make).await
 }
 
 /// The linkage errors that would come at run time, as `link` gives them
@@ -73,22 +73,30 @@ pub async fn link(service: Shared) -> Result<Response, Problem> {
         let report = crate::verdict::link(&snapshot.simulation, options, &Policy::default());
         to_json(&report.map_err(Problem::internal)?)
     };
-    findings(service, |reports| &reports.link, make).await
+    made_once(service, |reports| &reports.link, make).await
 }
 
-/// The modules or the loaders, as nodes and edges to lay out
+/// The modules, loaders or libraries, as nodes and edges to lay out
 #[utoipa::path(get, path = "/api/graph", params(Picture), responses((status = 200, description = "The graph", body = Graph)))]
 pub async fn graph(
     service: Shared,
     query: Result<Query<Picture>, QueryRejection>,
 ) -> Result<Response, Problem> {
     let Picture { of, jdk } = query?.0;
+    if of == Subject::Libraries {
+        let held = service.0.clone();
+        let make = move |snapshot: &Snapshot| {
+            let options = Options { cache: Some(&held.link_cache), ..Options::default() };
+            to_json(&Graph::with(&snapshot.simulation, of, jdk, options))
+        };
+        return made_once(service, |reports| &reports.libraries, make).await;
+    }
     Ok(service
         .answer(move |generation| to_json(&Graph::of(generation.simulation(), of, jdk)).map(json))
         .await)
 }
 
-async fn findings(
+async fn made_once(
     service: Shared,
     kept: fn(&Reports) -> &OnceLock<Option<Bytes>>,
     make: impl Fn(&Snapshot) -> Result<Bytes, Problem> + Send + Sync + 'static,

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::Shared;
 use crate::launch::Launch;
-use crate::render::shell::quoted;
+use crate::render::shell::posix;
 use crate::serve::live::Reload;
 
 /// What is being served.
@@ -21,11 +21,14 @@ struct Served {
     generation: u64,
     /// The launch's working directory.
     cwd: String,
-    /// The command line with its argfiles expanded, an option on each line, quoted as for a shell.
+    /// The command line with its argfiles expanded, an option on each line, quoted as for a POSIX shell.
     /// The application's arguments and any value that could be a secret are left out.
     line: String,
     /// The last change of files, if it was refused.
     refused: Option<Reload>,
+    /// The report of `check` for the files as that change left them.
+    #[schema(value_type = Option<Object>)]
+    refused_report: Option<serde_json::Value>,
 }
 
 /// The command line, the generation, and any change that was refused
@@ -36,13 +39,20 @@ pub async fn launch(service: Shared) -> Response {
         let simulation = generation.simulation();
         let (cwd, line) =
             (simulation.setup.files.cwd().display().to_string(), shown_line(&simulation.launch));
-        Ok(Json(Served { generation: generation.number, cwd, line, refused: refused.clone() }))
+        let refused_report = refused.as_ref().and_then(|reload| reload.report.as_deref().cloned());
+        Ok(Json(Served {
+            generation: generation.number,
+            cwd,
+            line,
+            refused: refused.clone(),
+            refused_report,
+        }))
     });
     answer.await
 }
 
 fn shown_line(launch: &Launch) -> String {
-    let line = |option: Vec<String>| option.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+    let line = |option: Vec<String>| option.iter().map(|word| posix(word)).collect::<Vec<_>>().join(" ");
     launch.shown_options().map(line).collect::<Vec<_>>().join("\n")
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Shared, json, parse, to_json};
+use crate::diff::Diff;
 use crate::finding::code::PATH_NOT_FOUND;
 use crate::finding::policy::Policy;
 use crate::launch::Input;
@@ -24,6 +25,9 @@ struct Trial {
     args: Option<Vec<String>>,
     /// The same, quoted as for a POSIX shell. Nothing is expanded.
     line: Option<String>,
+    /// Add `diff`: how it differs from the line that `api/launch` gives.
+    #[serde(default)]
+    compare: bool,
 }
 
 #[derive(Serialize)]
@@ -31,31 +35,38 @@ struct Tried<'s> {
     #[serde(flatten)]
     report: Report<'s>,
     modules: Vec<&'s str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_java: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<Diff<'s>>,
 }
 
 impl Trial {
-    fn arguments(self) -> Result<Vec<String>, Problem> {
+    /// The launcher, if it is named, and its arguments.
+    fn words(self) -> Result<(Option<String>, Vec<String>), Problem> {
         let mut args = match (self.args, self.line) {
             (Some(args), None) => args,
             (None, Some(line)) => {
-                shlex::split(&line).ok_or_else(|| Problem::malformed("a quote is not closed"))?
+                // shlex makes an empty word of a line's continuation that stands between spaces.
+                shlex::split(&line.replace("\\\r\n", "").replace("\\\n", ""))
+                    .ok_or_else(|| Problem::malformed("a quote is not closed"))?
             }
             _ => return Err(Problem::malformed("the body needs either args or line")),
         };
         if args.len() > limits::ARGUMENTS {
             return Err(Problem::too_many(limits::ARGUMENTS, "arguments"));
         }
-        if args.first().is_some_and(|word| !word.starts_with(['-', '@']) && Path::new(word).ends_with("java"))
-        {
-            args.remove(0);
-        }
-        Ok(args)
+        let is_java = |word: &String| {
+            !word.starts_with(['-', '@']) && Path::new(word.trim_end_matches(".exe")).ends_with("java")
+        };
+        Ok((args.first().is_some_and(is_java).then(|| args.remove(0)), args))
     }
 }
 
 /// `check` for another command line
 ///
-/// The report also has `modules`, the names of those that would resolve. The server's launch stays as it is.
+/// The report also has `modules`, the names of those that would resolve, and `other_java` if the line names a
+/// launcher that is not the server's, since it is tried on the server's runtime all the same. The server's launch stays as it is.
 #[utoipa::path(
     post,
     path = "/api/try",
@@ -67,10 +78,26 @@ impl Trial {
 )]
 pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Problem> {
     let answer = service.answer_slowly(move |generation, pool| {
-        let mut setup = generation.simulation().setup.clone();
-        setup.invocation.args = parse::<Trial>(&body)?.arguments()?;
+        let (served, trial) = (generation.simulation(), parse::<Trial>(&body)?);
+        let (compares, (java, args)) = (trial.compare, trial.words()?);
+        let own_java =
+            served.setup.runtime.home.as_ref().and_then(|home| home.join("bin").canonicalize().ok());
+        let other_java = java.filter(|java| {
+            let directory = Path::new(java).parent().filter(|parent| !parent.as_os_str().is_empty());
+            directory.is_some_and(|directory| own_java.is_none() || directory.canonicalize().ok() != own_java)
+        });
+        let simulate = |args| {
+            let mut setup = served.setup.clone();
+            setup.invocation.args = args;
+            generation.allowlist.simulate(setup, &[&generation.snapshot.footprint])
+        };
         pool.install(|| {
-            let snapshot = generation.allowlist.simulate(setup, &[&generation.snapshot.footprint])?;
+            let snapshot = simulate(args)?;
+            // Both lines then lack what is hidden, and so differ only by what was typed.
+            let shown =
+                compares.then(|| simulate(served.launch.shown_options().flatten().collect())).transpose()?;
+            let diff = shown.as_ref().map(|shown| Diff::of(&shown.simulation, &snapshot.simulation, &[]));
+            let diff = diff.transpose().map_err(Problem::internal)?;
             let (mut report, _) = crate::verdict::check(&snapshot.simulation, &Policy::default());
             // The default class path reads as missing when it lies outside the allowlist.
             let is_default = |origin| {
@@ -84,7 +111,7 @@ pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Proble
             let mut modules: Vec<_> =
                 snapshot.simulation.jvm().modules().map(|module| module.name()).collect();
             modules.sort_unstable();
-            let report = Tried { report, modules };
+            let report = Tried { report, modules, other_java, diff };
             if snapshot.is_disturbed() { Err(Problem::stale()) } else { to_json(&report).map(json) }
         })
     });

@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{Shared, json, parse, to_json};
 use crate::query::question::{Kind, Question, Row};
-use crate::serve::completion::ClassNames;
+use crate::serve::completion::Names;
 use crate::serve::generation::Generation;
 use crate::serve::limits;
 use crate::serve::problem::Problem;
@@ -73,8 +73,12 @@ impl AsRef<str> for Name<'_> {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Typed {
-    /// Any part of a class's name, in any case.
+    /// Any part of a name, in any case. That of a class may have slashes for dots.
     q: String,
+    /// `class` (the default) or `resource`.
+    #[serde(default)]
+    #[param(value_type = Option<String>)]
+    kind: Kind,
 }
 
 /// What a loader gives for a name
@@ -130,7 +134,7 @@ fn rows(
     Ok(json(generation.which(question, names, || service.index_classes(generation))?.into()).into_response())
 }
 
-/// Class names that complete what was typed
+/// Names of classes or resources that complete what was typed
 #[utoipa::path(
     get,
     path = "/api/names",
@@ -141,9 +145,14 @@ pub async fn complete(
     service: Shared,
     query: Result<Query<Typed>, QueryRejection>,
 ) -> Result<Response, Problem> {
-    let typed = query?.0.q;
+    let Typed { q: typed, kind } = query?.0;
     let answer = service.answer(move |generation| {
-        let names = generation.class_names.get_or_init(|| ClassNames::of(generation.simulation()));
+        let names = match kind {
+            Kind::Resource => {
+                generation.resource_names.get_or_init(|| Names::of_resources(generation.simulation()))
+            }
+            _ => generation.class_names.get_or_init(|| Names::of_classes(generation.simulation())),
+        };
         to_json(&names.complete(&typed, MOST_COMPLETIONS)).map(json)
     });
     Ok(answer.await)

@@ -139,6 +139,7 @@ impl<'a, 'j> Context<'a, 'j> {
             blames.extend(others.filter(|blame| Arc::ptr_eq(&blame.culprit, &culprit)));
         }
         let has_cure = !finding.libraries.is_empty();
+        finding.users = users.iter().map(|user| user.root.location().into()).collect();
         let is_nowhere =
             first.site.fault.absent_class().is_some_and(|name| self.load_errors.is_nowhere(name));
         // With no place in any code, the name came at run time.

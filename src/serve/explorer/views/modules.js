@@ -2,8 +2,8 @@
 
 import * as api from "../api.js";
 import { counted, facts, html, section, short } from "../dom.js";
-import { picture } from "../picture.js";
-import { address, loaderLink, menu, moduleLink } from "../place.js";
+import { neighbours, picture } from "../picture.js";
+import { address, filtered, loaderLink, menu, moduleLink } from "../place.js";
 
 /**
  * @import {Graph, GraphNode, Grants, Module, Patch} from "../api.js"
@@ -15,9 +15,6 @@ const MOST_EDGES = 250;
 /** With more edges than this, those that a longer way implies are left out. */
 const FEW_EDGES = 16;
 
-/** The list's filter outlives a rendering. */
-let filter = "";
-
 /** @param {Place} place */
 export async function modulesView(place) {
   const [{ modules, runtime }, { cwd }] = await Promise.all([api.resolution(), api.launch()]);
@@ -25,11 +22,12 @@ export async function modulesView(place) {
   const isChosen = (/** @type {Module | GraphNode} */ { name, layer }) =>
     name === place.module && (place.layer ?? layer) === layer;
   const chosen = modules.find(isChosen);
-  const jdk = place.jdk ?? "folded";
+  const jdk = chosen?.system && chosen.patches.length === 0 ? "all" : (place.jdk ?? "folded");
   const graph = await api.graph("modules", jdk);
-  const selected = graph.nodes.find(isChosen) ?? graph.nodes.find((node) => chosen && node.kind === "folded");
+  const selected = graph.nodes.find(isChosen);
   const essential = graph.edges.filter((edge) => !edge.implied || graph.edges.length <= FEW_EDGES);
-  const scope = place.scope ?? (essential.length > MOST_EDGES ? "near" : "all");
+  const scope =
+    place.scope ?? (essential.length > MOST_EDGES || (jdk === "all" && !place.jdk) ? "near" : "all");
   const centre = selected ?? busiest(graph);
   const shown =
     scope === "near" && centre ? neighbours(graph, centre) : { nodes: graph.nodes, edges: essential };
@@ -38,7 +36,8 @@ export async function modulesView(place) {
   /** @param {GraphNode} node */
   const link = (node) => {
     if (node.kind === "folded") return address({ ...place, jdk: "all" });
-    if (node.kind === "class-path") return address({ view: "loaders", loader: "app" });
+    if (node.kind === "class-path") return address({ view: "libraries" });
+    if (node.kind === "missing") return address({ view: "findings", filter: node.name });
     return address({ ...place, module: node.name, layer: node.layer ?? undefined });
   };
   const hidden = graph.edges.length - essential.length;
@@ -60,7 +59,7 @@ export async function modulesView(place) {
       scope === "near"
         ? `Around ${centre?.name}. `
         : hidden > 0 && `${counted(hidden, "implied arrow")} left out. `,
-      "Solid: requires. Dashed: binds a service.",
+      "Solid: requires. Dashed: binds a service. Red: missing.",
     ),
   );
   const patches = chosen?.patches.length ? (await api.report("check").catch(() => null))?.patches : [];
@@ -79,57 +78,45 @@ function busiest({ nodes, edges }) {
   return nodes[roots.sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? 0];
 }
 
-/** @type {(graph: Graph, centre: GraphNode) => Graph} */
-function neighbours(graph, centre) {
-  const at = graph.nodes.indexOf(centre);
-  const edges = graph.edges.filter((edge) => edge.from === at || edge.to === at);
-  const near = new Set([at, ...edges.flatMap((edge) => [edge.from, edge.to])]);
-  return { nodes: graph.nodes.filter((_, index) => near.has(index)), edges };
-}
-
 /** @param {Module[]} modules */
 function list(modules) {
-  const input = html("input", {
-    id: "filter",
-    value: filter,
-    placeholder: "Filter",
-    "aria-label": "Filter modules",
-  });
-  const lists = html("div");
-  const fill = () => {
-    filter = input.value;
-    const matching = modules.filter((module) => module.name.includes(filter.trim()));
+  const sections = (/** @type {(text: string) => boolean} */ matches) => {
+    const matching = modules.filter((module) => matches(module.name));
     const groups = Map.groupBy(matching, (module) => (module.system ? "JDK" : `Layer ${module.layer}`));
-    const sections = [...groups]
+    return [...groups]
       .sort(([a], [b]) => Number(a === "JDK") - Number(b === "JDK"))
       .map(([title, members]) => {
         const element = section(
           title,
           members.map((module) => moduleLink(module.name, module.layer)),
         );
-        return element && Object.assign(element, { open: title !== "JDK" || filter !== "" });
+        return (
+          element && Object.assign(element, { open: title !== "JDK" || matching.length < modules.length })
+        );
       });
-    lists.replaceChildren(html("div", {}, sections));
   };
-  input.addEventListener("input", fill);
-  fill();
-  return [html("h2", {}, counted(modules.length, "module")), input, lists];
+  return [html("h2", {}, counted(modules.length, "module")), ...filtered("Filter modules", sections)];
 }
+
+/** @type {(user: Module, name: string) => string} */
+const layerOf = (user, name) => user.layers_of_others?.[name] ?? "boot";
 
 /** @type {(module: Module, modules: Module[], patches: Patch[], cwd: string, place: Place) => (Node | false)[]} */
 function details(module, modules, patches, cwd, place) {
-  /** Of two modules with one name, the one in this module's layer is meant. */
-  const other = (/** @type {string} */ name) => {
-    const isSibling = modules.some((other) => other.name === name && other.layer === module.layer);
-    return name === "ALL-UNNAMED" ? "the class path" : moduleLink(name, isSibling ? module.layer : undefined);
-  };
+  const other = (/** @type {string} */ name) =>
+    name === "ALL-UNNAMED" ? "the class path" : moduleLink(name, layerOf(module, name));
+  const missing = (module.missing ?? []).map((name) =>
+    html("b", { class: "bad" }, `${name}, which is missing`),
+  );
   /** @param {Grants} grants */
   const granted = (grants) =>
     Object.entries(grants).map(([name, to]) => [
       name,
       to[0] !== "*" && html("span", { class: "muted" }, ` to ${to.join(", ")}`),
     ]);
-  const users = modules.filter((user) => user.requires.includes(module.name));
+  const users = modules.filter(
+    (user) => user.requires.includes(module.name) && layerOf(user, module.name) === module.layer,
+  );
   const audits = patches.filter((patch) => patch.module === module.name);
   return [
     html("a", { href: address({ ...place, module: undefined, layer: undefined }) }, "← All modules"),
@@ -156,7 +143,7 @@ function details(module, modules, patches, cwd, place) {
       "Ignored in a patch",
       audits.flatMap((patch) => patch.ignored),
     ),
-    section("Requires", module.requires.map(other)),
+    section("Requires", [...missing, ...module.requires.map(other)]),
     section(
       "Required by",
       users.map((user) => moduleLink(user.name, user.layer)),

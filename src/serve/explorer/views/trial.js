@@ -1,78 +1,88 @@
 // Another command line, and how it differs from the one that is served.
 
 import * as api from "../api.js";
-import { button, failure, html, section } from "../dom.js";
-import { address, go } from "../place.js";
+import { button, counted, failure, html, section, short } from "../dom.js";
+import { triedLine, tryLine } from "../place.js";
 import { cards, summary } from "./findings.js";
 
+/** A list of classes is cut here, since a changed library moves thousands. */
+const MOST_CLASSES = 500;
+
+/** One box serves every rendering, so that a hot swap keeps what was typed, and the caret. */
+const box = html("textarea", { id: "line", spellcheck: "false", rows: 10 });
+box.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) tryLine(box.value);
+});
+
 /**
- * What was typed and not yet tried, which a hot swap must not wipe out.
- * @type {{over: string | undefined, text: string} | undefined}
+ * The try that the box was last filled for.
+ * @type {number | undefined | null}
  */
-let draft;
+let filledFor = null;
 
-/** @type {<T>(these: T[], those: T[], key: (item: T) => string) => T[]} */
-function without(these, those, key) {
-  const known = new Set(those.map(key));
-  return these.filter((item) => !known.has(key(item)));
-}
-
-/** @param {string} line */
-async function comparison(line) {
-  const [then, now, resolution] = await Promise.all([api.report("check"), api.trial(line), api.resolution()]);
-  const key = (/** @type {api.Finding} */ { code, subject }) => `${code} ${subject}`;
-  const [before, after] = [resolution.modules.map((module) => module.name), now.modules ?? []];
-  const added = without(now.findings, then.findings, key);
+/** @type {(line: string, cwd: string) => Promise<(Node | false)[]>} */
+async function comparison(line, cwd) {
+  const report = await api.trial(line);
+  const { findings, modules, classes, libraries } = report.diff;
+  const from = (/** @type {{location: string} | null} */ copy) =>
+    copy ? short(copy.location, cwd) : "nowhere";
+  const moved = classes.map(({ name, before, after }) => `${name}: ${from(before)} → ${from(after)}`);
+  /** @type {(Node | false)[]} */
   const changes = [
+    findings.added.length > 0 && html("div", {}, html("h3", {}, "New findings"), cards(findings.added)),
     section(
       "Findings that are gone",
-      without(then.findings, now.findings, key).map((finding) => finding.message),
+      findings.removed.map((finding) => finding.message),
     ),
-    section("Modules added", without(after, before, String)),
-    section("Modules removed", without(before, after, String)),
-    added.length > 0 && html("div", {}, html("h3", {}, "New findings"), cards(added)),
+    section(
+      "Libraries that change",
+      libraries.map(({ before, after }) => `${before?.file ?? "none"} → ${after?.file ?? "none"}`),
+    ),
+    section("Modules added", modules.added),
+    section("Modules removed", modules.removed),
+    section(
+      "Modules that change",
+      modules.changed.map((module) => module.name),
+    ),
+    section("Classes that come from elsewhere", moved.slice(0, MOST_CLASSES)),
+    moved.length > MOST_CLASSES &&
+      html("p", {}, `And ${counted(moved.length - MOST_CLASSES, "other")}, which bootlayer diff lists.`),
   ];
-  const same = !changes.some(Boolean) && html("p", {}, "The modules and the findings are the same as now.");
-  return [...summary(now), ...changes, same];
+  const otherJava = `This was tried on the server's JDK, and not on ${report.other_java}. For that, run bootlayer diff --other-jdk.`;
+  return [
+    Boolean(report.other_java) && html("p", { class: "card warning" }, otherJava),
+    ...summary(report),
+    ...changes,
+    !changes.some(Boolean) && html("p", {}, "The modules, the classes and the findings are the same as now."),
+  ];
 }
 
-/** @param {import("../place.js").Place} place */
-export async function trialView(place) {
-  const result = place.line === undefined ? [] : await comparison(place.line).catch(failure);
-  const { line } = await api.launch();
-  const text = draft && draft.over === place.line ? draft.text : (place.line ?? line);
-  const box = html(
-    "textarea",
-    { id: "line", spellcheck: "false", rows: Math.min(text.split("\n").length + 3, 16) },
-    text,
-  );
-  const submit = () => go({ view: "try", line: box.value });
-  box.addEventListener("input", () => {
-    draft = { over: place.line, text: box.value };
-  });
-  box.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit();
-  });
-  const reset = html("a", { href: address({ view: "try" }) }, "Reset");
-  reset.addEventListener("click", () => {
-    draft = undefined;
-    box.value = line;
-  });
-  return html(
+export async function trialView() {
+  const [tried, { line, cwd }] = [triedLine(), await api.launch()];
+  if (filledFor !== tried?.at) [filledFor, box.value] = [tried?.at, tried?.line ?? line];
+  const result = tried ? await comparison(tried.line, cwd).catch(failure) : [];
+  const reset = () => {
+    filledFor = null;
+    tryLine(undefined);
+  };
+  const page = html(
     "div",
     { class: "page" },
     html(
       "label",
       { for: "line" },
-      "Edit the java command line, and see what would change. The server keeps its own.",
+      "Edit the java command line, and see what would change. Hidden values and the application's arguments are left out on both sides. The server keeps its own line.",
     ),
-    box,
+    html("slot"),
     html(
       "div",
       { class: "toolbar" },
-      button("Try (Ctrl+Enter)", submit, { id: "submit", class: "primary" }),
-      reset,
+      button("Try (Ctrl+Enter)", () => tryLine(box.value), { id: "submit", class: "primary" }),
+      button("Reset", reset),
     ),
     result,
   );
+  // The box stays where it is until this page is shown, since a later rendering may overtake this one.
+  page.addEventListener("shown", () => page.querySelector("slot")?.replaceWith(box));
+  return page;
 }

@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { facts, html, short } from "../dom.js";
 import { address, loaderLink, menu, moduleLink } from "../place.js";
-import { loaderPicture } from "./loaders.js";
+import { loaderPicture, MOST_LOADERS } from "./loaders.js";
 
 /** @type {(kind: string, label: string, text: string) => HTMLElement} */
 const step = (kind, label, text) => html("li", { class: kind }, html("b", {}, label), html("span", {}, text));
@@ -18,10 +18,21 @@ export async function whichView(place) {
   ]);
   if (!row) throw new Error("the server gave no row");
   const { steps = [], other_copies: losers = [] } = row;
-  const visited = new Set([loader, ...steps.flatMap((step) => [step.loader, step.asks])]);
+  const visited = new Set([loader, row.loader, ...steps.flatMap((step) => [step.loader, step.asks])]);
+  const at = (/** @type {string} */ name) => graph.nodes.findIndex((node) => node.name === name);
+  // A loader can ask one that is neither its parent nor wired to it, so the way has arrows of its own.
+  const asked = steps.flatMap(({ loader, asks }) =>
+    asks && asks !== loader ? [{ from: at(loader), to: at(asks), kind: "bound", implied: false }] : [],
+  );
+  const taken = { nodes: graph.nodes.filter((node) => visited.has(node.name)), edges: asked };
+  const nodes = graph.nodes.length > MOST_LOADERS ? taken.nodes : graph.nodes;
+  const between = [...asked, ...graph.edges].filter(({ from, to }) =>
+    [from, to].every((end) => nodes.some((node) => node === graph.nodes[end])),
+  );
+  const edges = [...new Map(between.map((edge) => [`${edge.from} ${edge.to}`, edge])).values()];
   const marks = {
     selected: graph.nodes.find((node) => node.name === row.loader),
-    isOnWay: (/** @type {api.GraphNode} */ node) => visited.has(node.name),
+    way: taken,
     link: (/** @type {api.GraphNode} */ node) => address({ ...place, loader: node.name }),
   };
   const verdict = row.loader
@@ -29,7 +40,7 @@ export async function whichView(place) {
         From: row.location ? short(row.location, cwd) : "made by the JVM",
         Entry: row.entry,
         Loader: loaderLink(row.loader),
-        Module: row.module ? moduleLink(row.module) : "unnamed",
+        Module: row.module ? moduleLink(row.module, marks.selected?.layer ?? undefined) : "unnamed",
       })
     : facts({ Result: html("b", { class: "bad" }, row.error ?? "not found"), Why: row.reason });
   const way = steps.map(({ found, loader, text }) => step(found ? "found" : "", loader, text));
@@ -65,7 +76,7 @@ export async function whichView(place) {
   return html(
     "div",
     { class: "split even" },
-    html("section", {}, toolbar, loaderPicture(graph, marks)),
+    html("section", {}, toolbar, loaderPicture(graph, { nodes, edges }, marks)),
     details,
   );
 }
