@@ -5,10 +5,10 @@ from collections.abc import Callable
 from measure import Row
 from setting import Setting
 
-from . import check, image, launcher, layers, link, meet, serve, target, warm
+from . import build, check, image, launcher, layers, link, meet, serve, target, warm
 
 ROWS: dict[str, Callable[[Setting], Row]] = {
     f"{family.__name__.removeprefix('rows.')}/{name}": row
-    for family in (launcher, warm, check, layers, link, serve, image, meet, target)
+    for family in (launcher, warm, check, layers, link, serve, image, meet, target, build)
     for name, row in family.ROWS.items()
 }

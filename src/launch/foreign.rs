@@ -43,7 +43,7 @@ pub fn argfile_bytes(text: &str) -> Cow<'_, [u8]> {
 }
 
 /// The path in the case that the disk has, since Windows ignores that.
-fn as_on_disk(files: &Files, path: &Path) -> PathBuf {
+pub(super) fn as_on_disk(files: &Files, path: &Path) -> PathBuf {
     path.iter().fold(PathBuf::new(), |parent, name| {
         let alike = || {
             files

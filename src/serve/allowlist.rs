@@ -7,8 +7,7 @@ use std::sync::Arc;
 use axum::http::StatusCode;
 
 use super::problem::Problem;
-use crate::launch::Input;
-use crate::launch::Setup;
+use crate::launch::{Input, Setup, Target};
 use crate::simulation::Simulation;
 use crate::watch::{Footprint, Snapshot, Unreadable};
 use bootlayer_modules::platform::RealPath;
@@ -52,7 +51,14 @@ impl PathAllowlist {
         let allowlist = self.clone();
         let snapshot = Snapshot::take(setup, earlier, move |path| allowlist.admits(path))?;
         let probed = snapshot.simulation.setup.files.probed();
-        let is_implied = |path: &Path| path == self.cwd && has_default_class_path(&snapshot.simulation);
+        // A main class that is not found is also tried as a file, only to judge whether it may be shown.
+        let launch = &snapshot.simulation.launch;
+        let is_class = launch.target.as_ref().is_some_and(|target| matches!(target.value, Target::Class(_)));
+        let words = launch.words.iter().skip(launch.end_of_options).filter(|_| is_class);
+        let words: BTreeSet<PathBuf> = words.map(|word| self.cwd.join(&word.text)).collect();
+        let is_implied = |path: &Path| {
+            path == self.cwd && has_default_class_path(&snapshot.simulation) || words.contains(path)
+        };
         let paths =
             probed.iter().map(PathBuf::as_path).filter(|path| !self.admits(path) && !is_implied(path));
         let trees = snapshot.footprint.trees().filter(|tree| !self.is_in_tree(tree));

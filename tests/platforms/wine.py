@@ -63,6 +63,9 @@ def call(bench, *command):
 
 
 def plain(key, value, on_linux=harness.plain):
+    # A marked class holds the path at which it was built.
+    if key == "location" and value and value.startswith("/"):
+        return windows(value)
     if key == "location" and value and not value.startswith("jrt:"):
         return (
             unquote(urlparse(value).path)[1:].replace("/", "\\") if value.startswith("file:") else value
@@ -113,7 +116,7 @@ class Windows(unittest.TestCase):
                 )
             )
         print(f"{len(cases)} cases", file=sys.stderr)
-        self.assertEqual({name: lines[:2] for name, lines in found.items() if lines}, {})
+        self.assertFalse([(name, lines[:2]) for name, lines in found.items() if lines])
 
     def test_locations_and_code_sources_are_the_jvms(self):
         self.compile(
@@ -207,6 +210,7 @@ class Windows(unittest.TestCase):
 
         def get(path):
             connection = http.client.HTTPConnection(url.netloc)
+            self.addCleanup(connection.close)
             connection.request("GET", url.path + path)
             return connection.getresponse().read()
 

@@ -142,7 +142,7 @@ fn the_newest_serves_where_there_is_no_jdk() {
 #[test]
 fn an_unknown_release_is_refused_with_those_that_are_known() {
     let output = Project::new().bootlayer("resolve --release 12");
-    assert!(output.status == Some(2) && output.says("8, 11, 17, 21 and 25"), "{output}");
+    assert!(output.status == Some(2) && output.says("8, 11, 17, 21, 25, 26 and 27"), "{output}");
 }
 
 #[test]

@@ -1,13 +1,20 @@
 // Runs one scene of explorer.js in a browser. explorer.rs starts the server, and calls this in the project's directory.
 
 import assert from "node:assert/strict";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import * as scenes from "./explorer.js";
 
 const [executablePath, base, scene] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath });
-const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+const isFirefox = executablePath.includes("firefox");
+// That channel drives a stock Firefox, by WebDriver BiDi.
+const browser = await (isFirefox
+  ? firefox.launch({ executablePath, channel: "moz-firefox" })
+  : chromium.launch({ executablePath }));
+const context = await browser.newContext({
+  permissions: isFirefox ? [] : ["clipboard-read", "clipboard-write"],
+});
 const page = await context.newPage();
+page.setDefaultTimeout(20_000);
 const problems = [];
 page.on("pageerror", (error) => problems.push(error.message));
 page.on("request", (request) => request.url().startsWith(base) || problems.push(request.url()));
@@ -23,8 +30,14 @@ try {
   });
   assert.deepEqual(problems, []);
 } catch (error) {
-  console.error(problems, await page.locator("body").innerText());
-  throw error;
+  const text = await page.locator("body").innerText();
+  console.error(
+    error.message,
+    error.stack.match(/explorer.js:\d+/)?.[0],
+    problems,
+    text.replaceAll("\n", " | "),
+  );
+  process.exitCode = 1;
 } finally {
   await browser.close();
 }

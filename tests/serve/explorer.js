@@ -193,7 +193,7 @@ export async function libraries({ page, open, sees, count }) {
   await page.route("**/api/link", (route) => sees("#progress:not([hidden])").then(() => route.continue()));
   await open("view=findings&of=link");
   await sees("summary", "prices-1.0.jar: 1 error");
-  await sees("article li", "called from orders.Main.main");
+  await sees("article li", "at orders.Main.main");
   await page.getByLabel("Filter findings").fill("nothing has this");
   assert.equal(await count("article"), 0);
   await page.getByLabel("Filter findings").fill("PRICES");
@@ -201,5 +201,5 @@ export async function libraries({ page, open, sees, count }) {
 }
 
 export async function recording({ sees }) {
-  await sees(".node", "URLClassLoader");
+  await sees(".node", "parent-first, 1 on its path");
 }

@@ -6,9 +6,10 @@ use crate::support::{Class, Files, Project, newest_jdk, run};
 use crate::{LAUNCH, project};
 
 fn play(scene: &str, project: &Project, server: &Server) {
-    let chromium = which::which("chromium").expect("this test needs chromium and node: run scripts/test");
+    let browser = std::env::var("BOOTLAYER_TEST_BROWSER").unwrap_or("chromium".into());
+    let browser = which::which(browser).expect("this test needs chromium and node: run scripts/test");
     let mut node = command("node");
-    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/serve/browser.js")).arg(chromium).arg(&server.base);
+    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/serve/browser.js")).arg(browser).arg(&server.base);
     run(node.arg(scene).current_dir(project.root())).succeeded();
 }
 

@@ -72,5 +72,8 @@ fn is_default_root(descriptor: &Descriptor, starts_at_java_se: bool) -> bool {
     if starts_at_java_se && descriptor.name.starts_with("java.") {
         return &*descriptor.name == JAVA_SE;
     }
-    !descriptor.not_resolved_by_default && descriptor.exports.iter().any(|export| export.targets.is_empty())
+    // Azul's builds make this one a root, though it exports nothing.
+    let is_vendors_root = &*descriptor.name == "com.azul.crs.client";
+    let has_api = descriptor.exports.iter().any(|export| export.targets.is_empty());
+    !descriptor.not_resolved_by_default && (has_api || is_vendors_root)
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use bootlayer_modules::boot::PATH_SEPARATOR;
 use bootlayer_modules::platform::RealPath;
+use bootlayer_modules::source::Files;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -106,7 +107,18 @@ impl Recording {
         let project = given.unwrap_or(beside).real_path().or_else(|_| std::env::current_dir());
         let [project, home] = [project.ok(), std::env::home_dir()]
             .map(|path| path.unwrap_or_default().to_string_lossy().into_owned());
-        fill_in(json, &|text| as_written_here(text).replace(PROJECT, &project).replace(HOME, &home));
+        let is_from_windows =
+            !cfg!(windows) && json["temporary"].as_str().is_some_and(|path| path.contains('\\'));
+        let in_its_case = |path: &str| match is_from_windows && Path::new(path).is_absolute() {
+            true => {
+                super::foreign::as_on_disk(&Files::new(""), Path::new(path)).to_string_lossy().into_owned()
+            }
+            false => path.to_owned(),
+        };
+        fill_in(json, &|text| {
+            let paths = as_written_here(text).replace(PROJECT, &project).replace(HOME, &home);
+            Vec::from_iter(paths.split(PATH_SEPARATOR).map(in_its_case)).join(&PATH_SEPARATOR.to_string())
+        });
         // A daemon works in a directory of its own making.
         if !json["launch"]["cwd"].as_str().is_some_and(|cwd| Path::new(cwd).is_dir())
             && json["launch"].is_object()

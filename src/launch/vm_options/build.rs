@@ -41,7 +41,7 @@ pub fn adjust(runtime: &Runtime, options: &[&str], shown: &[&str], verdicts: &mu
         } else if !is_faulty
             && !is_lenient
             && (is_varying || !is_measured)
-            && library.as_ref().is_some_and(|bytes| memmem::find(bytes, name.as_bytes()).is_none())
+            && library.as_ref().is_some_and(|bytes| !may_have_flag(bytes, name))
         {
             let written = Written::parse(shown.trim_start_matches("-XX:"));
             let message = format!("Unrecognized VM option '{}'", written.text);
@@ -54,4 +54,9 @@ pub fn adjust(runtime: &Runtime, options: &[&str], shown: &[&str], verdicts: &mu
             );
         }
     }
+}
+
+/// A linker can keep a name as the end of a longer text, so any mention counts, except in an exported function's name.
+fn may_have_flag(library: &[u8], name: &str) -> bool {
+    memmem::find_iter(library, name).any(|at| !library[..at].ends_with(b"Is"))
 }

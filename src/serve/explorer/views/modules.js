@@ -25,7 +25,10 @@ export async function modulesView(place) {
   const jdk = chosen?.system && chosen.patches.length === 0 ? "all" : (place.jdk ?? "folded");
   const graph = await api.graph("modules", jdk);
   const selected = graph.nodes.find(isChosen);
-  const essential = graph.edges.filter((edge) => !edge.implied || graph.edges.length <= FEW_EDGES);
+  // Every module needs the JDK, so in a large graph those arrows only hide the others.
+  const tells = (/** @type {api.GraphEdge} */ edge) =>
+    !edge.implied && graph.nodes[edge.to]?.kind !== "folded";
+  const essential = graph.edges.length <= FEW_EDGES ? graph.edges : graph.edges.filter(tells);
   const scope =
     place.scope ?? (essential.length > MOST_EDGES || (jdk === "all" && !place.jdk) ? "near" : "all");
   const centre = selected ?? busiest(graph);
