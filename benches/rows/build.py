@@ -36,7 +36,9 @@ def beside(setting: Setting, work: str, *peer: str) -> Row:
     output([*mvn, goal])
     javac = [setting.tool("javac"), "-proc:none", "--release", "17", "-cp", home / "target/dependency/*"]
     output([*javac, "-d", home / "target/classes", home / "Main.java"])
-    return Row(work, Side([*mvn, *peer], lambda run: run.status), Side([*mvn, LINK], lambda run: run.status), 5)
+    return Row(
+        work, Side([*mvn, *peer], lambda run: run.status), Side([*mvn, LINK], lambda run: run.status), 5
+    )
 
 
 def skipped(setting: Setting) -> Row:

@@ -91,7 +91,7 @@ fn the_printed_entry_mends_what_mediation_broke() {
         ),
         (
             ["org.apache.hbase:hbase-protocol:1.2.6", "com.google.protobuf:protobuf-java-util:3.25.5"],
-            "com.google.protobuf.util.Timestamps.toString(com.google.protobuf.util.Timestamps.fromMillis(1))",
+            "com.google.protobuf.util.JsonFormat.parser()",
         ),
     ] {
         let project = Project::new();

@@ -10,9 +10,10 @@ const isFirefox = executablePath.includes("firefox");
 const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox" })
   : chromium.launch({ executablePath }));
-const context = await browser.newContext({
-  permissions: isFirefox ? [] : ["clipboard-read", "clipboard-write"],
-});
+const asItIs = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+const context = await browser.newContext(
+  isFirefox ? asItIs : { permissions: ["clipboard-read", "clipboard-write"] },
+);
 const page = await context.newPage();
 page.setDefaultTimeout(20_000);
 const problems = [];

@@ -37,7 +37,7 @@ fn a_plan_runs_and_never_overwrites_what_was_edited() {
     let (project, line) = (project(), format!("modularize --write plan --format json -- {LAUNCH}"));
     let plan = project.bootlayer(&line).succeeded().json();
     let places = Vec::from_iter(plan["jars"].as_array().unwrap().iter().map(|jar| &jar["place"]));
-    assert_eq!(places, ["module-path", "module-path", "patch", "dropped", "module-path"]);
+    assert_eq!(places, ["module-path", "patch", "module-path", "dropped", "module-path"]);
     assert_eq!(java(&project, "@plan/java.args"), "42 0 true\n");
     let descriptor = std::fs::read_to_string(project.path("plan/src/app/module-info.java")).unwrap();
     assert!(descriptor.contains("requires java.sql;"), "{descriptor}");

@@ -41,6 +41,23 @@ impl<'s> Planner<'s> {
         {
             jar.stay(format!("it uses {BUNDLE_CONTROL}, which throws in a named module"));
         }
+        let modules = placement.jars.iter().filter_map(|jar| jar.module());
+        let required: HashSet<String> =
+            modules.flat_map(|module| &module.requires).map(|requires| requires.name.to_string()).collect();
+        for jar in &mut placement.jars {
+            let hides_packages = |module: &Descriptor| {
+                !module.is_automatic()
+                    && module.exports.len() < module.packages.len()
+                    && !required.contains(&*module.name)
+            };
+            let uses_lookups = usage
+                .roots
+                .get(jar.root.location())
+                .is_some_and(|root| root.words.contains("privateLookupIn"));
+            if uses_lookups && jar.module().is_some_and(hides_packages) {
+                jar.stay("it can define classes in other modules, and its descriptor would keep them from its packages".into());
+            }
+        }
         placement.settle();
         let jdk_modules = needed_modules(simulation, usage).into_keys().collect();
         Self { simulation, placement, usage, more_options: Vec::new(), jdk_modules }
