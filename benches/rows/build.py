@@ -34,8 +34,8 @@ def beside(setting: Setting, work: str, *peer: str) -> Row:
     mvn: list[str | Path] = ["mvn", "-q", "-B", "-f", home, f"-Dbootlayer.binary={setting.binary}"]
     goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
     output([*mvn, goal])
-    javac = [setting.tool("javac"), "-proc:none", "--release", "17", "-cp", home / "target/dependency/*"]
-    output([*javac, "-d", home / "target/classes", home / "Main.java"])
+    jars, classes = home / "target/dependency/*", home / "target/classes"
+    output([setting.tool("javac"), "--release", "17", "-cp", jars, "-d", classes, home / "Main.java"])
     return Row(
         work, Side([*mvn, *peer], lambda run: run.status), Side([*mvn, LINK], lambda run: run.status), 5
     )

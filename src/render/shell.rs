@@ -30,6 +30,7 @@ pub fn quoted(argument: &str) -> String {
 }
 
 /// The same for a POSIX shell, whatever the user's is.
+#[cfg(feature = "cli")]
 pub fn posix(argument: &str) -> String {
     quoted_for(Quoting::Posix, argument)
 }
