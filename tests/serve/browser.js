@@ -6,13 +6,12 @@ import * as scenes from "./explorer.js";
 
 const [executablePath, base, scene] = process.argv.slice(2);
 const isFirefox = executablePath.includes("firefox");
-// That channel drives a stock Firefox, by WebDriver BiDi.
+// That channel drives a stock Firefox, by WebDriver BiDi. Playwright 1.66 uses a command that Debian's lacks.
 const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox" })
   : chromium.launch({ executablePath }));
-const asItIs = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 const context = await browser.newContext(
-  isFirefox ? asItIs : { permissions: ["clipboard-read", "clipboard-write"] },
+  isFirefox ? {} : { permissions: ["clipboard-read", "clipboard-write"] },
 );
 const page = await context.newPage();
 page.setDefaultTimeout(20_000);
@@ -24,7 +23,7 @@ try {
   await page.goto(base);
   await new Map(Object.entries(scenes)).get(scene)({
     page,
-    open: (place) => page.goto(`${base}#${place}`),
+    open: (place) => page.evaluate((hash) => location.assign(hash), `#${place}`),
     sees: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: "attached" }),
     count: (selector, hasText) => page.locator(selector, { hasText }).count(),
     copied: () => page.evaluate(() => navigator.clipboard.readText()),
