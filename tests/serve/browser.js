@@ -16,7 +16,8 @@ const context = await browser.newContext(
 const page = await context.newPage();
 page.setDefaultTimeout(20_000);
 const problems = [];
-page.on("pageerror", (error) => problems.push(error.message));
+// Firefox counts a stream of events that was cut as an error of the page.
+page.on("pageerror", (error) => error.message.includes("/api/events") || problems.push(error.message));
 page.on("request", (request) => request.url().startsWith(base) || problems.push(request.url()));
 
 try {

@@ -80,11 +80,11 @@ pub async fn try_launch(service: Shared, body: Bytes) -> Result<Response, Proble
     let answer = service.answer_slowly(move |generation, pool| {
         let (served, trial) = (generation.simulation(), parse::<Trial>(&body)?);
         let (compares, (java, args)) = (trial.compare, trial.words()?);
-        let own_java =
-            served.setup.runtime.home.as_ref().and_then(|home| home.join("bin").canonicalize().ok());
+        // By name alone, since a look at the disk would tell what exists outside the allowlist.
+        let own_directory = served.setup.runtime.home.as_ref().map(|home| home.join("bin"));
         let other_java = java.filter(|java| {
             let directory = Path::new(java).parent().filter(|parent| !parent.as_os_str().is_empty());
-            directory.is_some_and(|directory| own_java.is_none() || directory.canonicalize().ok() != own_java)
+            directory.is_some() && directory != own_directory.as_deref()
         });
         let simulate = |args| {
             let mut setup = served.setup.clone();
