@@ -75,7 +75,7 @@ def plain(key, value, on_linux=harness.plain):
 
 def windows_form(case):
     files = {
-        name: with_semicolons(text) if name.endswith((".args", ".opts")) else text
+        name: with_semicolons(text) if name.endswith(("args", ".opts")) else text
         for name, text in case.files.items()
     }
     variables = {name: with_semicolons(value) for name, value in case.env.items()}
