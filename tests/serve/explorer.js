@@ -200,6 +200,14 @@ export async function libraries({ page, open, sees, count }) {
   await sees("article");
 }
 
+export async function missingClass({ page, open, sees }) {
+  await open("view=libraries");
+  await sees(".node.missing", "p.Gone");
+  await sees("aside summary", "Missing 1");
+  const listed = page.locator("aside details", { hasText: "Libraries 2" }).locator("li");
+  assert.deepEqual(await listed.allInnerTexts(), ["apple.jar", "zebra"]);
+}
+
 export async function recording({ sees }) {
   await sees(".node", "parent-first, 1 on its path");
 }

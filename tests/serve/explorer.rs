@@ -107,6 +107,16 @@ fn a_class_path_is_drawn_as_libraries() {
 }
 
 #[test]
+fn what_is_missing_is_named_and_is_no_library() {
+    let project = Project::new();
+    project.write("Gone.java", "package p; public class Gone {}");
+    project.write("Main.java", "public class Main { public static void main(String[] a) { new p.Gone(); } }");
+    project.build("javac -d zebra Main.java Gone.java").jar("apple.jar", Files::classes("p.Kept"));
+    std::fs::remove_file(project.path("zebra/p/Gone.class")).unwrap();
+    play_on("missingClass", &project, "", "-cp zebra:apple.jar Main");
+}
+
+#[test]
 fn the_loaders_of_a_recording_are_drawn() {
     let project = project();
     let host = "public class Host { public static void main(String[] a) throws Exception { new java.net.URLClassLoader(\

@@ -9,7 +9,7 @@ use bootlayer_modules::source::{class_entry, internal_name_of};
 use hashbrown::{HashMap, HashSet};
 
 use super::{EdgeKind, Graph, Node, NodeKind};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Severity, code};
 use crate::simulation::Simulation;
 use crate::text::file_name;
 
@@ -42,7 +42,7 @@ pub fn graph(simulation: &Simulation, findings: &[Finding]) -> Graph {
                     continue;
                 }
                 Some(_) => (simulation.runtime_name(), NodeKind::Runtime),
-                None => (finding.subject.clone(), NodeKind::Missing),
+                None => (missing_name(finding).into(), NodeKind::Missing),
             };
             let to = *others.entry(name.clone()).or_insert_with(|| {
                 graph.nodes.push(Node::apart(name, kind));
@@ -52,6 +52,11 @@ pub fn graph(simulation: &Simulation, findings: &[Finding]) -> Graph {
         }
     }
     graph
+}
+
+/// The subject of a missing class is its package, which is there.
+fn missing_name(finding: &Finding) -> &str {
+    finding.class.as_ref().filter(|_| finding.code == code::CLASS_MISSING).unwrap_or(&finding.subject)
 }
 
 fn node(simulation: &Simulation, placed: &PlacedRoot<'_>) -> Node {

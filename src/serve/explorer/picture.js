@@ -122,7 +122,7 @@ function draw(graph, layout, { link, selected, way }) {
     return svg("g", { class: "layer" }, rectangle(box), svg("text", corner, `layer ${name}`));
   });
   const shape = { viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 8, markerHeight: 8, orient: "auto" };
-  const arrows = ["arrow", "lit-arrow"].map((id) =>
+  const arrows = ["arrow", "lit-arrow", "broken-arrow"].map((id) =>
     svg("marker", { id, markerUnits: "userSpaceOnUse", ...shape }, svg("path", { d: "M0 0L8 4L0 8z" })),
   );
   return svg("svg", { viewBox: `0 0 ${layout.width} ${layout.height}` }, arrows, groups, edges, nodes);

@@ -39,9 +39,13 @@ export async function librariesView(place) {
       const mark = edge.kind === "broken" && html("b", { class: "bad" }, " broken");
       return other && nodes[edge[near]] === selected ? [[anchor(other), mark]] : [];
     });
+  const sorted = nodes.toSorted((one, other) => one.name.localeCompare(other.name));
   const matching = (/** @type {(text: string) => boolean} */ matches) => {
-    const list = section("Libraries", nodes.filter((node) => matches(node.name)).map(anchor));
-    return [list && Object.assign(list, { open: true })];
+    const found = sorted.filter((node) => matches(node.name));
+    return [
+      section("Missing", found.filter((node) => node.kind === "missing").map(anchor)),
+      section("Libraries", found.filter((node) => node.path.length > 0).map(anchor)),
+    ].map((list) => list && Object.assign(list, { open: true }));
   };
   const aside = selected
     ? [
