@@ -13,6 +13,7 @@ pub struct Known {
     pub configuration_files: Vec<String>,
     pub merged_by_their_readers: Vec<String>,
     pub first_provider_wins: Vec<String>,
+    pub services_with_other_readers: Vec<String>,
     pub not_run_by_quarkus: Vec<String>,
     pub left_the_jdk: Vec<LeftTheJdk>,
     pub jdk_providers: Vec<JdkProvider>,

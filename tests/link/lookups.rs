@@ -279,3 +279,45 @@ fn files_that_overwrote_or_shadow_one_another() {
     );
     check("-cp out:lib.jar app.Main").succeeded();
 }
+
+#[test]
+fn a_service_that_only_adds_to_defaults_needs_no_provider() {
+    let (project, jdk) = (Project::new(), newest_jdk());
+    let plain = "package app; public class Plain implements Runnable { public void run() {} }";
+    let asks =
+        "List<Runnable> all = new ArrayList<>(); ServiceLoader.load(Runnable.class).forEach(all::add);";
+    let with_default = format!("{asks} all.add(new Plain());");
+    programs(project.write("src/app/Plain.java", plain), "", &[("Main", &with_default)]);
+    runs(&project.java("-cp out app.Main"), jdk);
+    programs(&project, "", &[("Main", asks)]);
+    warning(&project.java("-cp out app.Main"), jdk, "service-not-provided", "app.Plain");
+}
+
+#[test]
+fn published_libraries_with_ways_of_their_own_get_no_warning() {
+    let (project, jdk) = (Project::new(), newest_jdk());
+    let libraries = ["com.google.code.gson:gson:2.10.1", "org.apache.groovy:groovy:4.0.28"];
+    project.link("lib", maven::libraries(&libraries));
+    let body = "new com.google.gson.Gson().fromJson(\"{}\", Json.class);";
+    programs(&project, "-cp lib/gson-2.10.1.jar", &[("Json", body)]);
+    runs(&project.java("-cp out:lib/gson-2.10.1.jar app.Json"), jdk);
+    let groovy = link(&project.java("-cp lib/groovy-4.0.28.jar groovy.ui.GroovyMain"), jdk, &[]);
+    assert!(!groovy.to_string().contains("provider-not-listed"), "{groovy:#}");
+}
+
+#[test]
+fn a_library_can_read_its_service_files_itself() {
+    let (project, jdk) = (Project::new(), newest_jdk());
+    project.write("src/Task.java", "package com.acme.client.wire.tasks; public interface Task {}");
+    project
+        .write("src/Job.java", "package com.acme; class Job implements com.acme.client.wire.tasks.Task {}");
+    project.write("out/META-INF/services/com.acme.client.wire.tasks.Task", "com.acme.Job");
+    programs(&project, "", &[("Main", "")]);
+    warning(&project.java("-cp out app.Main"), jdk, "service-provider-broken", "com.acme.Job");
+    project.write(
+        "src/Finder.java",
+        "package com.acme.util; class Finder { String in = \"META-INF/services/\"; }",
+    );
+    programs(&project, "", &[]);
+    runs(&project.java("-cp out app.Main"), jdk);
+}

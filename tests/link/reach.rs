@@ -147,6 +147,11 @@ const CASES: &[(&str, &str, &str)] = &[
         "static void wrap(Error e) { throw new IllegalStateException(e); }",
     ),
     ("guarded", "try { Tool.use(); } catch (Error e) { } System.exit(0);", ""),
+    (
+        "guarded",
+        "try { Class.forName(\"lib.Tool\"); return; } catch (Exception e) { } try { Class.forName(\"lib.Tool\"); } catch (Exception e) { }",
+        "",
+    ),
     ("possible", "try { a(); } catch (Throwable e) { }", FAR),
     ("guarded", "try { a(); } catch (NoClassDefFoundError e) { }", FAR),
     // What can't be constructed has no instances.

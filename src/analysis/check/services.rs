@@ -14,6 +14,7 @@ use super::inventory::ListedRoot;
 use crate::analysis::load_errors::SOUND_PROVIDER;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
+use crate::known::{known, publisher};
 
 pub(super) use bootlayer_modules::services::DIRECTORY as SERVICES;
 
@@ -72,17 +73,18 @@ fn flaw(
     })
 }
 
-/// Some libraries, such as JAXB and Jersey 1, read the file by rules of their own. Their code for that lies near the service.
+/// Some libraries, such as JAXB and Hazelcast, read the file by rules of their own, with code in the service's jar.
 fn reads_service_files_itself(cx: &Context<'_, '_>, service: ClassId) -> bool {
-    let (root, directory) = (cx.classes.get(service).place.root, directory_of(&cx.classes.get(service).name));
-    let above =
-        Some(directory_of(directory)).filter(|above| above.matches('/').count() >= 2).unwrap_or(directory);
+    let service = cx.classes.get(service);
+    let (root, maker) = (service.place.root, publisher(&service.package));
+    let directory = maker.replace('.', "/") + "/";
     let names_files = |entry: &Cow<'_, str>| {
-        (directory_of(entry) == directory || above != directory && entry.starts_with(above))
+        (entry.starts_with(&directory) || directory_of(entry) == directory_of(&service.name))
             && entry.ends_with(".class")
             && root.read(entry).is_ok_and(|bytes| memchr::memmem::find(&bytes, SERVICES.as_bytes()).is_some())
     };
-    !cx.classes.get(service).is_the_runtimes() && root.names().iter().any(names_files)
+    known().services_with_other_readers.iter().any(|one| one == maker)
+        || !service.is_the_runtimes() && root.names().iter().any(names_files)
 }
 
 /// Nobody can ask for a service whose own type is absent, so its providers do no harm.

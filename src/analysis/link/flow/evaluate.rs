@@ -108,6 +108,7 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
     /// With `mending`, code goes on after a linkage error that nothing here catches, so that the next one is seen too.
     pub fn evaluate(&self, arguments: Vec<Value>, mending: bool) -> Evaluation {
         let (pool, guards) = (self.file.pool(), Guards::of(&self.code, self.file.pool()));
+        let reflective = ThrowableKinds::caught_by(REFLECTIVE);
         let mut found =
             Evaluation { runs: FixedBitSet::with_capacity(self.code.bytes().len()), ..Evaluation::default() };
         let targets = self.instructions.iter().flat_map(Instruction::targets);
@@ -146,6 +147,8 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
                         if mending { Value::Unknown } else { break }
                     }
                     Outcome::Fails(_) => break,
+                    // One way of several is tried, and the next one follows.
+                    Outcome::NeverReturns if guards.at(one.offset).meets(reflective) => break,
                     Outcome::NeverReturns => {
                         found.never_return.insert(one.offset);
                         break;

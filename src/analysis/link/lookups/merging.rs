@@ -7,10 +7,9 @@ use bootlayer_modules::descriptor::names::is_within;
 use bootlayer_modules::services::{DIRECTORY, service_file};
 use bootlayer_modules::source::Root;
 use hashbrown::HashSet;
-use rayon::prelude::*;
 
 use super::{Lookups, Request, warning};
-use crate::analysis::link::scan::{ClassScan, Node, Part};
+use crate::analysis::link::scan::{ClassScan, Part};
 use crate::analysis::load_errors::{ignored_overlays, overlays_ignored};
 use crate::finding::{Finding, Reach, Severity, code};
 use crate::known::{Registry, known, publisher};
@@ -77,12 +76,7 @@ impl<'j> Lookups<'_, 'j> {
                 && !listed.iter().any(|&other| is_akin(one, other))
         });
         (!others.is_empty() && !listed.is_empty()).then_some(())?;
-        let made = self.graph.scans.unordered().flat_map_iter(|one| {
-            let is_made =
-                |to: Node| to.part() == Part::Instance && to.class != one.id && others.contains(&to.class);
-            one.edges_to(is_made).map(|(_, edge)| edge.to.class)
-        });
-        let made: Vec<ClassId> = made.collect();
+        let made = self.made_by_code(&others);
         others.retain(|one| !made.contains(one));
         Some(others)
     }
@@ -90,7 +84,10 @@ impl<'j> Lookups<'_, 'j> {
     /// Whether a class came into its jar from another.
     fn is_merged_in(&self, class: &Class<'j>) -> bool {
         let is_foreign = |main: &Class<'_>| publisher(&main.package) != publisher(&class.package);
-        self.cx.library(class).is_merged_in || self.own.main_class.is_none_or(is_foreign)
+        let library = self.cx.library(class);
+        // A project can have packages under several names, which then have its own in common.
+        let has_its_name = publisher(&class.package).rsplit('.').next() == Some(&library.name);
+        library.is_merged_in || !has_its_name && self.own.main_class.is_none_or(is_foreign)
     }
 
     fn unregistered(&self, root: &Root, registry: &Registry) -> Option<Vec<ClassId>> {

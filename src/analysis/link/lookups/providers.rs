@@ -1,13 +1,17 @@
 //! Services that have no provider, and JDBC URLs that no driver takes.
 
+use std::cell::LazyCell;
+
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PUBLIC};
 use bootlayer_modules::define::{Class, ClassId};
 use bootlayer_modules::descriptor::names::is_within;
 use bootlayer_modules::services::{candidates, service_file};
+use hashbrown::HashSet;
+use rayon::prelude::*;
 
 use super::{Failure, Lookups, Matters, ResultUse, warning};
-use crate::analysis::link::scan::{ClassScan, Part};
+use crate::analysis::link::scan::{ClassScan, Node, Part};
 use crate::finding::{Finding, code};
 use crate::known::known;
 
@@ -34,7 +38,13 @@ impl<'j> Lookups<'_, 'j> {
         let is_own = caller.is_none_or(|class| self.own.has(class));
         // Libraries have many services that nobody need provide.
         (is_own || result == ResultUse::Needed).then_some(())?;
-        let (finding, is_meant) = match self.would_provide(finding.clone(), service, |_| true) {
+        // Code that makes some itself has its defaults, and asks for more in case there are any.
+        let has_defaults = LazyCell::new(|| {
+            let all = self.implementations(service);
+            self.made_by_code(&all).iter().any(|&id| self.can_be_provider(id))
+        });
+        let fits = |_| result == ResultUse::Needed || !*has_defaults;
+        let (finding, is_meant) = match self.would_provide(finding.clone(), service, fits) {
             Some(finding) => (finding, true),
             None => (finding.fix(format!("add a jar that provides {dotted}")), false),
         };
@@ -149,6 +159,17 @@ impl<'j> Lookups<'_, 'j> {
             let all = Vec::from_iter(self.graph.scans.sorted(classes, is_one).into_iter().map(|one| one.id));
             self.implementations.entry(service).or_insert(all).clone()
         })
+    }
+
+    /// Those of these classes that another class makes an instance of.
+    pub(super) fn made_by_code(&self, ids: &[ClassId]) -> HashSet<ClassId> {
+        let asked = HashSet::<ClassId>::from_iter(ids.iter().copied());
+        let made = self.graph.scans.unordered().flat_map_iter(|one| {
+            let is_made =
+                |to: Node| to.part() == Part::Instance && to.class != one.id && asked.contains(&to.class);
+            one.edges_to(is_made).map(|(_, edge)| edge.to.class)
+        });
+        HashSet::from_iter(made.collect::<Vec<_>>())
     }
 
     pub(super) fn can_be_provider(&self, id: ClassId) -> bool {
