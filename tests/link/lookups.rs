@@ -315,8 +315,8 @@ fn a_library_can_read_its_service_files_itself() {
     programs(&project, "", &[("Main", "")]);
     warning(&project.java("-cp out app.Main"), jdk, "service-provider-broken", "com.acme.Job");
     project.write(
-        "src/Finder.java",
-        "package com.acme.util; class Finder { String in = \"META-INF/services/\"; }",
+        "src/ServiceFinder.java",
+        "package com.acme.util; class ServiceFinder { String in = \"META-INF/services/\"; }",
     );
     programs(&project, "", &[]);
     runs(&project.java("-cp out app.Main"), jdk);

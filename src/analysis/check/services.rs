@@ -1,6 +1,7 @@
 //! Service providers that are declared, and that `ServiceLoader` would fail on or pass over.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use bootlayer_modules::InternalName;
 use bootlayer_modules::define::ClassId;
@@ -15,6 +16,7 @@ use crate::analysis::load_errors::SOUND_PROVIDER;
 use crate::finding::Severity::{Note, Warning};
 use crate::finding::{Finding, code};
 use crate::known::{known, publisher};
+use crate::text::file_name;
 
 pub(super) use bootlayer_modules::services::DIRECTORY as SERVICES;
 
@@ -50,6 +52,7 @@ fn flaw(
     listed: &ListedRoot<'_>,
     service: &str,
     provider: &str,
+    is_read_otherwise: &OnceCell<bool>,
 ) -> Option<(String, &'static str)> {
     let save = "save the service file as UTF-8 without a byte order mark";
     let is_legal = is_provider_name(provider);
@@ -58,7 +61,8 @@ fn flaw(
             let load = |name: &str| cx.classes.load(listed.loader, InternalName::of_dotted(name)).ok();
             let service = load(service)?;
             let flaw = provider_flaw(cx.classes, service, load(provider)?, listed.module);
-            let flaw = flaw.filter(|_| !reads_service_files_itself(cx, service))?;
+            let flaw =
+                flaw.filter(|_| !is_read_otherwise.get_or_init(|| reads_service_files_itself(cx, service)))?;
             (format!("names {provider}, which {flaw}"), SOUND_PROVIDER)
         }
         _ if is_legal => (
@@ -73,13 +77,21 @@ fn flaw(
     })
 }
 
-/// Some libraries, such as JAXB and Hazelcast, read the file by rules of their own, with code in the service's jar.
+/// Some libraries, such as JAXB and Hazelcast, read the file by rules of their own. Their code for that lies near the
+/// service, or is named for it. Reading all their classes would take longer than the rest of `check`.
 fn reads_service_files_itself(cx: &Context<'_, '_>, service: ClassId) -> bool {
     let service = cx.classes.get(service);
-    let (root, maker) = (service.place.root, publisher(&service.package));
-    let directory = maker.replace('.', "/") + "/";
+    let (root, directory) = (service.place.root, directory_of(&service.name));
+    let above = Some(directory_of(directory)).filter(|above| above.matches('/').count() >= 2);
+    let maker = publisher(&service.package);
+    let of_maker = maker.replace('.', "/") + "/";
+    let may_read = |entry: &str| {
+        directory_of(entry) == directory
+            || above.is_some_and(|above| entry.starts_with(above))
+            || entry.starts_with(&of_maker) && file_name(entry).starts_with("Service")
+    };
     let names_files = |entry: &Cow<'_, str>| {
-        (entry.starts_with(&directory) || directory_of(entry) == directory_of(&service.name))
+        may_read(entry)
             && entry.ends_with(".class")
             && root.read(entry).is_ok_and(|bytes| memchr::memmem::find(&bytes, SERVICES.as_bytes()).is_some())
     };
@@ -95,8 +107,9 @@ fn broken<'a>(
     service: &str,
     providers: impl Iterator<Item = &'a str>,
 ) -> Option<Finding> {
-    let flaws: Vec<_> =
-        providers.filter_map(|provider| Some((provider, flaw(cx, listed, service, provider)?))).collect();
+    let is_read_otherwise = OnceCell::new();
+    let with_flaw = |provider| Some((provider, flaw(cx, listed, service, provider, &is_read_otherwise)?));
+    let flaws: Vec<_> = providers.filter_map(with_flaw).collect();
     let (_, (flaw, fix)) = flaws.first().filter(|_| exists(cx, listed, service))?;
     let message = format!("the list of providers of {service} in {name} {flaw}");
     let mut finding =

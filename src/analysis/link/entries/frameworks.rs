@@ -1,11 +1,14 @@
 //! The classes that frameworks start by reflection, as a table of starting points describes them.
 
+use std::sync::Arc;
+
 use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE, PRIVATE};
 use bootlayer_modules::classfile::{Annotation, ClassFile, ElementValue};
 use bootlayer_modules::define::ClassId;
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::symbol::Symbol;
+use dashmap::DashMap;
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -13,10 +16,15 @@ use super::{OwnCode, StartingPoints};
 use crate::analysis::link::graph::Graph;
 use crate::analysis::link::scan::{ClassScan, Node, Part};
 
+/// The names of annotations, each with the classes that it names.
+type Annotations = Arc<[(String, Vec<String>)]>;
+
 pub struct Frameworks<'f, 'a, 'j> {
-    pub graph: &'f Graph<'a, 'j>,
-    pub table: &'f StartingPoints,
-    pub own: &'f OwnCode<'f>,
+    graph: &'f Graph<'a, 'j>,
+    table: &'f StartingPoints,
+    own: &'f OwnCode<'f>,
+    /// Those on each annotation, which many classes have.
+    on_annotations: DashMap<ClassId, Annotations>,
 }
 
 /// Whether a list of dotted names has this internal one.
@@ -24,7 +32,11 @@ pub fn lists(names: &[String], internal: &str) -> bool {
     names.iter().any(|name| name.len() == internal.len() && name.split('.').eq(internal.split('/')))
 }
 
-impl Frameworks<'_, '_, '_> {
+impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
+    pub fn new(graph: &'f Graph<'a, 'j>, table: &'f StartingPoints, own: &'f OwnCode<'f>) -> Self {
+        Self { graph, table, own, on_annotations: DashMap::new() }
+    }
+
     /// What runs of each started class. `named` are classes that the launch names, which start too.
     pub fn nodes(&self, named: Vec<ClassId>) -> Vec<Node> {
         let mut next = [named, self.in_own_code(), self.in_manifests(), self.listed()].concat();
@@ -52,12 +64,10 @@ impl Frameworks<'_, '_, '_> {
             .collect();
         let is_subtype =
             |id| classes.supertypes(id).iter().any(|&above| bases.contains(&classes.get(above).symbol));
-        let is_candidate = |one: &ClassScan| {
-            let class = classes.get(one.id);
-            self.own.has(class) && !class.is(ABSTRACT | INTERFACE) && (one.is_annotated || is_subtype(one.id))
+        let is_candidate = |one: &&ClassScan| {
+            !classes.get(one.id).is(ABSTRACT | INTERFACE) && (one.is_annotated || is_subtype(one.id))
         };
-        let candidates = self.graph.scans.sorted(classes, is_candidate);
-        let started = |one: &&ClassScan| {
+        let started = |one: &ClassScan| {
             let (annotations, loader) = (self.annotations(one.id), classes.get(one.id).place.loader);
             let is_started =
                 is_subtype(one.id) || annotations.keys().any(|name| lists(&self.table.annotations, name));
@@ -68,26 +78,39 @@ impl Frameworks<'_, '_, '_> {
             let named = named.into_iter().filter_map(move |name| self.load(loader, &name));
             is_started.then_some(one.id).into_iter().chain(named.filter(|&id| self.own.has(classes.get(id))))
         };
-        candidates.par_iter().flat_map_iter(started).collect()
+        let own = self.own.classes(self.graph).par_iter().filter_map(|&id| self.graph.scanned(id));
+        own.filter(is_candidate).flat_map_iter(started).collect()
     }
 
     /// The annotations of a class, and theirs, each with the classes that it names.
     fn annotations(&self, id: ClassId) -> HashMap<String, Vec<String>> {
-        let (classes, mut found, mut pending) = (self.graph.classes, HashMap::<_, Vec<_>>::new(), vec![id]);
-        while let Some(class) = pending.pop().map(|id| classes.get(id)) {
-            let bytes = class.bytes().unwrap_or_default();
-            let Ok(file) = ClassFile::parse(&bytes) else { continue };
-            for annotation in file.attributes().annotations(file.pool()) {
-                if !found.contains_key(&*annotation.name) {
-                    let own = self.load(class.place.loader, &annotation.name);
-                    pending.extend(
-                        own.filter(|&own| self.graph.scanned(own).is_some_and(|one| one.is_annotated)),
-                    );
+        let (mut found, mut pending) = (HashMap::<_, Vec<_>>::new(), vec![(id, self.read_annotations(id))]);
+        while let Some((id, annotations)) = pending.pop() {
+            for (name, named) in annotations.iter() {
+                if !found.contains_key(name) {
+                    let own = self.load(self.graph.classes.get(id).place.loader, name);
+                    pending.extend(own.map(|own| (own, self.on_annotation(own))));
                 }
-                found.entry_ref(&*annotation.name).or_default().extend(named_by(&annotation));
+                found.entry_ref(name.as_str()).or_default().extend_from_slice(named);
             }
         }
         found
+    }
+
+    fn on_annotation(&self, id: ClassId) -> Annotations {
+        let known = self.on_annotations.get(&id).map(|known| known.clone());
+        known.unwrap_or_else(|| self.on_annotations.entry(id).or_insert(self.read_annotations(id)).clone())
+    }
+
+    fn read_annotations(&self, id: ClassId) -> Annotations {
+        let read = || {
+            self.graph.scanned(id).filter(|one| one.is_annotated)?;
+            let bytes = self.graph.classes.get(id).bytes().ok()?;
+            let file = ClassFile::parse(&bytes).ok()?;
+            let all = file.attributes().annotations(file.pool());
+            Some(all.iter().map(|one| (one.name.to_string(), named_by(one).collect())).collect())
+        };
+        read().unwrap_or_default()
     }
 
     fn in_manifests(&self) -> Vec<ClassId> {

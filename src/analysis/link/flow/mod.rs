@@ -9,6 +9,8 @@ mod evaluate;
 mod marks;
 mod reflection;
 
+use std::sync::{Arc, Mutex};
+
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::ClassId;
 use bootlayer_modules::linking::DeclaredMember;
@@ -19,12 +21,17 @@ use hashbrown::DefaultHashBuilder;
 
 use super::catching::{Guards, ThrowableKinds};
 use super::graph::Graph;
-use super::scan::{Edge, Node, Part};
+use super::scan::{Edge, Node, Part, lock};
 use evaluate::Body;
 use marks::Marks;
 
 /// How many calls and fields may lie between a jump and the probe that decides it.
 const DEEPEST_CALL: u8 = 6;
+
+/// How many class files are kept, since methods mostly call their own class and the same few helpers.
+const FILES_AT_HAND: usize = 512;
+
+type ClassBytes = Arc<(ClassId, Vec<u8>)>;
 
 /// What is known of a slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,6 +80,7 @@ pub struct Flows<'g, 'a, 'j> {
     /// By method, arguments and the depth that is left.
     outcomes: DashMap<(Node, Vec<Value>, u8), Outcome, DefaultHashBuilder>,
     fields: DashMap<(DeclaredMember, u8), Value, DefaultHashBuilder>,
+    files: Vec<Mutex<Option<ClassBytes>>>,
 }
 
 impl MethodFlow {
@@ -94,7 +102,8 @@ impl MethodFlow {
 impl<'g, 'a, 'j> Flows<'g, 'a, 'j> {
     pub fn new(graph: &'g Graph<'a, 'j>) -> Self {
         let (texts, outcomes, fields) = Default::default();
-        Self { graph, marks: Marks::of(graph), texts, outcomes, fields }
+        let files = std::iter::repeat_with(Mutex::default).take(FILES_AT_HAND).collect();
+        Self { graph, marks: Marks::of(graph), texts, outcomes, fields, files }
     }
 
     /// Whether [`Self::of_methods`] or [`Self::can_be_constructed`] can have anything to say of a node.
@@ -129,7 +138,13 @@ impl<'g, 'a, 'j> Flows<'g, 'a, 'j> {
     }
 
     fn with_file<R>(&self, class: ClassId, read: impl FnOnce(&ClassFile<'_>) -> Option<R>) -> Option<R> {
-        read(&ClassFile::parse(&self.graph.classes.get(class).bytes().ok()?).ok()?)
+        let slot = &self.files[class.index() % FILES_AT_HAND];
+        let at_hand = lock(slot).clone().filter(|file| file.0 == class);
+        let file = at_hand.or_else(|| {
+            let file = Arc::new((class, self.graph.classes.get(class).bytes().ok()?.into_owned()));
+            Some(lock(slot).insert(file).clone())
+        })?;
+        read(&ClassFile::parse(&file.1).ok()?)
     }
 }
 

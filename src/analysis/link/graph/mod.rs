@@ -3,6 +3,7 @@
 mod dispatch;
 mod flat;
 mod paths;
+mod subtypes;
 
 use bootlayer_modules::classfile::access::{ABSTRACT, INTERFACE};
 use bootlayer_modules::define::{ClassId, Classes};
@@ -14,6 +15,7 @@ use super::jdk::Jdk;
 use super::scan::{ClassScan, Node, Part, Scans};
 pub use dispatch::Dispatch;
 pub use paths::{EntryKind, Paths};
+pub use subtypes::Subtypes;
 
 /// The scanned classes, with a number for each node.
 pub struct Graph<'a, 'j> {

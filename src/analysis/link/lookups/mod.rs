@@ -16,12 +16,10 @@ use bootlayer_modules::linking::{LinkCause, LinkError};
 use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::source::Root;
 
-use dashmap::DashMap;
-
 use super::catching::ThrowableKinds;
 use super::entries::OwnCode;
 use super::findings::Context;
-use super::graph::Graph;
+use super::graph::{Graph, Subtypes};
 pub use super::scan::{Asked, Request, ResultUse};
 use super::scan::{ErrorSite, Lookup, Node, Part};
 use super::services::Provider;
@@ -84,9 +82,7 @@ pub struct Lookups<'a, 'j> {
     has_entries: bool,
     /// The files of the application that are no classes.
     other_files: OnceLock<Vec<(&'j Root, String)>>,
-    /// The major version of the newest class of the application's own.
-    own_major: OnceLock<Option<u16>>,
-    implementations: DashMap<ClassId, Vec<ClassId>>,
+    subtypes: OnceLock<Subtypes>,
 }
 
 impl<'a, 'j> Lookups<'a, 'j> {
@@ -109,8 +105,7 @@ impl<'a, 'j> Lookups<'a, 'j> {
             reached: reached.collect(),
             has_entries,
             other_files: OnceLock::new(),
-            own_major: OnceLock::new(),
-            implementations: DashMap::new(),
+            subtypes: OnceLock::new(),
         }
     }
 

@@ -11,7 +11,8 @@ use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::{Failure, Lookups, Matters, ResultUse, warning};
-use crate::analysis::link::scan::{ClassScan, Node, Part};
+use crate::analysis::link::graph::Subtypes;
+use crate::analysis::link::scan::{Node, Part};
 use crate::finding::{Finding, code};
 use crate::known::known;
 
@@ -106,10 +107,8 @@ impl<'j> Lookups<'_, 'j> {
     }
 
     fn own_code_loads_by_name(&self) -> bool {
-        let loads = |one: &ClassScan| {
-            one.methods.iter().any(|method| method.loads_by_name) && self.own.has(self.cx.classes.get(one.id))
-        };
-        !self.graph.scans.sorted(self.cx.classes, loads).is_empty()
+        let mut own = self.own.classes(self.graph).iter().filter_map(|&id| self.graph.scanned(id));
+        own.any(|one| one.methods.iter().any(|method| method.loads_by_name))
     }
 
     /// Adds what would provide a service, if the launch has such a module or class.
@@ -151,14 +150,10 @@ impl<'j> Lookups<'_, 'j> {
     /// The application's concrete classes of a type.
     pub(super) fn implementations(&self, service: ClassId) -> Vec<ClassId> {
         let classes = self.cx.classes;
-        let is_one = |one: &ClassScan| {
-            !classes.get(one.id).is(ABSTRACT | INTERFACE) && classes.is_subtype(one.id, service)
-        };
-        let known = self.implementations.get(&service).map(|all| all.clone());
-        known.unwrap_or_else(|| {
-            let all = Vec::from_iter(self.graph.scans.sorted(classes, is_one).into_iter().map(|one| one.id));
-            self.implementations.entry(service).or_insert(all).clone()
-        })
+        let mut all = self.subtypes.get_or_init(|| Subtypes::of(self.graph)).below(service);
+        all.retain(|&id| self.graph.scanned(id).is_some() && !classes.get(id).is(ABSTRACT | INTERFACE));
+        all.sort_by_key(|&id| (classes.get(id).place.loader, &*classes.get(id).name));
+        all
     }
 
     /// Those of these classes that another class makes an instance of.
