@@ -115,7 +115,7 @@ pub(crate) fn analyse<R>(
     let loaded = recorded::loaded(simulation, &classes);
     let mut graph = Graph::new(&classes, &jdk, &scans);
     let (own, table) = (
-        OwnCode::of(simulation, &classes, &starts),
+        OwnCode::of(simulation, &classes, &scans, &starts),
         options.starting_points.unwrap_or(StartingPoints::built_in()),
     );
     let entries = || {

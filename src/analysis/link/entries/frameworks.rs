@@ -78,7 +78,7 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
             let named = named.into_iter().filter_map(move |name| self.load(loader, &name));
             is_started.then_some(one.id).into_iter().chain(named.filter(|&id| self.own.has(classes.get(id))))
         };
-        let own = self.own.classes(self.graph).par_iter().filter_map(|&id| self.graph.scanned(id));
+        let own = self.own.classes.par_iter().filter_map(|&id| self.graph.scanned(id));
         own.filter(is_candidate).flat_map_iter(started).collect()
     }
 

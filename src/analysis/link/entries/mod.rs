@@ -5,7 +5,6 @@ mod frameworks;
 mod table;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
 use bootlayer_modules::InternalName;
 use bootlayer_modules::classfile::access::{PRIVATE, PUBLIC, STATIC};
@@ -129,25 +128,16 @@ pub struct OwnCode<'j> {
     pub main_class: Option<&'j Class<'j>>,
     /// The jars and directories that were named as its own.
     named: &'j [PathBuf],
-    classes: OnceLock<Vec<ClassId>>,
+    /// All that were scanned, in the order of loaders and names.
+    pub classes: Vec<ClassId>,
 }
 
 impl<'j> OwnCode<'j> {
-    pub fn of(simulation: &'j Simulation, classes: &'j Classes<'_>, starts: &[Start]) -> Self {
-        Self {
-            main_class: starts.last().map(|start| classes.get(start.class)),
-            named: &simulation.setup.own_code,
-            classes: OnceLock::new(),
-        }
-    }
-
-    /// All that were scanned, in the order of loaders and names.
-    pub fn classes(&self, graph: &Graph<'_, '_>) -> &[ClassId] {
-        // Not within `get_or_init`, where a thread that waits for its tasks could take up one that asks again.
-        self.classes.get().unwrap_or_else(|| {
-            let own = graph.scans.sorted(graph.classes, |one| self.has(graph.classes.get(one.id)));
-            self.classes.get_or_init(|| own.iter().map(|one| one.id).collect())
-        })
+    pub fn of(simulation: &'j Simulation, classes: &'j Classes<'_>, scans: &Scans, starts: &[Start]) -> Self {
+        let main_class = starts.last().map(|start| classes.get(start.class));
+        let own = Self { main_class, named: &simulation.setup.own_code, classes: Vec::new() };
+        let scanned = scans.sorted(classes, |one| own.has(classes.get(one.id)));
+        Self { classes: scanned.iter().map(|one| one.id).collect(), ..own }
     }
 
     fn is_named(&self, root: &Root) -> bool {
@@ -200,7 +190,7 @@ pub fn by_reflection(
     let system_loader = launch.system_loader.iter().filter_map(|given| load(LoaderId::APP, &given.value));
     let named = Vec::from_iter(names.filter_map(|name| load(loader, name)).chain(system_loader));
     nodes.extend(named.iter().flat_map(|&id| with_methods(classes, id, |method| method.is(PUBLIC))));
-    let named_own = own.classes(graph).iter().filter(|&&id| own.is_named(classes.get(id).place.root));
+    let named_own = own.classes.iter().filter(|&&id| own.is_named(classes.get(id).place.root));
     nodes.extend(named_own.flat_map(|&id| with_methods(classes, id, |method| !method.is(PRIVATE))));
     nodes.extend(Frameworks::new(graph, table, own).nodes(named));
     nodes

@@ -1,6 +1,7 @@
 //! Carrying known values along the control flow of one method, until nothing changes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{ClassFile, Code, Instruction, tag};
@@ -17,7 +18,8 @@ use crate::analysis::link::scan::{ClassScan, Edge, ErrorSite, Part};
 const MOST_WORK: usize = 1 << 20;
 
 /// What follows a failure of this kind is written for the case that it does not come, so there is nothing to mend.
-const REFLECTIVE: &str = "java/lang/ReflectiveOperationException";
+static REFLECTIVE: LazyLock<ThrowableKinds> =
+    LazyLock::new(|| ThrowableKinds::caught_by("java/lang/ReflectiveOperationException"));
 
 /// A method that can be evaluated.
 pub(super) struct Body<'b, 'g, 'a, 'j> {
@@ -108,7 +110,6 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
     /// With `mending`, code goes on after a linkage error that nothing here catches, so that the next one is seen too.
     pub fn evaluate(&self, arguments: Vec<Value>, mending: bool) -> Evaluation {
         let (pool, guards) = (self.file.pool(), Guards::of(&self.code, self.file.pool()));
-        let reflective = ThrowableKinds::caught_by(REFLECTIVE);
         let mut found =
             Evaluation { runs: FixedBitSet::with_capacity(self.code.bytes().len()), ..Evaluation::default() };
         let targets = self.instructions.iter().flat_map(Instruction::targets);
@@ -148,7 +149,7 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
                     }
                     Outcome::Fails(_) => break,
                     // One way of several is tried, and the next one follows.
-                    Outcome::NeverReturns if guards.at(one.offset).meets(reflective) => break,
+                    Outcome::NeverReturns if guards.at(one.offset).meets(*REFLECTIVE) => break,
                     Outcome::NeverReturns => {
                         found.never_return.insert(one.offset);
                         break;
@@ -182,9 +183,7 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
         match (one.opcode, self.failing.get(&one.offset)) {
             // These resolve their class only for an object that is not null.
             (CHECKCAST | INSTANCEOF, Some(_)) => Outcome::UNKNOWN,
-            (_, Some(site))
-                if ThrowableKinds::caught_by(REFLECTIVE).meets(ThrowableKinds::thrown_by(&site.fault)) =>
-            {
+            (_, Some(site)) if REFLECTIVE.meets(ThrowableKinds::thrown_by(&site.fault)) => {
                 Outcome::NeverReturns
             }
             (_, Some(site)) => Outcome::Fails(ThrowableKinds::thrown_by(&site.fault)),

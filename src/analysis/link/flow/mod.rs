@@ -9,7 +9,7 @@ mod evaluate;
 mod marks;
 mod reflection;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use bootlayer_modules::classfile::ClassFile;
 use bootlayer_modules::define::ClassId;
@@ -18,10 +18,11 @@ use bootlayer_modules::symbol::Symbol;
 use dashmap::DashMap;
 use fixedbitset::FixedBitSet;
 use hashbrown::DefaultHashBuilder;
+use quick_cache::sync::Cache;
 
 use super::catching::{Guards, ThrowableKinds};
 use super::graph::Graph;
-use super::scan::{Edge, Node, Part, lock};
+use super::scan::{Edge, Node, Part};
 use evaluate::Body;
 use marks::Marks;
 
@@ -30,8 +31,6 @@ const DEEPEST_CALL: u8 = 6;
 
 /// How many class files are kept, since methods mostly call their own class and the same few helpers.
 const FILES_AT_HAND: usize = 512;
-
-type ClassBytes = Arc<(ClassId, Vec<u8>)>;
 
 /// What is known of a slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,7 +79,7 @@ pub struct Flows<'g, 'a, 'j> {
     /// By method, arguments and the depth that is left.
     outcomes: DashMap<(Node, Vec<Value>, u8), Outcome, DefaultHashBuilder>,
     fields: DashMap<(DeclaredMember, u8), Value, DefaultHashBuilder>,
-    files: Vec<Mutex<Option<ClassBytes>>>,
+    files: Cache<ClassId, Arc<Vec<u8>>>,
 }
 
 impl MethodFlow {
@@ -102,7 +101,7 @@ impl MethodFlow {
 impl<'g, 'a, 'j> Flows<'g, 'a, 'j> {
     pub fn new(graph: &'g Graph<'a, 'j>) -> Self {
         let (texts, outcomes, fields) = Default::default();
-        let files = std::iter::repeat_with(Mutex::default).take(FILES_AT_HAND).collect();
+        let files = Cache::new(FILES_AT_HAND);
         Self { graph, marks: Marks::of(graph), texts, outcomes, fields, files }
     }
 
@@ -138,13 +137,9 @@ impl<'g, 'a, 'j> Flows<'g, 'a, 'j> {
     }
 
     fn with_file<R>(&self, class: ClassId, read: impl FnOnce(&ClassFile<'_>) -> Option<R>) -> Option<R> {
-        let slot = &self.files[class.index() % FILES_AT_HAND];
-        let at_hand = lock(slot).clone().filter(|file| file.0 == class);
-        let file = at_hand.or_else(|| {
-            let file = Arc::new((class, self.graph.classes.get(class).bytes().ok()?.into_owned()));
-            Some(lock(slot).insert(file).clone())
-        })?;
-        read(&ClassFile::parse(&file.1).ok()?)
+        let inflate = || self.graph.classes.get(class).bytes().map(|bytes| Arc::new(bytes.into_owned()));
+        let bytes = self.files.get_or_insert_with(&class, inflate).ok()?;
+        read(&ClassFile::parse(&bytes).ok()?)
     }
 }
 

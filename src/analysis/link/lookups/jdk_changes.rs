@@ -29,7 +29,7 @@ impl<'j> Lookups<'_, 'j> {
     pub(super) fn class_reader(&self, reader: &Class<'j>, newest: u16) -> Option<Failure> {
         let (simulation, classes) = (self.cx.simulation, self.cx.classes);
         let release_of = |major: u16| Release(major.saturating_sub(Release(0).class_version()));
-        let own = self.own.classes(self.graph).iter().map(|&id| classes.get(id).major).max();
+        let own = self.own.classes.iter().map(|&id| classes.get(id).major).max();
         let (library, supported) = (self.cx.library(reader), release_of(newest));
         let start = format!("{library} reads classes up to Java {supported}");
         let (needed, message, other_way, matters) = match own.filter(|&major| major > newest) {

@@ -107,7 +107,7 @@ impl<'j> Lookups<'_, 'j> {
     }
 
     fn own_code_loads_by_name(&self) -> bool {
-        let mut own = self.own.classes(self.graph).iter().filter_map(|&id| self.graph.scanned(id));
+        let mut own = self.own.classes.iter().filter_map(|&id| self.graph.scanned(id));
         own.any(|one| one.methods.iter().any(|method| method.loads_by_name))
     }
 
