@@ -146,6 +146,16 @@ const CASES: &[(&str, &str, &str)] = &[
         "try { if (args.length > 0) Tool.use(); } catch (Error e) { wrap(e); }",
         "static void wrap(Error e) { throw new IllegalStateException(e); }",
     ),
+    (
+        "possible",
+        "try { try { if (args.length > 0) Tool.use(); } catch (Error e) { die(); } } catch (Exception e) { }",
+        "static void die() { System.exit(2); }",
+    ),
+    (
+        "possible",
+        "try { try { if (args.length > 0) Tool.use(); } catch (Error e) { wrap(e); } } catch (ClassNotFoundException e) { }",
+        "static void wrap(Error e) throws ClassNotFoundException { throw new IllegalStateException(e); }",
+    ),
     ("guarded", "try { Tool.use(); } catch (Error e) { } System.exit(0);", ""),
     (
         "guarded",

@@ -73,7 +73,7 @@ impl Body<'_, '_, '_, '_> {
                 match call.descriptor.rsplit(')').next()? {
                     "Z" => Outcome::MayGive(Value::Int(0)),
                     "Ljava/lang/Class;" if marks & PROBES == 0 || flows.declares_class_not_found(callee) => {
-                        Outcome::NeverReturns
+                        Outcome::class_not_found()
                     }
                     "Ljava/lang/Class;" if value == Value::Unknown => Outcome::MayGive(Value::Null),
                     _ => Outcome::UNKNOWN,

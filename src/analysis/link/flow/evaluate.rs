@@ -1,7 +1,6 @@
 //! Carrying known values along the control flow of one method, until nothing changes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use bootlayer_modules::classfile::opcode::*;
 use bootlayer_modules::classfile::{ClassFile, Code, Instruction, tag};
@@ -17,9 +16,7 @@ use crate::analysis::link::scan::{ClassScan, Edge, ErrorSite, Part};
 /// A method is left as its scan has it if its instructions times its handlers and locals are more.
 const MOST_WORK: usize = 1 << 20;
 
-/// What follows a failure of this kind is written for the case that it does not come, so there is nothing to mend.
-static REFLECTIVE: LazyLock<ThrowableKinds> =
-    LazyLock::new(|| ThrowableKinds::caught_by("java/lang/ReflectiveOperationException"));
+const REFLECTIVE: &str = "java/lang/ReflectiveOperationException";
 
 /// A method that can be evaluated.
 pub(super) struct Body<'b, 'g, 'a, 'j> {
@@ -149,8 +146,8 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
                     }
                     Outcome::Fails(_) => break,
                     // One way of several is tried, and the next one follows.
-                    Outcome::NeverReturns if guards.at(one.offset).meets(*REFLECTIVE) => break,
-                    Outcome::NeverReturns => {
+                    Outcome::FindsNothing(kinds) if guards.at(one.offset).meets(kinds) => break,
+                    Outcome::FindsNothing(_) | Outcome::NeverReturns => {
                         found.never_return.insert(one.offset);
                         break;
                     }
@@ -183,10 +180,10 @@ impl<'b, 'g, 'a, 'j> Body<'b, 'g, 'a, 'j> {
         match (one.opcode, self.failing.get(&one.offset)) {
             // These resolve their class only for an object that is not null.
             (CHECKCAST | INSTANCEOF, Some(_)) => Outcome::UNKNOWN,
-            (_, Some(site)) if REFLECTIVE.meets(ThrowableKinds::thrown_by(&site.fault)) => {
-                Outcome::NeverReturns
-            }
-            (_, Some(site)) => Outcome::Fails(ThrowableKinds::thrown_by(&site.fault)),
+            (_, Some(site)) => match ThrowableKinds::thrown_by(&site.fault) {
+                kinds if ThrowableKinds::caught_by(REFLECTIVE).meets(kinds) => Outcome::FindsNothing(kinds),
+                kinds => Outcome::Fails(kinds),
+            },
             (ACONST_NULL, _) => Outcome::Gives(Value::Null),
             (LDC | LDC_W, _) if pool.tag(index) == tag::STRING => {
                 Outcome::Gives(pool.string(index).map_or(Value::Object, |text| self.flows.text_value(&text)))

@@ -58,6 +58,9 @@ enum Outcome {
     MayGive(Value),
     /// It always throws these linkage errors, which a user could mend.
     Fails(ThrowableKinds),
+    /// It asks by name for a class or member that is not there, and throws this. What follows is written for the
+    /// case that it is there, so there is nothing to mend.
+    FindsNothing(ThrowableKinds),
     /// It throws something else, or ends the process.
     NeverReturns,
 }
@@ -164,10 +167,14 @@ impl Value {
 impl Outcome {
     const UNKNOWN: Self = Self::MayGive(Value::Unknown);
 
+    fn class_not_found() -> Self {
+        Self::FindsNothing(ThrowableKinds::of("ClassNotFoundException"))
+    }
+
     fn value(self) -> Option<Value> {
         match self {
             Self::Gives(value) | Self::MayGive(value) => Some(value),
-            Self::Fails(_) | Self::NeverReturns => None,
+            Self::Fails(_) | Self::FindsNothing(_) | Self::NeverReturns => None,
         }
     }
 }

@@ -7,6 +7,7 @@ use bootlayer_modules::symbol::Symbol;
 
 use super::evaluate::Body;
 use super::{Flows, Outcome, Value};
+use crate::analysis::link::catching::ThrowableKinds;
 use crate::analysis::link::jdk::{is_exit, names_the_platform};
 use crate::text::looks_like_a_class;
 
@@ -37,7 +38,7 @@ impl Body<'_, '_, '_, '_> {
             (CLASS, "forName", &[name] | &[name, _, _])
             | ("java/lang/ClassLoader", "loadClass", &[_, name]) => {
                 let found = self.class_in_any_loader(&flows.text(name)?);
-                Some(found.map_or(Outcome::NeverReturns, |id| {
+                Some(found.map_or(Outcome::class_not_found(), |id| {
                     Outcome::MayGive(id.map_or(Value::Object, Value::Class))
                 }))
             }
@@ -47,7 +48,8 @@ impl Body<'_, '_, '_, '_> {
                 &[Value::Class(id), name, ..],
             ) => {
                 let may_have = self.may_have_member(id, &call.name, &flows.text(name)?);
-                Some(if may_have { Outcome::MayGive(Value::Object) } else { Outcome::NeverReturns })
+                let missing = Outcome::FindsNothing(ThrowableKinds::of("NoSuchMethodException"));
+                Some(if may_have { Outcome::MayGive(Value::Object) } else { missing })
             }
             (CLASS | "java/lang/ClassLoader", "getResource", &[_, name]) => {
                 let entry = flows.text(name)?;
