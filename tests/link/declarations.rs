@@ -74,6 +74,16 @@ fn a_library_that_is_needed_is_a_warning_though_nothing_calls_it() {
 }
 
 #[test]
+fn the_pom_of_what_was_shaded_in_is_not_the_jars_own() {
+    let project = project();
+    for (version, expected) in [("1", "org.safe"), ("3.9", "")] {
+        let properties = format!("artifactId=net\nversion={version}");
+        project.write("meta/META-INF/maven/kit/kit/pom.properties", properties);
+        assert_eq!(warnings(&project, "Idle", &pom(&[("safe", "")]), "kit"), expected);
+    }
+}
+
+#[test]
 fn a_module_descriptor_counts_on_the_class_path_too() {
     let project = project();
     project

@@ -96,8 +96,10 @@ impl Declarations {
     fn dependencies(&self) -> impl Iterator<Item = &Dependency> {
         let is_alone = self.libraries.iter().filter(|library| library.pom().is_some()).count() == 1;
         self.libraries.iter().flat_map(move |library| {
+            // A jar can be published under another name than its POM has, but not under another version.
+            let is_own = !library.is_merged_in || is_alone && library.version == self.libraries[0].version;
             let listed = library.pom().into_iter().flat_map(|pom| &pom.dependencies);
-            listed.filter(move |one| is_alone || !library.is_merged_in || one.is_optional)
+            listed.filter(move |one| is_own || one.is_optional)
         })
     }
 
