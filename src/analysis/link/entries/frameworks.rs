@@ -84,7 +84,11 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
 
     /// The annotations of a class, and theirs, each with the classes that it names.
     fn annotations(&self, id: ClassId) -> HashMap<String, Vec<String>> {
-        let (mut found, mut pending) = (HashMap::<_, Vec<_>>::new(), vec![(id, self.read_annotations(id))]);
+        self.with_their_own(id, self.read_annotations(id))
+    }
+
+    fn with_their_own(&self, id: ClassId, direct: Annotations) -> HashMap<String, Vec<String>> {
+        let (mut found, mut pending) = (HashMap::<_, Vec<_>>::new(), vec![(id, direct)]);
         while let Some((id, annotations)) = pending.pop() {
             for (name, named) in annotations.iter() {
                 if !found.contains_key(name) {
@@ -107,8 +111,7 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
             self.graph.scanned(id).filter(|one| one.is_annotated)?;
             let bytes = self.graph.classes.get(id).bytes().ok()?;
             let file = ClassFile::parse(&bytes).ok()?;
-            let all = file.attributes().annotations(file.pool());
-            Some(all.iter().map(|one| (one.name.to_string(), named_by(one).collect())).collect())
+            Some(owned(&file.attributes().annotations(file.pool())))
         };
         read().unwrap_or_default()
     }
@@ -164,7 +167,8 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
                 name => is_own || !lists(&self.table.if_configured, name),
             }
         };
-        file.attributes().annotations(file.pool()).iter().all(holds).then_some(())?;
+        let on_class = file.attributes().annotations(file.pool());
+        on_class.iter().all(holds).then_some(())?;
         let mut nodes = vec![if class.is(ABSTRACT | INTERFACE) { Part::Link } else { Part::Instance }.of(id)];
         for (index, method) in file.methods().enumerate() {
             let annotations = method.attributes().annotations(file.pool());
@@ -176,7 +180,7 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
             );
         }
         let mut imports = Vec::from_iter(
-            self.annotations(id)
+            self.with_their_own(id, owned(&on_class))
                 .into_iter()
                 .filter(|(name, _)| lists(&self.table.imports, name))
                 .flat_map(|(_, named)| named),
@@ -191,6 +195,10 @@ impl<'f, 'a, 'j> Frameworks<'f, 'a, 'j> {
         let nested = nested.filter_map(|name| self.load(loader, name)).filter(is_component);
         Some((nodes, imports.iter().filter_map(|name| self.load(loader, name)).chain(nested).collect()))
     }
+}
+
+fn owned(annotations: &[Annotation<'_>]) -> Annotations {
+    annotations.iter().map(|one| (one.name.to_string(), named_by(one).collect())).collect()
 }
 
 /// The classes that an annotation names, as literals or as strings.
