@@ -32,7 +32,7 @@ def beside(setting: Setting, work: str, *peer: str) -> Row:
     (home / "pom.xml").write_text(POM)
     (home / "Main.java").write_text(MAIN)
     mvn: list[str | Path] = ["mvn", "-q", "-B", "-f", home, f"-Dbootlayer.binary={setting.binary}"]
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
     output([*mvn, goal])
     jars, classes = home / "target/dependency/*", home / "target/classes"
     output([setting.tool("javac"), "--release", "17", "-cp", jars, "-d", classes, home / "Main.java"])

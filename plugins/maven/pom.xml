@@ -5,6 +5,7 @@
   <artifactId>bootlayer-maven-plugin</artifactId>
   <version>${revision}</version>
   <packaging>maven-plugin</packaging>
+  <!-- It runs in the builds of applications for older JDKs, so it is compiled for Java 11 and Maven 3.8. -->
   <prerequisites>
     <maven>3.8.1</maven>
   </prerequisites>
@@ -22,7 +23,7 @@
     <dependency>
       <groupId>org.apache.maven.plugin-tools</groupId>
       <artifactId>maven-plugin-annotations</artifactId>
-      <version>3.15.1</version>
+      <version>3.16.0</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -33,7 +34,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
         <configuration>
           <excludes>
             <exclude>gradle/**</exclude>
@@ -46,7 +47,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-plugin-plugin</artifactId>
-        <version>3.15.1</version>
+        <version>3.16.0</version>
         <configuration>
           <goalPrefix>bootlayer</goalPrefix>
         </configuration>

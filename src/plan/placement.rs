@@ -127,7 +127,7 @@ impl<'s> Jar<'s> {
         let renamed = format!("{}.jar", legal_name(&automatic_name(file).0));
         match derive_automatic(&plain, simulation.release()) {
             Ok(descriptor) if file.ends_with(".jar") => {
-                self.link = Some(file.into()).filter(|_| file != file_name(root.location()));
+                self.link = (file != file_name(root.location())).then(|| file.into());
                 self.why = match (&self.link, stated) {
                     (Some(_), _) => {
                         "its file's name gives no module name that will do, so it needs a link under another"

@@ -167,7 +167,7 @@ impl<'s> ClassRow<'s> {
 
 fn code_source(place: &Place<'_>) -> Option<String> {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'?');
-    let location = Some(place.root.location()).filter(|_| place.loader != LoaderId::BOOT)?;
+    let location = (place.loader != LoaderId::BOOT).then(|| place.root.location())?;
     let with_slashes = location.replace(std::path::MAIN_SEPARATOR, "/");
     let before_drive = if with_slashes.starts_with('/') { "" } else { "/" };
     let path = format!("{before_drive}{}", utf8_percent_encode(&with_slashes, ESCAPED));

@@ -61,17 +61,21 @@ fn a_sound_project_passes_and_a_version_in_the_pom_is_blamed() {
     );
 
     project.write("pom.xml", pom(&[OLD_CORE, DATABIND], &with_plugin("", "")));
-    let newer = distribution("org.apache.maven:apache-maven:3.9.16:tar.gz:bin").join("bin/mvn");
-    let broken = mvn_at(newer, &project, "verify");
-    assert_says(
-        &broken,
-        false,
-        &["jackson-core 2.13.5, from your POM, was chosen over 2.18.2, which jackson-databind asks for"],
-    );
-    assert!(
-        printed(&broken, "<dependency>")
-            .contains("<artifactId>jackson-core</artifactId><version>2.18.2</version>")
-    );
+    let older = ["3.8.9", "3.9.16"].map(|version| {
+        distribution(&format!("org.apache.maven:apache-maven:{version}:tar.gz:bin")).join("bin/mvn")
+    });
+    for program in older.into_iter().chain(["mvn".into()]) {
+        let broken = mvn_at(program, &project, "verify");
+        assert_says(
+            &broken,
+            false,
+            &["jackson-core 2.13.5, from your POM, was chosen over 2.18.2, which jackson-databind asks for"],
+        );
+        assert!(
+            printed(&broken, "<dependency>")
+                .contains("<artifactId>jackson-core</artifactId><version>2.18.2</version>")
+        );
+    }
     assert_says(&mvn(&project, "verify -Dbootlayer.skip"), true, &["Skipped"]);
     project.write("bootlayer.toml", "allow = [\"library-mismatch\"]");
     assert_says(&mvn(&project, "verify"), true, &["1 allowed"]);

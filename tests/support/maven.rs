@@ -16,7 +16,7 @@ pub fn libraries(artifacts: &[&str]) -> PathBuf {
         std::fs::create_dir_all(kept.parent().unwrap()).unwrap();
         let scratch = tempfile::tempdir_in(kept.parent().unwrap()).unwrap();
         std::fs::write(scratch.path().join("pom.xml"), pom(artifacts, "")).unwrap();
-        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies";
+        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies";
         mvn(scratch.path(), &[goal, "-DincludeScope=runtime", "-DoutputDirectory=lib"]);
         // Another test may have been quicker.
         let _ = std::fs::rename(scratch.path().join("lib"), &kept);
@@ -31,7 +31,7 @@ pub fn distribution(artifact: &str) -> PathBuf {
         std::fs::create_dir_all(kept.parent().unwrap()).unwrap();
         let scratch = tempfile::tempdir_in(kept.parent().unwrap()).unwrap();
         std::fs::write(scratch.path().join("pom.xml"), pom(&[], "")).unwrap();
-        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:unpack";
+        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:unpack";
         mvn(scratch.path(), &[goal, &format!("-Dartifact={artifact}"), "-DoutputDirectory=out"]);
         let top = scratch.path().join("out").read_dir().unwrap().next().unwrap().unwrap();
         let _ = std::fs::rename(top.path(), &kept);

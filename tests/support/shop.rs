@@ -11,7 +11,7 @@ pub const SOUND_CORE: &str = "com.fasterxml.jackson.core:jackson-core:2.18.2";
 /// Too old for that version of databind.
 pub const OLD_CORE: &str = "com.fasterxml.jackson.core:jackson-core:2.13.5";
 
-pub const COMPILER: &str = "<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version>\
+pub const COMPILER: &str = "<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.16.0</version>\
     <configuration><release>17</release></configuration></plugin>";
 
 /// A project whose main class is `shop.Main`.

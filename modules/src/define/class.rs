@@ -108,7 +108,7 @@ pub struct Class<'j> {
     /// Its defining loader, its module and its copy.
     pub place: Place<'j>,
     /// Its direct superinterfaces.
-    pub interfaces: SmallVec<[ClassId; 4]>,
+    pub interfaces: SmallVec<ClassId, 4>,
     pub(crate) supertypes: OnceLock<Box<[ClassId]>>,
     /// The nearest superclass that declares a final instance method.
     pub(super) final_methods_above: Option<ClassId>,

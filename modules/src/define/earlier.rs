@@ -34,7 +34,7 @@ pub(super) struct EarlierClass {
     pub outline: Arc<Outline>,
     pub header: Header,
     pub superclass: Option<ClassId>,
-    pub interfaces: SmallVec<[ClassId; 4]>,
+    pub interfaces: SmallVec<ClassId, 4>,
     loader: LoaderId,
     file: Option<FileIdentity>,
     digest: Symbol,

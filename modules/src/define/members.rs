@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use wide::i16x8;
 
 use crate::classfile::{ClassFile, access};
@@ -14,7 +14,7 @@ use crate::symbol::Symbol;
 #[derive(Debug, Default)]
 pub struct Members {
     /// A part of each symbol, side by side, so that a search reads no row but the one it wants.
-    tags: SmallVec<[[i16; 8]; 1]>,
+    tags: SmallVec<[i16; 8], 1>,
     rows: Box<[MemberRow]>,
     /// The names and descriptors, one after another.
     text: OnceLock<Box<str>>,
@@ -117,7 +117,7 @@ fn text_of(file: &ClassFile<'_>, are_methods: bool, length: usize) -> Box<str> {
 impl Members {
     /// With an `entry`, the text is left there. It is half of all that a class takes, and linking reads little of it.
     pub(super) fn of(file: &ClassFile<'_>, are_methods: bool, entry: Option<&Arc<ClassEntry>>) -> Self {
-        let (mut rows, mut length) = (SmallVec::<[_; 64]>::new(), 0);
+        let (mut rows, mut length) = (SmallVec::<_, 64>::new(), 0);
         for member in file.members(are_methods) {
             let (name, descriptor) = (member.name(), member.descriptor());
             let (symbol, is_initializer) = (Symbol::of_member(&name, &descriptor), name.starts_with('<'));
@@ -126,7 +126,7 @@ impl Members {
             let end = 2 * length as u32 + u32::from(is_initializer);
             rows.push(MemberRow { symbol, access: member.access(), name_length: name.len() as u16, end });
         }
-        let mut tags: SmallVec<_> = smallvec![[0; 8]; rows.len().div_ceil(8)];
+        let mut tags = SmallVec::from_iter(std::iter::repeat_n([0; 8], rows.len().div_ceil(8)));
         rows.iter().zip(tags.as_flattened_mut()).for_each(|(row, slot)| *slot = tag(row.symbol));
         let text = if entry.is_some() { OnceLock::new() } else { text_of(file, are_methods, length).into() };
         Self { tags, rows: rows[..].into(), text, file: entry.map(|entry| (entry.clone(), are_methods)) }

@@ -93,7 +93,7 @@ struct Pending<'j> {
     file: Option<ReadFile<'j>>,
     asked_of: LoaderId,
     /// Those still to load, last first. Interfaces load before the superclass.
-    supertypes: SmallVec<[Supertype<'j>; 4]>,
+    supertypes: SmallVec<Supertype<'j>, 4>,
     has_superclass: bool,
 }
 

@@ -111,7 +111,7 @@ impl Classes<'_> {
     }
 
     fn list_supertypes(&self, id: ClassId) -> Cow<'_, [ClassId]> {
-        let mut all: SmallVec<[ClassId; 64]> = self.ancestry(id).map(|(id, _)| id).collect();
+        let mut all: SmallVec<ClassId, 64> = self.ancestry(id).map(|(id, _)| id).collect();
         let (mut next, mut seen) = (0, HashSet::<ClassId>::new());
         while let Some(&id) = all.get(next) {
             next += 1;
@@ -153,7 +153,7 @@ impl Classes<'_> {
 
     /// The class's own field, else one of its interfaces', else the same of its superclass.
     pub fn resolve_field(&self, start: ClassId, name: &str, descriptor: &str) -> MemberSearch {
-        let (mut pending, mut seen) = (SmallVec::<[ClassId; 8]>::new(), HashSet::new());
+        let (mut pending, mut seen) = (SmallVec::<ClassId, 8>::new(), HashSet::new());
         let (symbol, mut outcome, mut id) =
             (Symbol::of_member(name, descriptor), MemberSearch::Missing, start);
         loop {
@@ -227,8 +227,8 @@ impl Classes<'_> {
     }
 
     /// The superinterfaces' methods that no other one overrides. None if an interface's members are not known.
-    fn most_specific(&self, start: ClassId, symbol: Symbol) -> Option<SmallVec<[DeclaredMember; 4]>> {
-        let mut candidates = SmallVec::<[DeclaredMember; 4]>::new();
+    fn most_specific(&self, start: ClassId, symbol: Symbol) -> Option<SmallVec<DeclaredMember, 4>> {
+        let mut candidates = SmallVec::<DeclaredMember, 4>::new();
         for &id in self.supertypes(start).iter() {
             let class = self.get(id);
             if class.is(INTERFACE) {

@@ -32,7 +32,7 @@ pub struct Linker<'a, 'j> {
     pub id: ClassId,
     /// The same class.
     pub class: &'a Class<'j>,
-    loaded: RefCell<SmallVec<[(Symbol, LoaderId, ClassId); 64]>>,
+    loaded: RefCell<SmallVec<(Symbol, LoaderId, ClassId), 64>>,
     /// Positions in `loaded`, by a part of the name's symbol.
     slots: [Cell<u16>; SLOTS],
     depends_on_launch: Cell<bool>,

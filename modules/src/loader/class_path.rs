@@ -62,7 +62,7 @@ struct Opened {
 
 /// Which elements can have an entry, by its directory.
 struct Index {
-    jars: HashMap<String, SmallVec<[u32; 4]>>,
+    jars: HashMap<String, SmallVec<u32, 4>>,
     /// Elements that can't be listed cheaply, and so are always asked.
     others: Vec<u32>,
 }
@@ -117,13 +117,14 @@ impl std::fmt::Debug for ClassPath {
 }
 
 impl Opened {
-    fn candidates(&self, entry: &str) -> SmallVec<[u32; WORTH_INDEXING]> {
+    fn candidates(&self, entry: &str) -> SmallVec<u32, WORTH_INDEXING> {
         if self.elements.len() <= WORTH_INDEXING {
             return (0..self.elements.len() as u32).collect();
         }
         let index = self.index.get_or_init(|| Index::of(&self.elements));
         let jars = index.jars.get(directory_of(entry.strip_suffix('/').unwrap_or(entry)));
-        let mut positions: SmallVec<_> = jars.into_iter().flatten().chain(&index.others).copied().collect();
+        let mut positions: SmallVec<_, _> =
+            jars.into_iter().flatten().chain(&index.others).copied().collect();
         positions.sort_unstable();
         positions
     }

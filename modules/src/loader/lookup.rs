@@ -154,7 +154,7 @@ impl Jvm {
         observer: &mut impl Observer<'j>,
         visit: &mut impl FnMut(Place<'j>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut pending: SmallVec<[(LoaderId, Hop); 8]> = SmallVec::new();
+        let mut pending: SmallVec<(LoaderId, Hop), 8> = SmallVec::new();
         let (mut asked, mut route) = (Some(loader), Route::new());
         loop {
             let mut first = None;

@@ -81,7 +81,7 @@ pub trait Delegation: std::fmt::Debug + Send + Sync {
 }
 
 /// The hops of one loader.
-pub type Route = SmallVec<[Hop; 8]>;
+pub type Route = SmallVec<Hop, 8>;
 
 /// One thing that a loader tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

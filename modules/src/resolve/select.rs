@@ -111,8 +111,9 @@ impl<'a> Selection<'a> {
         }
     }
 
-    fn unresolved_providers(&self) -> HashMap<&'a str, SmallVec<[usize; 4]>> {
-        let mut providers: HashMap<_, SmallVec<_>> = HashMap::with_capacity(self.configuration.nodes.len());
+    fn unresolved_providers(&self) -> HashMap<&'a str, SmallVec<usize, 4>> {
+        let mut providers: HashMap<_, SmallVec<_, _>> =
+            HashMap::with_capacity(self.configuration.nodes.len());
         for (index, module) in self.request.finder.modules().iter().enumerate() {
             let is_barred = module.descriptor.incubating && self.request.binding == Binding::SkipIncubators;
             if !is_barred && self.configuration.nodes[index].is_none() {

@@ -18,7 +18,7 @@ impl KeptFile {
     /// None if the process needs the handle for other things.
     pub fn new(file: File) -> Option<Self> {
         let one_more = |kept| (kept < MOST_KEPT).then_some(kept + 1);
-        (leaves_enough(&file) && KEPT.fetch_update(Relaxed, Relaxed, one_more).is_ok()).then(|| Self(file))
+        (leaves_enough(&file) && KEPT.try_update(Relaxed, Relaxed, one_more).is_ok()).then(|| Self(file))
     }
 }
 

@@ -147,7 +147,7 @@ impl Guards {
                 .map_or(ThrowableKinds::ALL, |class| ThrowableKinds::caught_by(&class));
             let stops = !kinds.is_empty() && {
                 let instructions =
-                    instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<[_; 128]>>());
+                    instructions.get_or_insert_with(|| code.instructions().collect::<SmallVec<_, 128>>());
                 match follow(instructions, handler, &ends) {
                     (Ending::Throws, positions) => rejoins(instructions, handler, &positions),
                     (ending, _) => ending == Ending::GoesOn,

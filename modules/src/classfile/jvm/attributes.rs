@@ -7,7 +7,7 @@ use super::{Checked, Checker, decode, format_error, require, tag};
 
 /// The attributes met so far in one table, of those that may appear only once.
 #[derive(Default)]
-pub(super) struct Seen<'c>(SmallVec<[&'c [u8]; 8]>);
+pub(super) struct Seen<'c>(SmallVec<&'c [u8], 8>);
 
 impl<'c> Seen<'c> {
     pub fn has(&self, name: &[u8]) -> bool {

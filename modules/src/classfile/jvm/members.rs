@@ -7,7 +7,7 @@ use super::names::{CLINIT, INIT};
 use super::{Checked, Checker, access, decode, first_repeated, format_error, require};
 
 /// Names with their descriptors.
-type Signatures<'c> = SmallVec<[(&'c [u8], &'c [u8]); 32]>;
+type Signatures<'c> = SmallVec<(&'c [u8], &'c [u8]), 32>;
 
 impl Checker<'_> {
     pub(super) fn check_fields(&mut self) -> Checked {
@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     fn check_distinct(&self, kind: &str, members: &[(&[u8], &[u8])]) -> Checked {
-        let marks: SmallVec<[u64; 32]> =
+        let marks: SmallVec<u64, 32> =
             members.iter().map(|(name, descriptor)| mark(name, descriptor)).collect();
         let repeated = first_repeated(&marks).and_then(|_| first_repeated(members));
         let Some((name, descriptor)) = repeated else { return Ok(()) };

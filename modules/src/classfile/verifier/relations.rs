@@ -235,7 +235,7 @@ impl<'c, H: Hierarchy> Verifier<'c, H> {
         }
         let source = self.load(arriving)?;
         let [sources, targets] =
-            [source, target].map(|class| self.lineage(class).collect::<SmallVec<[_; 16]>>());
+            [source, target].map(|class| self.lineage(class).collect::<SmallVec<_, 16>>());
         self.work += sources.len() + targets.len();
         let shared = sources.into_iter().rev().zip(targets.into_iter().rev()).take_while(|(a, b)| a == b);
         let Some((common, _)) = shared.last() else {

@@ -169,7 +169,7 @@ impl Central {
         if values.contains(&IN_ZIP64) {
             let extra = &record[RECORD_LENGTH + name.len()..][..u16_at(record, 30)];
             let zip64 = extra_fields(extra).find_map(|(tag, data)| data.filter(|_| tag == ZIP64_TAG));
-            let wide = zip64.unwrap_or_default().chunks_exact(8);
+            let wide = zip64.unwrap_or_default().as_chunks::<8>().0.iter();
             for (value, bytes) in values.iter_mut().filter(|value| **value == IN_ZIP64).zip(wide) {
                 *value = u64_at(bytes, 0);
             }

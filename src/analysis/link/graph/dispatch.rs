@@ -12,7 +12,7 @@ use super::Graph;
 use crate::analysis::link::flow::{Flows, MethodFlow};
 use crate::analysis::link::scan::{ErrorSite, Node, Part};
 
-type Targets = SmallVec<[Node; 2]>;
+type Targets = SmallVec<Node, 2>;
 
 /// What runs from some starting points get to.
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub struct Dispatch {
 #[derive(Clone, Default)]
 struct Uses {
     /// Its subtypes that have instances.
-    receivers: SmallVec<[ClassId; 4]>,
+    receivers: SmallVec<ClassId, 4>,
     /// Its methods that are called, each with the position of its targets.
     calls: Vec<(DeclaredMember, u32)>,
 }

@@ -113,9 +113,9 @@ pub struct ClassScan {
     pub jdk_uses: Vec<JdkUse>,
     pub lookups: Vec<Lookup>,
     /// The runtime's modules that its code names.
-    pub modules: SmallVec<[ModuleId; 4]>,
+    pub modules: SmallVec<ModuleId, 4>,
     /// The packages, in internal form, that its descriptors name and that may be a module's of the runtime.
-    pub packages: SmallVec<[Symbol; 2]>,
+    pub packages: SmallVec<Symbol, 2>,
     /// None if it must be scanned again for another launch.
     dependencies: Option<Dependencies>,
 }
