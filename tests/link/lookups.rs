@@ -321,3 +321,18 @@ fn a_library_can_read_its_service_files_itself() {
     programs(&project, "", &[]);
     runs(&project.java("-cp out app.Main"), jdk);
 }
+
+#[test]
+fn a_run_misses_no_annotation_processor() {
+    let (project, jdk) = (Project::new(), newest_jdk());
+    for package in ["csv", "xml"] {
+        let source = format!(
+            "package {package}; public class Maker extends javax.annotation.processing.AbstractProcessor {{ \
+             public boolean process(java.util.Set t, javax.annotation.processing.RoundEnvironment r) {{ return false; }} }}"
+        );
+        project.write(&format!("src/{package}/Maker.java"), source);
+    }
+    programs(&project, "", &[("Main", "")]);
+    project.write("out/META-INF/services/javax.annotation.processing.Processor", "csv.Maker");
+    runs(&project.build("jar cfe all.jar app.Main -C out .").java("-jar all.jar"), jdk);
+}

@@ -130,7 +130,7 @@ pub(crate) fn analyse<R>(
     let entries = has_entries.then(entries).unwrap_or_default();
     graph.dispatch = Dispatch::from(&graph, entries.iter().flat_map(|(_, nodes)| nodes).copied().collect());
     let cx = Context::new(simulation, &classes);
-    let lookups = Lookups::new(&cx, &graph, &own, &providers, has_entries);
+    let lookups = Lookups::new(&cx, &graph, &own, table, &providers, has_entries);
     let start = starts.last().filter(|_| !simulation.launch.has_code_before_main());
     let certain = || start.map(|&start| certain::faults(&graph, start)).unwrap_or_default();
     let others = || {

@@ -24,6 +24,7 @@ impl<'j> Lookups<'_, 'j> {
                 Request::Service(name) => Some(name.replace('/', ".")),
                 _ => None,
             }));
+        let is_for_tools = |service: &str| self.table.tool_services.iter().any(|one| one == service);
         let mut found = Vec::new();
         for placed in classes.jvm().placed_roots().filter(|placed| !placed.is_the_runtimes) {
             let is_explicit = placed.module.is_some_and(|module| !module.descriptor().is_automatic());
@@ -34,7 +35,7 @@ impl<'j> Lookups<'_, 'j> {
             };
             for service in jar.names_under(DIRECTORY).map(|entry| &entry[DIRECTORY.len()..]) {
                 let is_asked = asked.contains(service);
-                let unlisted = (is_main || is_asked)
+                let unlisted = (is_asked || is_main && !is_for_tools(service))
                     .then(|| self.unlisted_providers(root, service, is_asked && is_main));
                 found.extend(self.overwritten(
                     root,

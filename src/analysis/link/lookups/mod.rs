@@ -17,7 +17,7 @@ use bootlayer_modules::loader::LoaderId;
 use bootlayer_modules::source::Root;
 
 use super::catching::ThrowableKinds;
-use super::entries::OwnCode;
+use super::entries::{OwnCode, StartingPoints};
 use super::findings::Context;
 use super::graph::{Graph, Subtypes};
 pub use super::scan::{Asked, Request, ResultUse};
@@ -76,6 +76,7 @@ pub struct Lookups<'a, 'j> {
     cx: &'a Context<'a, 'j>,
     graph: &'a Graph<'a, 'j>,
     own: &'a OwnCode<'a>,
+    table: &'a StartingPoints,
     providers: &'a [Provider],
     /// The look-ups that a run can get to.
     reached: Vec<(ClassId, &'a Lookup)>,
@@ -90,6 +91,7 @@ impl<'a, 'j> Lookups<'a, 'j> {
         cx: &'a Context<'a, 'j>,
         graph: &'a Graph<'a, 'j>,
         own: &'a OwnCode<'a>,
+        table: &'a StartingPoints,
         providers: &'a [Provider],
         has_entries: bool,
     ) -> Self {
@@ -101,6 +103,7 @@ impl<'a, 'j> Lookups<'a, 'j> {
             cx,
             graph,
             own,
+            table,
             providers,
             reached: reached.collect(),
             has_entries,
