@@ -1,10 +1,9 @@
 """What `exec`, a shim and `record` add to a launch, and a built-in release beside the JDK's own launcher."""
 
-import os
 import re
 from pathlib import Path
 
-from measure import Row, Run, Side, output
+from measure import Command, Row, Run, Side, output
 from setting import Setting
 
 HELLO = """
@@ -13,6 +12,11 @@ public class Hello {
         System.out.println("hello");
     }
 }
+"""
+SCALA = """
+case class Order{number}(name: String, prices: List[Int]) {{
+  def total: Int = prices.groupBy(_ % 3).map {{ case (_, some) => some.sum }}.sum
+}}
 """
 
 
@@ -38,12 +42,14 @@ def through_shim(setting: Setting) -> Row:
 
 
 def recorded(setting: Setting) -> Row:
-    source = Path(__file__).parents[2] / "corpus/jobs/spark/job/Count.java"
-    path = f"{setting.scratch / 'count'}{os.pathsep}{setting.spark}/*"
-    output([setting.tool("javac"), "-proc:none", "-cp", path, "-d", setting.scratch / "count", source])
-    line: list[str | Path] = [setting.tool("java"), "-cp", path, "job.Count"]
+    """Spark's jars have the Scala compiler, which loads thousands of classes and runs on every JDK."""
+    source = setting.scratch / "Orders.scala"
+    source.write_text("".join(SCALA.format(number=number) for number in range(400)))
+    compiler = ["-cp", f"{setting.spark}/*", "scala.tools.nsc.Main", "-usejavacp"]
+    line: Command = [setting.tool("java"), *compiler, "-d", setting.scratch / "orders.jar", source]
+    output(line)
     ours = [setting.binary, "record", "--output", setting.scratch / "runs", "--", *line]
-    return Row("A Spark job, alone and recorded", Side(line), Side(ours), 7)
+    return Row("The Scala compiler, alone and recorded", Side(line), Side(ours), 7)
 
 
 def built_in_release(setting: Setting) -> Row:
