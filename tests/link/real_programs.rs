@@ -36,9 +36,9 @@ fn maven_has_no_error_and_the_report_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn guava_does_not_break_itself() {
-    let lib = std::fs::read_dir(maven_home().join("lib")).unwrap().map(|entry| entry.unwrap().path());
-    let guava =
-        lib.into_iter().find(|jar| jar.file_name().unwrap().to_string_lossy().starts_with("guava")).unwrap();
+    let lib = maven_home().join("lib");
+    let mut names = lib.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let guava = lib.join(names.find(|name| name.starts_with("guava") && name.ends_with(".jar")).unwrap());
     let project = Project::new();
     let report = link(&project.java(&format!("-cp '{}'", guava.display())), newest_jdk(), &[]);
     assert!(report["classes"].as_u64() > Some(1000));
