@@ -104,7 +104,7 @@ class Windows(unittest.TestCase):
         subprocess.run(["javac", "--release", "17", f"{name}.java"], cwd=self.folder, check=True)
 
     def test_conformance(self):
-        probe = harness.compiled_probe(Path(shutil.which("javac")).parent.parent)
+        probe = harness.compiled_probe(Path(os.environ["BOOTLAYER_TEST_LINUX_JDK"]))
         harness.compiled_probe, harness.Bench.call, harness.plain = lambda _: probe, call, plain
         cases = [windows_form(case) for case in CASES if case.group in ("boot", "check")]
         with ThreadPoolExecutor(2) as pool:
