@@ -1,12 +1,14 @@
 // Runs one scene of explorer.js in a browser. explorer.rs starts the server, and calls this in the project's directory.
 
 import assert from "node:assert/strict";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import { firefox } from "playwright-for-firefox";
 import * as scenes from "./explorer.js";
 
 const [executablePath, base, scene] = process.argv.slice(2);
 const isFirefox = executablePath.includes("firefox");
-// That channel drives a stock Firefox, by WebDriver BiDi. Playwright 1.66 uses a command that Debian's lacks.
+// That channel drives a stock Firefox, by WebDriver BiDi. Playwright 1.65 and later use a command that
+// Debian's lacks, so Firefox has an older one of its own.
 const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox" })
   : chromium.launch({ executablePath }));
