@@ -85,6 +85,7 @@ pub type Route = SmallVec<Hop, 8>;
 
 /// One thing that a loader tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)] // A `Route` reads its first word whole, which stalls if that was just written in halves.
 pub enum Hop {
     /// Hand the query to another loader. Such hops must not form a loop.
     Ask(LoaderId, Because),
