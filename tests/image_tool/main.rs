@@ -101,8 +101,8 @@ fn patterns_match_as_in_jimage() {
 #[test]
 fn reads_each_compression_and_byte_order_of_jlink() {
     // Later versions of jlink refuse a byte order that is not the platform's.
-    let linkers = || modular_jdks().iter().filter(|jdk| jdk.home.join("jmods").is_dir());
-    let jdk = linkers().rfind(|jdk| jdk.release <= 21).or(linkers().next()).expect("a JDK with its jmods");
+    let linkers = || modular_jdks().iter().filter(|jdk| jdk.can_link());
+    let jdk = linkers().rfind(|jdk| jdk.release <= 21).or(linkers().next()).expect("a JDK whose jlink works");
     let project = Project::new();
     let link = |compression: u8, order: &str| {
         let output = format!("{compression}-{order}");

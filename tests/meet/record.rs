@@ -169,7 +169,7 @@ fn layers_and_what_code_granted_are_recorded() {
 #[test]
 fn a_runtime_that_takes_no_agent_runs_unrecorded_and_says_so() {
     let project = host_project();
-    let maker = modular_jdks().iter().rfind(|jdk| jdk.home.join("jmods").exists()).unwrap();
+    let maker = modular_jdks().iter().rfind(|jdk| jdk.can_link()).unwrap();
     project.build_with(maker, "jlink --add-modules java.base --output image");
     let small = Jdk::at(&project.path("image"));
     assert!(

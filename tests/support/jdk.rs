@@ -27,6 +27,13 @@ impl Jdk {
         self.home.join("bin").join(name).with_extension(env::consts::EXE_EXTENSION)
     }
 
+    /// Since JDK 24, a build without `jmods` may link from its own image (JEP 493).
+    pub fn can_link(&self) -> bool {
+        self.home.join("jmods").exists()
+            || self.release >= 24
+                && run(command(self.tool("jlink")).arg("--help")).says("Linking from run-time image enabled")
+    }
+
     pub fn is_modular(&self) -> bool {
         self.release >= 9
     }

@@ -57,7 +57,7 @@ fn sound_and_broken(build: impl Fn(&Project, &str) -> (Output, Vec<&'static str>
 }
 
 fn jlink_jdk() -> &'static Jdk {
-    jdks().iter().rfind(|jdk| jdk.home.join("jmods").exists()).unwrap()
+    jdks().iter().rfind(|jdk| jdk.can_link()).unwrap()
 }
 
 #[test]

@@ -28,9 +28,8 @@ fn options_can_be_unlocked_and_locked_again() {
 fn jvmci_needs_its_module_on_old_releases_only() {
     let project = Project::new();
     project.dir("out", Files::new().class(Class::main("M").version(52, 0)));
-    let can_link: Vec<_> =
-        modular_jdks().iter().filter(|jdk| jdk.release >= 11 && jdk.home.join("jmods").exists()).collect();
-    assert!(!can_link.is_empty(), "the tests need a JDK with jmods");
+    let can_link: Vec<_> = modular_jdks().iter().filter(|jdk| jdk.release >= 11 && jdk.can_link()).collect();
+    assert!(!can_link.is_empty(), "the tests need a JDK whose jlink works");
     for jdk in can_link {
         project.build_with(jdk, &format!("jlink --add-modules java.base --output image{}", jdk.release));
         let image = Jdk::at(&project.path(&format!("image{}", jdk.release)));
