@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::module_project;
-use crate::support::{Files, Jdk, Project, modular_jdks, newest_jdk};
+use crate::support::{Files, Jdk, Project, jlink_jdk};
 
 const CLASSES: &str =
     "app.Main lib.Api java.util.Stack java.util.logging.Level java.sql.Date javax.tools.Api";
@@ -21,14 +21,9 @@ fn linked(jdk: &Jdk, options: &str) -> (Project, Jdk) {
     (project, image)
 }
 
-/// The newest JDK with `jmods`, else the newest of all, which may be able to link from its own image.
-fn linker() -> &'static Jdk {
-    modular_jdks().iter().rfind(|jdk| jdk.home.join("jmods").exists()).unwrap_or(newest_jdk())
-}
-
 #[test]
 fn an_image_has_only_its_own_modules() {
-    let (project, image) = linked(linker(), "");
+    let (project, image) = linked(jlink_jdk(), "");
     project.jar("extra/java.compiler.jar", Files::module("java.compiler; exports javax.tools"));
     project.jar("extra/java.sql.jar", Files::module("java.sql; exports javax.sql"));
     project.jar("extra/java.xml.jar", Files::module("java.xml; exports javax.xml"));
@@ -52,14 +47,14 @@ fn an_image_has_only_its_own_modules() {
 #[test]
 fn compressed_images_give_the_same_answers() {
     for level in [1, 2] {
-        let (project, image) = linked(linker(), &format!("--compress={level}"));
+        let (project, image) = linked(jlink_jdk(), &format!("--compress={level}"));
         project.java("-m app").ask(CLASSES).on(&image).starts();
     }
 }
 
 #[test]
 fn an_image_may_carry_vm_options() {
-    let jdk = linker();
+    let jdk = jlink_jdk();
     if jdk.release < 14 {
         return eprintln!("jlink has --add-options from JDK 14, and the newest here is {}", jdk.release);
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::support::process::{bootlayer, command, words};
-use crate::support::{Files, Jdk, Output, Project, jdks, modular_jdks, newest_jdk, run};
+use crate::support::{Files, Jdk, Output, Project, jdks, jlink_jdk, modular_jdks, newest_jdk, run};
 use crate::{echo, echo_project, java};
 
 fn host_project() -> Project {
@@ -169,8 +169,7 @@ fn layers_and_what_code_granted_are_recorded() {
 #[test]
 fn a_runtime_that_takes_no_agent_runs_unrecorded_and_says_so() {
     let project = host_project();
-    let maker = modular_jdks().iter().rfind(|jdk| jdk.can_link()).unwrap();
-    project.build_with(maker, "jlink --add-modules java.base --output image");
+    project.build_with(jlink_jdk(), "jlink --add-modules java.base --output image");
     let small = Jdk::at(&project.path("image"));
     assert!(
         run(&mut recorder(&project, &small, "-cp classes Host"))

@@ -6,13 +6,13 @@ use bootlayer::modules::runtime::Runtime;
 use bootlayer::releases;
 
 use crate::built_in::{outlines, simulate};
-use crate::support::{Files, Project, modular_jdks};
+use crate::support::{Files, Project, jlink_jdk, modular_jdks};
 
 #[test]
 fn a_linked_image_is_described_with_its_options_and_without_their_secrets() {
     let project = Project::new();
     project.jar("app.jar", Files::module("app; exports app; requires java.logging; main app.Main"));
-    let jdk = modular_jdks().iter().rfind(|jdk| jdk.can_link()).expect("a JDK whose jlink works");
+    let jdk = jlink_jdk();
     let options = "'--add-options=-Dkey=hunter2 --add-opens=java.base/java.io=app'";
     let path = format!("app.jar:{}", jdk.home.join("jmods").display());
     project.build_with(jdk, &format!("jlink -p '{path}' --add-modules app {options} --output image"));

@@ -63,6 +63,11 @@ pub fn newest_jdk() -> &'static Jdk {
     modular_jdks().last().expect("there is at least one")
 }
 
+/// The newest JDK that can link an image.
+pub fn jlink_jdk() -> &'static Jdk {
+    modular_jdks().iter().rfind(|jdk| jdk.can_link()).expect("a JDK whose jlink works")
+}
+
 fn home_on_path() -> PathBuf {
     let java =
         which::which("java").expect("no JDK: set BOOTLAYER_TEST_JDKS or JAVA_HOME, or run scripts/test");

@@ -29,7 +29,7 @@ pub mod transcript;
 
 pub use class::Class;
 pub use files::Files;
-pub use jdk::{Jdk, jdks, modular_jdks, newest_jdk};
+pub use jdk::{Jdk, jdks, jlink_jdk, modular_jdks, newest_jdk};
 pub use launch::Launch;
 pub use process::{Output, bootlayer, run};
 pub use project::Project;

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::maven::{distribution, libraries, mvn, pom};
 use crate::support::process::{command, words};
 use crate::support::shop::{self, COMPILER, DATABIND, OLD_CORE, SOUND_CORE};
-use crate::support::{Jdk, Output, Project, jdks, newest_jdk, run};
+use crate::support::{Output, Project, jlink_jdk, newest_jdk, run};
 
 fn plugin(coordinates: &str, goal: &str, configuration: &str) -> String {
     let [group, name, version] = coordinates.split(':').collect::<Vec<_>>()[..] else {
@@ -54,10 +54,6 @@ fn sound_and_broken(build: impl Fn(&Project, &str) -> (Output, Vec<&'static str>
             assert!(core == OLD_CORE || link.status == Some(0), "{target}: {link}");
         }
     }
-}
-
-fn jlink_jdk() -> &'static Jdk {
-    jdks().iter().rfind(|jdk| jdk.can_link()).unwrap()
 }
 
 #[test]
